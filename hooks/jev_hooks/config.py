@@ -1,0 +1,138 @@
+"""Settings: how a variable is declared and read, and the ones that every hook shares.
+
+A hook that is switched off loads only this module, so it imports nothing that is slow.
+"""
+
+import os
+from collections.abc import Mapping
+
+OFF_WORDS = frozenset({"off", "0", "false", "no"})
+ON_WORDS = frozenset({"on", "1", "true", "yes"})
+PLUGIN_OPTION = "CLAUDE_PLUGIN_OPTION_"
+
+#: Seconds after which Claude Code ends a hook of ours, as registered in settings.
+REGISTERED_TIMEOUT = 30
+
+
+class Config:
+    """One environment's variables, and the bad values met while reading them."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self.env = env
+        self.problems: dict[str, str] = {}
+
+    @property
+    def user_home(self) -> str:
+        return self.env.get("HOME") or os.path.expanduser("~")
+
+    @property
+    def claude_dir(self) -> str:
+        return self.env.get("CLAUDE_CONFIG_DIR") or os.path.join(self.user_home, ".claude")
+
+    @property
+    def home(self) -> str:
+        """The state folder."""
+        folder = HOME.raw(self) or os.path.join(self.claude_dir, "jev-hooks")
+        # A value in the `env` block of settings has not been through a shell.
+        return self.user_home + folder[1:] if folder.startswith("~/") else folder
+
+
+class Setting:
+    """A variable whose value is text. `option` is its name among the plugin's options."""
+
+    def __init__(self, name: str, default: object, meaning: str, option: str = "") -> None:
+        self.name, self.default, self.meaning, self.option = name, default, meaning, option
+
+    def raw(self, config: Config) -> str:
+        """The value as it was set. A blank variable counts as unset."""
+        value = config.env.get(self.name, "").strip()
+        if not value and self.option:
+            value = config.env.get(PLUGIN_OPTION + self.option.upper(), "").strip()
+        return value
+
+    def text(self, config: Config) -> str:
+        return self.raw(config) or str(self.default)
+
+    def refuse(self, config: Config, expected: str) -> None:
+        config.problems[self.name] = f"{self.name}={self.raw(config)!r} is not {expected}; using {self.default}."
+
+
+class Number(Setting):
+    """A number within bounds; by default a probability."""
+
+    default: float
+
+    def __init__(
+        self, name: str, default: float, meaning: str, low: float = 0, high: float = 1, option: str = ""
+    ) -> None:
+        super().__init__(name, default, meaning, option)
+        self.low, self.high = low, high
+
+    def accepts(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def expected(self) -> str:
+        return f"a number from {self.low} to {self.high}"
+
+    def of(self, config: Config) -> float:
+        try:
+            value = float(self.text(config))
+        except ValueError:
+            value = float("nan")
+        if self.accepts(value):
+            return value
+        self.refuse(config, self.expected())
+        return self.default
+
+
+class Count(Number):
+    """A whole number within bounds."""
+
+    def accepts(self, value: float) -> bool:
+        return super().accepts(value) and value.is_integer()
+
+    def expected(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def of(self, config: Config) -> int:
+        return int(super().of(config))
+
+
+class Mode(Setting):
+    """One of a few words. Any spelling of "on" means the first, and any spelling of "off" means "off"."""
+
+    default: str
+
+    def __init__(self, name: str, modes: tuple[str, ...], meaning: str, default: str = "", option: str = "") -> None:
+        super().__init__(name, default or modes[0], meaning, option)
+        self.modes = modes
+
+    def of(self, config: Config) -> str:
+        word = self.text(config).lower()
+        word = "off" if word in OFF_WORDS else self.modes[0] if word in ON_WORDS else word
+        if word in self.modes:
+            return word
+        self.refuse(config, "one of " + ", ".join(self.modes))
+        return self.default
+
+
+class Switch(Mode):
+    def __init__(self, name: str, default: str, meaning: str, option: str = "") -> None:
+        super().__init__(name, ("on", "off"), meaning, default, option)
+
+    def is_on(self, config: Config) -> bool:
+        return self.of(config) == "on"
+
+
+HOOK = Mode("JEV_HOOK", ("on", "off", "shadow"), "All hooks. `shadow` decides and logs, and changes nothing.")
+JUDGE = Switch("JEV_JUDGE", "on", "`off` sends nothing, whatever key is stored. The exact checks still run.")
+HOME = Setting(
+    "JEV_HOOKS_HOME", "", "The state folder. Unset, it is `jev-hooks/` in `CLAUDE_CONFIG_DIR` or `~/.claude`."
+)
+TIMEOUT = Number("JEV_TIMEOUT", 10, "Seconds for one whole hook run, retries included.", 0.05, REGISTERED_TIMEOUT - 5)
+CONCURRENCY = Count("JEV_CONCURRENCY", 32, "Requests in flight at once.", 1, 256)
+PAUSE = Number("JEV_PAUSE", 300, "Seconds for which hooks leave the judge alone after three failed runs.", 0, 86_400)
+LOG_MB = Number("JEV_LOG_MB", 20, "Megabytes at which a log is rotated. Four older files are kept.", 0.001, 10_000)
+API_KEY = Setting("TYPESAFE_API_KEY", "", "The key. It takes the place of a stored one.", "api_key")
+BASE_URL = Setting("TYPESAFE_BASE_URL", "https://api.typesafe.ai", "A System One server, without `/v1`.")
+MODEL = Setting("TYPESAFE_DEFAULT_MODEL", "jev-1.14.0", "The model that judges.", "model")

@@ -1,0 +1,43 @@
+"""A hook as a process: JSON in, at most one JSON object out, and exit code 0 whatever happens."""
+
+import os
+import sys
+
+from jev_hooks.config import HOOK, TIMEOUT, Config
+
+#: Seconds past the deadline that a run has for logging and replying, before it is cut short.
+GRACE = 1.5
+
+
+def _reply(feature: str, raw: bytes, config: Config) -> str:
+    import gc
+
+    gc.disable()  # The process is short-lived, and collecting while a transcript is parsed costs a tenth of its time.
+    import json
+    import signal
+    from importlib import import_module
+
+    from jev_hooks import runtime, values
+
+    def out_of_time(*_: object) -> None:
+        raise RuntimeError("the hook ran past JEV_TIMEOUT")
+
+    signal.signal(signal.SIGALRM, out_of_time)
+    signal.setitimer(signal.ITIMER_REAL, TIMEOUT.of(config) + GRACE)
+    hook = import_module(f"jev_hooks.{feature}.hook").HOOK
+    reply = runtime.handle(hook, values.parse_object(raw), config, os.path.dirname(__file__))
+    return json.dumps(reply) if reply else ""
+
+
+def main(feature: str) -> None:
+    try:
+        raw, config = sys.stdin.buffer.read(), Config(os.environ)
+        reply = "" if HOOK.of(config) == "off" else _reply(feature, raw, config)
+    except Exception as error:  # The runtime itself could not load or run.
+        kind = type(error).__name__
+        reply = f'{{"systemMessage": "jev-hooks could not run ({kind}). Repair it with `jev-hooks install --repair`."}}'
+    try:
+        if reply:
+            print(reply, flush=True)
+    finally:
+        os._exit(0)  # Waits for no request still in flight, and skips the interpreter's clean-up.

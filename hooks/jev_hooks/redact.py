@@ -1,0 +1,188 @@
+"""Remove secrets from text before it is sent, logged or shown.
+
+Every pattern takes linear time, and is compiled only for text that holds one of its cues.
+Redaction keeps the number of lines, so that line numbers in evidence stay true.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+MASK = "[REDACTED]"
+SHORTEST_KNOWN = 8
+
+# Each prefix is followed by at least that many token characters.
+_TOKEN_PREFIXES = (
+    (("sk-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"), 16),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "gldt-", "glrt-"), 20),
+    (("xoxa-", "xoxb-", "xoxp-", "xoxr-", "xoxs-", "xapp-"), 10),
+    (("AKIA", "ASIA"), 16),
+    (("AIza", "ya29.", "GOCSPX-", "SG.", "hvs.", "pypi-", "npm_", "hf_", "gsk_", "xai-", "pplx-", "r8_"), 24),
+    (("dop_v1_", "dckr_pat_", "shpat_", "shpss_", "lin_api_", "sntrys_", "sbp_", "dapi", "AGE-SECRET-KEY-"), 24),
+    (("ts_", "tsk_", "apikey_"), 24),
+)
+_SECRET_WORDS = (
+    *("password", "passwd", "passphrase", "pwd", "pass", "secret", "token", "credential", "credentials", "auth"),
+    *("apikey", "accesskey", "accountkey", "privatekey", "secretkey", "key", "dsn", "cookie", "signature", "sig"),
+)
+# `key` and its kin also name harmless things (a cache key, a test that passes), so their values must look random.
+_WEAK_WORDS = frozenset({"key", "auth", "pass", "pwd", "sig", "signature", "cookie", "dsn", "token"})
+_STRONG_KEY = ("api", "access", "private", "secret", "signing", "encryption", "master", "account", "license")
+_NOT_SECRETS = frozenset(
+    {"true", "false", "null", "none", "nil", "undefined", "str", "string", "int", "bool", "bytes", "required"}
+)
+_VALUE = r"""(?:"(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"|'(?P<single>[^'\n]{1,4096}+)'|(?P<bare>[^\s"'`]++))"""
+_ASSIGNMENT = (
+    rf"""\\?["'`]?\]?[ \t]{{0,40}}(?::[ ]?(?:str|string)[ ]?=|:=|=>|=(?!=)|:(?!:)|：)[ \t]{{0,40}}[`\\]?{_VALUE}"""
+)
+# A cue in lower case, and a pattern whose last group is the secret.
+_SHAPES = (
+    ("://", r"://[^\s/:@]{0,128}+:([^\s/]{1,256})@"),
+    ("://", r"://([\w-]{20,256}+)@"),
+    ("eyj", r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)"),
+    ("bearer", r"[Bb](?:earer|EARER) +((?=[\w.~+/-]{0,64}\d)[\w.~+/=-]{12,}+|[\w.~+/=-]{24,}+)"),
+    ("authorization", r"(?i)authorization[\"']?[:=] ?[\"']?(?:basic|token|bearer) ([\w.~+/=-]{6,}+)"),
+    ("hooks.slack.com", r"hooks\.slack\.com/services/([\w/]{20,}+)"),
+    ("/api/webhooks/", r"/api/webhooks/\d++/([\w-]{20,}+)"),
+    ("--pass", r"--pass(?:word|phrase)? +[\"']?([^\s\"'$<`-][^\s\"'`]{3,}+)"),
+    ("curl", r" (?:-u|--user) +[\"']?[^\s:]{1,128}+:([^\s\"'$][^\s\"']*+)"),
+    ("mysql", r"mysql[^\n]{0,200}? -p[\"']?([^\s\"'$][^\s\"']{2,}+)"),
+    ("sshpass", r"sshpass +-p *[\"']?([^\s\"'$][^\s\"']*+)"),
+    (
+        "password",
+        r"(?i)\b(?:login [^\s]{1,128}+\s{1,40}password|password is|with password) [\"'`]?((?=[a-z]{0,64}[^a-z\s.,;)`\"'])[^\s\"'`]{6,}+)",
+    ),
+    ("identified by", r"(?i)identified by '([^'\n]{1,256}+)'"),
+    ("</", r"<(?:[Pp]assword|[Ss]ecret|[Tt]oken|[Aa]pi[Kk]ey)>([^<\n]{1,512}+)</"),
+)
+
+
+def looks_random(value: str) -> bool:
+    """Long, and mixing digits with letters or changing case more often than a name does."""
+    if len(value) < 12 or " " in value:
+        return False
+    if any(char.isdigit() for char in value) and any(char.isalpha() for char in value):
+        return True
+    return sum(a.islower() and b.isupper() for a, b in zip(value, value[1:], strict=False)) * 5 > len(value)
+
+
+def _is_secret_value(name: str, word: str, value: str, quoted: bool) -> bool:
+    if value.lower().rstrip(",;)") in _NOT_SECRETS or value.startswith(("${", "$(", "{{", "<", MASK[:-1])):
+        return False
+    # An unquoted call, index or variable is code that fetches the secret, not the secret.
+    if not quoted and re.match(r"[A-Za-z_][\w.]*[(\[]|\$[A-Za-z_]+\b|[a-z_]+\.[A-Za-z_.]+[,;)]*$|[{\[(|*&]+$", value):
+        return False
+    stem = name.lower()[: -len(word)].rstrip("_-.")
+    strong = word not in _WEAK_WORDS or (word == "key" and stem.endswith(_STRONG_KEY))
+    if strong or (stem and word in ("pass", "pwd", "token") and (quoted or name.isupper())):
+        return len(value) >= 4
+    return looks_random(value)
+
+
+def _assignments(text: str, lower: str) -> Iterable[tuple[int, int]]:
+    for word in _SECRET_WORDS:
+        at = lower.find(word)
+        while at >= 0:
+            end = resume = at + len(word)
+            if not lower[end : end + 1].isalnum() and (found := re.compile(_ASSIGNMENT).match(text, end)):
+                name = re.split(r"[^\w.-]", text[max(0, at - 40) : end])[-1]
+                group = found.lastgroup or "bare"
+                if _is_secret_value(name, word, found[group][:256], group != "bare"):
+                    yield found.span(group)
+                    resume = found.end()
+                elif len(found[group]) > 256:
+                    # Too long to be read again from each later word in it, and too long to be sure of.
+                    yield found.span(group)
+                    resume = found.end()
+            at = lower.find(word, resume)
+
+
+def _tokens(text: str) -> Iterable[tuple[int, int]]:
+    for prefixes, length in _TOKEN_PREFIXES:
+        for prefix in prefixes:
+            at = text.find(prefix)
+            while at >= 0:
+                end = at + len(prefix)
+                before = text[at - 1 : at]
+                starts_word = not (before.isascii() and before.isalnum()) or text[at - 2 : at] == "\\n"
+                if starts_word and (body := re.compile(r"[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]{16,}+)*").match(text, end)):
+                    end = body.end()
+                    if len(body[0]) >= length and not body[0].replace("-", "_").replace("_", "").isalpha():
+                        yield at, end
+                    elif len(body[0]) >= length and "_" not in body[0] and body[0].count("-") < 2:
+                        yield at, end
+                at = text.find(prefix, end)
+
+
+def _key_blocks(text: str) -> Iterable[tuple[int, int]]:
+    """Private keys, also when only the start, the middle or the end of one was printed."""
+    if "PRIVATE KEY" in text:
+        start = None
+        for mark in re.finditer(r"(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-*", text):
+            if mark[1] == "BEGIN":
+                if start is not None:
+                    yield from _key_body(text, start)
+                start = mark.end()
+            elif start is not None:
+                yield start, mark.start()
+                start = None
+            else:
+                near = max(0, mark.start() - 120)
+                if last := re.search(r"[A-Za-z0-9+/=]{4,}+(?=[\s\d→]*-{5}$)", text[near : mark.start()]):
+                    yield near + last.start(), near + last.end()
+        if start is not None:
+            yield from _key_body(text, start)
+    if len(text) >= 64:
+        for line in re.finditer(r"(?m)(?:^[+-]?|[\t→ :])([A-Za-z0-9+/]{64,76}+={0,2})\r?$", text):
+            if not line[1].islower() and not line[1].isupper() and "/" * 2 not in line[1][:2]:
+                yield line.span(1)
+
+
+def _key_body(text: str, start: int) -> Iterable[tuple[int, int]]:
+    if body := re.compile(r"(?:(?:\\[rn]|[\s→\"'])*+(?:\d+[\t→])?[A-Za-z0-9+/=]{16,}+)+").match(text, start):
+        yield body.span()
+
+
+def _spans(text: str) -> Iterable[tuple[int, int]]:
+    # "İ" is the one letter whose lower case is longer, which would shift every offset.
+    lower = text.replace("İ", "i").lower()
+    yield from _key_blocks(text)
+    yield from _tokens(text)
+    yield from _assignments(text, lower)
+    for cue, pattern in _SHAPES:
+        if cue in lower:
+            yield from (found.span(1) for found in re.finditer(pattern, text))
+
+
+class Redactor:
+    """Removes what looks like a secret, and the exact values that it has been told are secret."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        self._known: set[str] = set()
+        self.learn(known)
+
+    def learn(self, secrets: Iterable[str]) -> None:
+        self._known.update(secret for secret in secrets if len(secret) >= SHORTEST_KNOWN)
+
+    def __call__(self, text: str) -> str:
+        spans = list(_spans(text))
+        for secret in self._known:
+            at = text.find(secret)
+            while at >= 0:
+                spans.append((at, at + len(secret)))
+                at = text.find(secret, at + len(secret))
+        parts, done = [], 0
+        for start, end in sorted(spans):
+            if end > done:
+                parts += [
+                    text[done:start],
+                    MASK if start >= done else "",
+                    "\n" * text.count("\n", max(start, done), end),
+                ]
+                done = end
+        return "".join([*parts, text[done:]])
+
+
+def secrets_in_environment(env: Mapping[str, str]) -> list[str]:
+    """The values of variables that are named like secrets. A hook inherits the client's own key."""
+    endings = ("_KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD")
+    return [value.strip() for name, value in env.items() if name.upper().endswith(endings)]

@@ -1,0 +1,136 @@
+"""The one hook boundary: a feature decides, and this module logs it, tells the user and contains its faults."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from jev_hooks import __version__, audit
+from jev_hooks.config import HOOK, TIMEOUT, Config
+from jev_hooks.judge import Judge, explain
+from jev_hooks.session import Session, fingerprint, put
+from jev_hooks.values import Json, as_list, as_object, as_text, map_strings, one_line, printable
+
+#: Two copies of a hook start within moments of each other.
+TWIN_SECONDS = 60
+
+
+class Decision(NamedTuple):
+    """`details` go into the log record. `reply` goes to Claude Code, unless the run is a shadow one."""
+
+    outcome: str
+    details: Json = {}
+    reply: Json = {}
+
+
+def skip(reason: str) -> Decision:
+    return Decision("skip", {"reason": reason})
+
+
+class Run:
+    """One event, and everything that a feature needs to decide on it."""
+
+    def __init__(self, hook: str, payload: Json, config: Config) -> None:
+        self.started = time.monotonic()
+        self.payload, self.config = payload, config
+        self.event = as_text(payload.get("hook_event_name"))
+        self.cwd = as_text(payload.get("cwd"))
+        self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
+        self.id = audit.new_id()
+        self.session = Session(config.home, as_text(payload.get("session_id")))
+        self.header = audit.header(self.id, hook, self.session.id)
+        self.deadline = self.started + TIMEOUT.of(config)
+        self.judge = Judge(config, self.header, self.deadline, respects_pause=True)
+        self.shadow = HOOK.of(config) == "shadow"
+        #: Things that the user should hear once in a conversation, by cause.
+        self.notices: dict[str, str] = {}
+
+    def field(self, name: str) -> str:
+        return as_text(self.payload.get(name))
+
+    def record(self, decision: Decision) -> Json:
+        """The decision as it is logged."""
+        record = self.header | {"outcome": decision.outcome, "event": self.event, "project": self.project}
+        record |= {"shadow": self.shadow, "version": __version__}
+        record |= map_strings(decision.details, self.judge.redact)
+        return record | self.judge.account() | {"ms": round((time.monotonic() - self.started) * 1000)}
+
+
+class Hook(NamedTuple):
+    """A feature's entry. `decide` returns None when the feature is switched off."""
+
+    name: str
+    title: str
+    decide: Callable[[Run], Decision | None]
+    #: The reply to give when `decide` fails by a fault of ours.
+    on_fault: Callable[[Run, str], Json] | None = None
+
+
+def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
+    """The reply to one event. `copy` names this installation, in case another one gets the same event."""
+    run = Run(hook.name, payload, config)
+    if _taken_by_another_copy(run, copy):
+        return {}
+    try:
+        decision = hook.decide(run)
+    except Exception as error:  # The boundary: no fault of ours may break a turn.
+        decision = _fault(hook, run, error)
+    if decision is not None:
+        try:
+            audit.decisions(config).append([run.record(decision)])
+        except OSError as error:
+            run.notices["log"] = f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
+    for cause, failure in run.judge.failures.items():
+        run.notices[cause] = f"The {hook.title} ran without the judge, in whole or in part. {explain(failure)}"
+    run.notices |= config.problems
+    reply = {} if decision is None or run.shadow else dict(decision.reply)
+    if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(run)]:
+        reply["systemMessage"] = printable(run.judge.redact("\n".join(messages)))
+    return reply
+
+
+def _fault(hook: Hook, run: Run, error: Exception) -> Decision:
+    trace, frames = error.__traceback__, []
+    while trace:
+        frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
+        trace = trace.tb_next
+    kind = type(error).__name__
+    run.notices[f"fault:{hook.name}:{kind}"] = (
+        f"The {hook.title} failed ({kind}) and did not run: `jev-hooks why {run.id}`."
+    )
+    details = {
+        "failures": ["fault"],
+        "reason": f"{kind}: {one_line(run.judge.redact(str(error)))}",
+        "trace": frames[-8:],
+    }
+    return Decision("error", details, hook.on_fault(run, kind) if hook.on_fault else {})
+
+
+def _taken_by_another_copy(run: Run, copy: str) -> bool:
+    """With the plugin and the script both installed, Claude Code runs both. The first to get here decides."""
+    fields = ("hook_event_name", "prompt_id", "tool_use_id", "agent_id", "source", "last_assistant_message")
+    event = fingerprint(run.header["hook"], str(run.payload.get("stop_hook_active")), *map(run.field, fields))
+    with suppress(OSError), run.session.edit() as state:
+        taken = as_object(as_object(state.get("events")).get(event))
+        if taken.get("copy", copy) != copy and time.time() < taken.get("until", 0):
+            return True
+        put(state, "events", event, {"copy": copy, "until": time.time() + TWIN_SECONDS})
+    return False
+
+
+def _messages(run: Run) -> list[str]:
+    """Notices not yet given in this conversation, and at a main-thread Stop whatever was held for it."""
+    fresh = [f"jev-hooks: {text}" for text in run.notices.values()]
+    if not fresh and run.event != "Stop":
+        return []
+    with suppress(OSError), run.session.edit() as state:
+        told = as_list(state.get("told"))
+        fresh = [f"jev-hooks: {text}" for cause, text in run.notices.items() if cause not in told]
+        state["told"] = sorted({*told, *run.notices})
+        if run.field("agent_id"):  # A background agent's messages are never shown.
+            state["held"] = [*as_list(state.get("held")), *fresh]
+            return []
+        if run.event == "Stop":
+            fresh = [*map(as_text, as_list(state.pop("held", None))), *fresh]
+    return fresh

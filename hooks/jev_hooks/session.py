@@ -1,0 +1,58 @@
+"""What hooks remember between the runs of one conversation."""
+
+import os
+import time
+import zlib
+from contextlib import AbstractContextManager, suppress
+
+from jev_hooks import files
+from jev_hooks.values import Json, as_list, as_object
+
+KEEP_DAYS = 14
+KEEP_ENTRIES = 64
+
+
+def fingerprint(*parts: str) -> str:
+    """A short name for some text. It tells things apart; it does not resist forgery."""
+    data = "\0".join(parts).encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+class Session:
+    """One small file a conversation. Every method raises OSError if the state folder cannot be written."""
+
+    def __init__(self, home: str, session_id: str) -> None:
+        self.id = session_id
+        self._folder = os.path.join(home, "sessions")
+        self._path = os.path.join(self._folder, fingerprint(session_id) + ".json")
+
+    def edit(self) -> AbstractContextManager[Json]:
+        if not os.path.exists(self._path):
+            self._forget_old_sessions()
+        return files.edited(self._path)
+
+    def recall(self, topic: str, key: str) -> object:
+        with self.edit() as state:
+            return as_object(state.get(topic)).get(key)
+
+    def remember(self, topic: str, key: str, value: object) -> None:
+        with self.edit() as state:
+            put(state, topic, key, value)
+
+    def hold_message(self, message: str) -> None:
+        """Keep a message for the next Stop of the main thread, where the user will see it."""
+        with self.edit() as state:
+            state["held"] = [*as_list(state.get("held")), message]
+
+    def _forget_old_sessions(self) -> None:
+        oldest = time.time() - KEEP_DAYS * 86_400
+        with suppress(OSError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                if entry.stat().st_mtime < oldest:
+                    os.unlink(entry.path)
+
+
+def put(state: Json, topic: str, key: str, value: object, keep: int = KEEP_ENTRIES) -> None:
+    """Set one entry, keeping only the newest of its topic."""
+    entries = {name: old for name, old in as_object(state.get(topic)).items() if name != key} | {key: value}
+    state[topic] = dict(list(entries.items())[-keep:])

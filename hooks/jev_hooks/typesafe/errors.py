@@ -1,0 +1,88 @@
+"""Why a request got no answer.
+
+JudgeError
+├── BadKey, NoBalance, UnknownModel     the account or a setting needs attention
+├── FirewallBlock, TooManyTokens, Refused     this one request is at fault
+├── Unavailable                         worth another attempt
+├── DeadlineExceeded
+└── BadResponse
+"""
+
+from collections.abc import Mapping
+
+
+class JudgeError(Exception):
+    cause = "failed"
+
+
+class BadKey(JudgeError):
+    cause = "bad_key"
+
+
+class NoBalance(JudgeError):
+    cause = "no_balance"
+
+
+class UnknownModel(JudgeError):
+    cause = "unknown_model"
+
+
+class FirewallBlock(JudgeError):
+    cause = "firewall"
+
+
+class TooManyTokens(JudgeError):
+    cause = "too_many_tokens"
+
+
+class Refused(JudgeError):
+    cause = "refused"
+
+
+class Unavailable(JudgeError):
+    cause = "unavailable"
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class DeadlineExceeded(JudgeError):
+    cause = "timeout"
+
+    def __init__(self) -> None:
+        super().__init__("the judge did not answer in time")
+
+
+class BadResponse(JudgeError):
+    cause = "bad_response"
+
+
+def _message(body: object) -> str:
+    """The error's type and message, wherever this host puts them."""
+    if isinstance(body, str):
+        return body
+    if not isinstance(body, Mapping):
+        return ""
+    return " ".join(_message(body.get(field)) for field in ("error", "detail", "error_type", "message")).lower()
+
+
+def from_response(status: int, body: object, retry_after: float | None) -> JudgeError:
+    """The error for a failed response. `body` is its parsed JSON, or None.
+
+    No text of the body goes into the error: it may echo the request.
+    """
+    said = _message(body).lower()
+    if status == 408 or status == 429 or status >= 500:
+        return Unavailable(f"the judge is unavailable (HTTP {status})", retry_after)
+    if (status == 403 and body is None) or (status in (402, 403) and ("<html" in said or "<!doctype" in said)):
+        return FirewallBlock("the judge's firewall refused the text of a request")
+    if status in (401, 403):
+        return BadKey(f"the judge refused the key (HTTP {status})")
+    if status == 402:
+        return NoBalance("the account has no balance")
+    if status == 413 or "max_tokens_exceeded" in said:
+        return TooManyTokens("a request was over the judge's size limit")
+    if status in (400, 404, 410) and "model" in said:
+        return UnknownModel("the judge does not know the model")
+    return Refused(f"the judge refused a request (HTTP {status})")
