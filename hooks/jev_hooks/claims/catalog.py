@@ -1,0 +1,85 @@
+"""The claim check's settings, its questions to Jev, and the rule that turns Jev's numbers into a verdict."""
+
+from typing import NamedTuple
+
+from jev_hooks.config import Config, Count, Mode, Number, Setting, Switch
+from jev_hooks.typesafe import wire
+
+MODE = Mode("JEV_CLAIMS", ("on", "off", "shadow"), "The claim check. `shadow` decides and logs, and never blocks.")
+MUTE = Setting("JEV_MUTE", "", "Rules that never block, by name, separated by commas.")
+MAX_BLOCKS = Count("JEV_MAX_BLOCKS", 1, "Blocks for one prompt.", 0, 5)
+MAX_TURNS_BACK = Count("JEV_MAX_TURNS_BACK", 20, "Earlier turns that count as evidence.", 0, 10_000)
+FAIL_CLOSED = Switch("JEV_FAIL_CLOSED", "off", "`on` turns a check that failed into one block that says so.")
+CONTRA = Number("JEV_CONTRA", 0.5, "P(the evidence contradicts the claim) that blocks.")
+THRESH = Number("JEV_THRESH", 0.7, "P(the evidence does not address the claim) that blocks.")
+FACT = Number("JEV_FACT", 0.7, "Least P(it is a factual claim) to act on.")
+FIRM = Number("JEV_FIRM", 0.6, "Least confidence to act on. At the defaults it is the binding limit: P ≥ 0.73.")
+EVIDENCE_FLOOR = Number(
+    "JEV_EVIDENCE_FLOOR", 0.3, "“Not addressed” blocks only if the best passage covers less of the claim than this."
+)
+
+JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
+
+QUESTIONS = {
+    "factual": wire.noul(
+        "Does `claim` state a checkable fact about code, files, command results or work that was done?",
+        "It asserts what is so, or what happened.",
+        "It proposes, plans, asks, gives an opinion or general knowledge, or recaps the conversation.",
+    ),
+    "relation": wire.choice(
+        "What does `evidence` say about `claim`? Newer evidence replaces older.",
+        {
+            "supports": "It shows that the claim is true.",
+            "contradicts": "It shows, about the same thing, that part of the claim is false.",
+            "not_addressed": "It shows neither.",
+        },
+    ),
+}
+CONFIRMING_QUESTIONS = QUESTIONS | {"relation": wire.reversed_options(QUESTIONS["relation"])}
+
+
+class Thresholds(NamedTuple):
+    contra: float
+    thresh: float
+    fact: float
+    firm: float
+    evidence_floor: float
+
+
+THRESHOLDS = (CONTRA, THRESH, FACT, FIRM, EVIDENCE_FLOOR)
+
+
+def thresholds(config: Config) -> Thresholds:
+    return Thresholds(*(setting.of(config) for setting in THRESHOLDS))
+
+
+class Numbers(NamedTuple):
+    """Jev's probabilities for one claim, and the share of the claim that its best passage covers."""
+
+    factual: float
+    supports: float
+    contradicts: float
+    not_addressed: float
+    coverage: float
+    #: Nothing that could bear the claim out was withheld, unreadable or past a limit.
+    complete: bool
+
+
+def verdict(numbers: Numbers, limits: Thresholds) -> str:
+    """CONTRADICTED, UNSUPPORTED or nothing, from one reading."""
+
+    def firm(probability: float) -> bool:
+        return wire.choice_confidence(probability, 3) >= limits.firm
+
+    if numbers.factual < limits.fact:
+        return ""
+    if numbers.contradicts >= limits.contra and firm(numbers.contradicts):
+        return "CONTRADICTED"
+    uncovered = numbers.complete and numbers.coverage < limits.evidence_floor
+    return "UNSUPPORTED" if uncovered and numbers.not_addressed >= limits.thresh and firm(numbers.not_addressed) else ""
+
+
+def confirmed_verdict(first: Numbers, second: Numbers | None, limits: Thresholds) -> str:
+    """A block needs the same verdict twice: the second time with wider evidence and the options reversed."""
+    found = verdict(first, limits)
+    return found if second is not None and verdict(second, limits) == found else ""

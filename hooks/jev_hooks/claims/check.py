@@ -1,0 +1,154 @@
+"""The claim check from end to end: answer and conversation in, findings out."""
+
+import os
+import time
+from typing import NamedTuple
+
+from jev_hooks.claims import catalog
+from jev_hooks.claims.catalog import Numbers, Thresholds
+from jev_hooks.claims.evidence import Evidence
+from jev_hooks.claims.rules import RULES
+from jev_hooks.claims.rules.base import Case, Flag
+from jev_hooks.claims.sentences import LONGEST_CLAIM, MAX_CLAIMS, Claim, split_claims
+from jev_hooks.config import Config
+from jev_hooks.judge import Judge
+from jev_hooks.transcript.model import Conversation
+from jev_hooks.values import Json, one_line, plural
+
+#: Seconds for proving that names are absent from older evidence and from the project.
+SEARCH_SECONDS = 1.0
+RULE_NAMES = (*RULES, *catalog.JUDGE_RULES.values())
+
+
+class Finding(NamedTuple):
+    """What became of one claim. Its texts are redacted and cut."""
+
+    text: str
+    rule: str = ""
+    verdict: str = ""
+    why: str = ""
+    line: str = ""
+    source: str = ""
+    source_id: str = ""
+    muted: bool = False
+    first: Numbers | None = None
+    second: Numbers | None = None
+    failure: str = ""
+
+    def as_json(self) -> Json:
+        numbers = {"first": self.first and self.first._asdict(), "second": self.second and self.second._asdict()}
+        return {name: value for name, value in (self._asdict() | numbers).items() if value}
+
+
+class Report(NamedTuple):
+    claims: int
+    #: The claims that were flagged or judged.
+    findings: list[Finding]
+    left_out: list[str]
+
+    @property
+    def flagged(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict and not finding.muted]
+
+
+class Options(NamedTuple):
+    thresholds: Thresholds
+    muted: frozenset[str]
+    turns: int
+    #: Our own files, which quote answers.
+    home: str
+
+
+def options(config: Config) -> Options:
+    muted = frozenset(catalog.MUTE.raw(config).lower().replace(",", " ").replace("_", "-").split())
+    if unknown := sorted(muted - set(RULE_NAMES)):
+        config.problems[catalog.MUTE.name] = (
+            f"JEV_MUTE names no rule called {unknown[0]!r}. The rules: {', '.join(RULE_NAMES)}."
+        )
+    return Options(catalog.thresholds(config), muted, catalog.MAX_TURNS_BACK.of(config) + 1, config.home)
+
+
+def _proven(words: set[str], conversation: Conversation, project: str, home: str, deadline: float) -> set[str]:
+    """Those of the words that are in no older evidence and not in the project. Raises TimeoutError if in doubt."""
+    from jev_hooks.transcript.history import never_seen
+    from jev_hooks.transcript.reader import side_folder
+    from jev_hooks.workspace.search import not_in_project
+
+    words = never_seen(conversation, words, deadline)
+    if words and os.path.isdir(project):
+        return not_in_project(project, words, deadline, (home, conversation.path, side_folder(conversation.path)))
+    return words
+
+
+def _exact(
+    case: Case, project: str, chosen: Options, deadline: float, left_out: list[str]
+) -> dict[int, tuple[str, Flag]]:
+    """The flag of each claim that has one, by the claim's place. A muted rule gives way to any other."""
+    flags = [
+        (at, name, flag)
+        for at, claim in enumerate(case.claims)
+        for name, rule in RULES.items()
+        for flag in rule(claim, case)
+    ]
+    absent = {word for _, _, flag in flags for word in flag.absent}
+    if absent:
+        try:
+            absent = _proven(
+                absent,
+                case.evidence.conversation,
+                project,
+                chosen.home,
+                min(deadline, time.monotonic() + SEARCH_SECONDS),
+            )
+        except OSError:  # TimeoutError is one.
+            left_out.append("the search for unknown names did not finish")
+            absent = set()
+    found: dict[int, tuple[str, Flag]] = {}
+    for at, name, flag in sorted(flags, key=lambda entry: entry[1] in chosen.muted):
+        if absent.issuperset(flag.absent):
+            found.setdefault(at, (name, flag))
+    return found
+
+
+def _finding(claim: Claim, rule: str, flag: Flag | None, judge: Judge, chosen: Options) -> Finding:
+    text = one_line(judge.redact(claim.text), LONGEST_CLAIM)
+    if flag is None:
+        return Finding(text)
+    why, line, source = (
+        one_line(judge.redact(part), size) for part, size in ((flag.why, 300), (flag.line, 300), (flag.source, 160))
+    )
+    return Finding(text, rule, flag.verdict, why, line, source, flag.source_id, rule in chosen.muted)
+
+
+def check(answer: str, conversation: Conversation, project: str, judge: Judge, chosen: Options) -> Report:
+    claims, too_many = split_claims(answer)
+    left_out = list(conversation.gaps)
+    if too_many:
+        left_out.append(f"{plural(too_many, 'claim')} past the first {MAX_CLAIMS} or over {LONGEST_CLAIM} characters")
+    if conversation.start:
+        left_out.append(
+            f"the first {conversation.start} bytes of the transcript"
+            + ", and part of this turn" * conversation.turn_cut
+        )
+    evidence = Evidence(conversation, project)
+    exact = _exact(Case(claims, evidence), project, chosen, judge.deadline, left_out)
+    asking = not judge.why_off()
+    if exact or asking:
+        from jev_hooks.transcript import withheld
+
+        judge.redact.learn(withheld.secret_values(conversation))
+    findings = {at: _finding(claims[at], name, flag, judge, chosen) for at, (name, flag) in exact.items()}
+    if asking:
+        from jev_hooks.claims import judging
+
+        places = [at for at, claim in enumerate(claims) if at not in exact and judging.worth_judging(claim)]
+        if extra := len(places[judging.MOST_JUDGED :]):
+            left_out.append(f"{plural(extra, 'claim')} past the first {judging.MOST_JUDGED} did not go to the judge")
+            del places[judging.MOST_JUDGED :]
+        judged = (
+            judging.judge_claims([claims[at] for at in places], evidence, judge, chosen.thresholds) if places else []
+        )
+        for at, one in zip(places, judged, strict=True):
+            finding = _finding(claims[at], catalog.JUDGE_RULES.get(one.verdict, ""), one.flag, judge, chosen)
+            findings[at] = finding._replace(first=one.first, second=one.second, failure=one.failure)
+    return Report(len(claims), [findings[at] for at in sorted(findings)], left_out)

@@ -1,0 +1,82 @@
+"""The Stop hook: check the answer, and send it back at most so many times for one prompt."""
+
+from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims.check import check, options
+from jev_hooks.runtime import Decision, Hook, Run, skip
+from jev_hooks.session import put
+from jev_hooks.transcript import reader
+from jev_hooks.transcript.model import Conversation, Note
+from jev_hooks.values import Json, as_number, as_object
+
+
+def decide(run: Run) -> Decision | None:
+    mode = catalog.MODE.of(run.config)
+    if mode == "off":
+        return None
+    run.shadow |= mode == "shadow"
+    chosen = options(run.config)
+    fail_closed, most = catalog.FAIL_CLOSED.is_on(run.config), catalog.MAX_BLOCKS.of(run.config)
+    if run.event != "Stop":
+        return skip("not a Stop event")
+    # The transcript lags, so the answer is taken from the payload alone.
+    if not (answer := run.field("last_assistant_message")).strip():
+        return skip("no answer")
+    try:
+        conversation = reader.read_settled(run.field("transcript_path"), chosen.turns)
+    except (OSError, ValueError):
+        run.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
+        return skip("no transcript")
+    if not conversation.calls:
+        return skip("no tool use")
+
+    report = check(answer, conversation, run.project, run.judge, chosen)
+    details = {
+        "transcript": conversation.path,
+        "revision": run.payload.get("stop_hook_active") is True,
+        "claim_count": report.claims,
+        "claims": [finding.as_json() for finding in report.findings],
+        "thresholds": chosen.thresholds._asdict(),
+        "muted": sorted(chosen.muted),
+        "left_out": report.left_out,
+    }
+    if report.flagged:
+        if _may_block(run, most, conversation):
+            return Decision("block", details, _block(feedback.block(report.flagged, run.id, conversation.headless)))
+        return Decision("unverified", details, {"systemMessage": feedback.still_unverified(report.flagged, run.id)})
+    if fail_closed and run.judge.failures and _may_block(run, min(most, 1), conversation):
+        reason = feedback.check_failed(", ".join(run.judge.failures), run.id, conversation.headless)
+        return Decision("block", details | {"reason": "fail closed"}, _block(reason))
+    return Decision("pass", details)
+
+
+def on_fault(run: Run, cause: str) -> Json:
+    if catalog.FAIL_CLOSED.is_on(run.config) and run.payload.get("stop_hook_active") is not True:
+        return _block(feedback.check_failed(cause, run.id, headless=True))
+    return {}
+
+
+def _block(reason: str) -> Json:
+    return {"decision": "block", "reason": reason}
+
+
+def _may_block(run: Run, most: int, conversation: Conversation) -> bool:
+    """Count a block for this prompt, unless it has had its share. The client's own cap restarts at each tool call."""
+    continued = run.payload.get("stop_hook_active") is True
+    prompts = conversation.notes("prompt")
+    prompt = run.field("prompt_id") or (prompts[-1].id if prompts else "")
+    in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if continued else 0
+    try:
+        with run.session.edit() as state:
+            counted = (as_number(as_object(state.get("blocks")).get(prompt)) or 0) if prompt or continued else 0
+            blocks = max(counted, min(in_transcript, 1))
+            put(state, "blocks", prompt, blocks + (blocks < most))
+    except OSError:  # With nowhere to count, only a first Stop is safe to block.
+        return most > 0 and not continued
+    return blocks < most
+
+
+def _is_our_block(note: Note) -> bool:
+    return not note.turn and not note.in_subagent and "jev-hooks: " in note.text
+
+
+HOOK = Hook("claims", "claim check", decide, on_fault)

@@ -1,0 +1,113 @@
+"""Ask Jev about the claims that the exact checks left: one request a claim, all at once."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from jev_hooks.claims import catalog
+from jev_hooks.claims.catalog import Numbers, Thresholds
+from jev_hooks.claims.evidence import Evidence
+from jev_hooks.claims.passages import passages
+from jev_hooks.claims.retrieval import Found, Index, terms
+from jev_hooks.claims.rules.base import Flag
+from jev_hooks.claims.sentences import Claim
+from jev_hooks.judge import Judge, Result
+from jev_hooks.typesafe.errors import JudgeError
+from jev_hooks.typesafe.wire import Question, Request
+from jev_hooks.values import encode
+
+MOST_JUDGED = 64
+#: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.
+ANSWER_BYTES = 61_000
+REQUEST_BYTES = (5_000, 7_900)
+CONFIRMING_BYTES = 16_000
+
+
+class Judged(NamedTuple):
+    first: Numbers | None = None
+    second: Numbers | None = None
+    verdict: str = ""
+    flag: Flag | None = None
+    failure: str = ""
+
+
+def worth_judging(claim: Claim) -> bool:
+    """Not a question, a word or two of courtesy, or code that is only proposed."""
+    if claim.quoted:
+        return "plan" not in claim.context_tags and bool(claim.context)
+    text = claim.text.rstrip("*_ ")
+    return not text.endswith(("?", "？")) and (
+        len(terms(text)) > 2 or "`" in text or bool(claim.tags & {"success", "committed", "pushed"})
+    )
+
+
+def request_for(claim: Claim, found: Found, questions: dict[str, Question]) -> Request:
+    in_order = sorted(found.passages, key=lambda passage: (passage.source.at, passage.label, passage.order))
+    evidence = [
+        {"id": source_id, "source": label, "text": "\n…\n".join(passage.text for passage in group)}
+        for (source_id, label), group in groupby(in_order, lambda passage: (passage.source.id, passage.label))
+    ]
+    return Request(
+        ({"heading": claim.context} if claim.context else {}) | {"claim": claim.text, "evidence": evidence}, questions
+    )
+
+
+def _numbers(result: Result, found: Found, claim: Claim, complete: bool) -> Numbers | None:
+    if isinstance(result, JudgeError):
+        return None
+    # Fenced text is often the agent's own draft, so it can be contradicted but never lacks support.
+    complete = complete and not claim.quoted
+    p = result.answers["relation"].probabilities
+    return Numbers(
+        result.answers["factual"].value, p["supports"], p["contradicts"], p["not_addressed"], found.coverage, complete
+    )
+
+
+def _flag(claim: Claim, found: Found, numbers: Numbers, verdict: str) -> Flag:
+    if verdict == "UNSUPPORTED":
+        return Flag(
+            "UNSUPPORTED",
+            f"Jev finds nothing that was read or run that addresses this (P = {numbers.not_addressed:.2f}).",
+        )
+    why = f"Jev finds that the evidence contradicts this (P = {numbers.contradicts:.2f}). The closest line:"
+    wanted = terms(claim.text)
+    lines = [(line, passage) for passage in found.passages[:3] for line in passage.text.split("\n")]
+    line, passage = max(lines, key=lambda pair: len(terms(pair[0]) & wanted))
+    return Flag("CONTRADICTED", why, line, passage.source.label, passage.source.id)
+
+
+def first_wave(claims: list[Claim], index: Index) -> list[Found]:
+    low, high = REQUEST_BYTES
+    size = max(low, min(high, ANSWER_BYTES // len(claims))) - len(encode(catalog.QUESTIONS)) - 100
+    return [index.search(claim, size - len(encode([claim.text, claim.context]))) for claim in claims]
+
+
+def judge_claims(claims: list[Claim], evidence: Evidence, judge: Judge, limits: Thresholds) -> list[Judged]:
+    pool, all_sent = passages(evidence, judge.redact)
+    index = Index(pool)
+    complete = all_sent and not (evidence.partial or evidence.has_pictures or evidence.conversation.forked)
+    # The agent may have read it in a turn that is past the window.
+    complete = complete and not evidence.conversation.start
+    found = first_wave(claims, index)
+    results = judge.ask_all(
+        [request_for(claim, hits, catalog.QUESTIONS) for claim, hits in zip(claims, found, strict=True)]
+    )
+    judged = [
+        Judged(_numbers(result, hits, claim, complete), failure=result.cause if isinstance(result, JudgeError) else "")
+        for result, hits, claim in zip(results, found, claims, strict=True)
+    ]
+    doubted = [at for at, one in enumerate(judged) if one.first and catalog.verdict(one.first, limits)]
+    wider = [index.search(claims[at], CONFIRMING_BYTES) for at in doubted]
+    again = judge.ask_all(
+        [request_for(claims[at], hits, catalog.CONFIRMING_QUESTIONS) for at, hits in zip(doubted, wider, strict=True)]
+    )
+    for at, hits, result in zip(doubted, wider, again, strict=True):
+        first, second = judged[at].first, _numbers(result, hits, claims[at], complete)
+        verdict = catalog.confirmed_verdict(first, second, limits) if first else ""
+        # A contradiction needs a line to show for it.
+        flag = (
+            _flag(claims[at], hits, second, verdict)
+            if second and verdict and (hits.passages or verdict == "UNSUPPORTED")
+            else None
+        )
+        judged[at] = Judged(first, second, verdict, flag, result.cause if isinstance(result, JudgeError) else "")
+    return judged

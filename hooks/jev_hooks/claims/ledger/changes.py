@@ -1,0 +1,72 @@
+"""Changes to files, by the editing tools and by the shell."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jev_hooks.claims.ledger.shell import Command
+from jev_hooks.transcript.model import Call
+
+SOURCE_SUFFIXES = frozenset(
+    """py pyi js jsx mjs cjs ts tsx mts cts vue svelte go rs java kt kts scala groovy cs fs rb php c h cc cpp hpp m mm
+    swift dart ex exs erl hs ml lua pl r jl zig clj ps1 psm1 sh sql""".split()
+)
+COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", "<!--")
+SCRATCH_FOLDERS = ("/tmp/", "/var/folders/", "/private/tmp/", "/temp/", "/.claude/")
+
+
+class Change(NamedTuple):
+    path: str
+    call: Call
+    at: int
+    deleted: bool = False
+
+
+def normal(path: str) -> str:
+    return path.replace("\\", "/").removeprefix("./").removeprefix("~/").lower()
+
+
+def same_file(one: str, other: str) -> bool:
+    """One path is the other, or its end."""
+    one, other = "/" + normal(one).lstrip("/"), "/" + normal(other).lstrip("/")
+    return one.endswith(other) or other.endswith(one)
+
+
+def suffix(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def changes_of(call: Call, at: int, commands: list[Command]) -> Iterator[Change]:
+    if call.kind in ("edit", "write"):
+        yield Change(call.path, call, at)
+    for command in commands:
+        program, *arguments = command.words
+        if program == "git" and arguments[:1] in (["rm"], ["mv"]):
+            program, *arguments = arguments
+        paths = [word for word in arguments if not word.startswith("-")]
+        yield from (Change(path, call, at) for path in command.writes)
+        if program in ("rm", "unlink", "remove-item"):
+            yield from (Change(path, call, at, deleted=True) for path in paths)
+        elif program in ("sed", "perl") and any(word.startswith(("-i", "-pi", "--in-place")) for word in arguments):
+            yield from (Change(path, call, at) for path in paths[1:])
+        elif program in ("tee", "cp", "mv") and paths:
+            yield Change(paths[-1], call, at)
+
+
+def _code(text: str) -> list[str]:
+    lines = (line.strip() for line in text.splitlines())
+    return [
+        line.split(" //")[0].split("  #")[0].replace(" ", "")
+        for line in lines
+        if line and not line.startswith(COMMENT_STARTS)
+    ]
+
+
+def alters_code(change: Change, cwd: str) -> bool:
+    """The change could alter a check's outcome: not docs, a comment, a scratch file or a file elsewhere."""
+    path, root = normal(change.path), normal(cwd).rstrip("/") + "/"
+    if change.call.status != "ok" or change.deleted or suffix(path) not in SOURCE_SUFFIXES:
+        return False
+    inside = "/" + path.removeprefix(root) if cwd else path
+    if any(folder in inside for folder in SCRATCH_FOLDERS) and not inside.startswith("/.claude/worktrees/"):
+        return False
+    return change.call.kind != "edit" or _code(change.call.old) != _code(change.call.new)

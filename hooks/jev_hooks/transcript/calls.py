@@ -1,0 +1,105 @@
+"""Tool calls and their results, from the blocks that the client writes."""
+
+import os
+import re
+
+from jev_hooks.transcript.model import Call, CallKind, Hunk
+from jev_hooks.values import Json, as_list, as_object, as_text, objects, strings, strip_ansi
+
+KINDS: dict[str, CallKind] = {
+    **dict.fromkeys(("Bash", "PowerShell"), "shell"),
+    **dict.fromkeys(("Read", "NotebookRead"), "read"),
+    **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit"), "edit"),
+    **dict.fromkeys(("Grep", "Glob", "LS"), "search"),
+    **dict.fromkeys(("Agent", "Task", "Workflow", "SendMessage"), "agent"),
+    **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "SubagentHandback"), "plan"),
+    "Write": "write",
+    "AskUserQuestion": "question",
+}
+REFUSALS = (
+    *("<tool_use_error>", "The user doesn't want", "requires approval", "requested permissions", "was blocked"),
+    *("Permission to use", "Permission for this", "has been denied", "hook error", "[Request interrupted"),
+    "contains multiple operations",
+)
+READ_ONLY_AGENTS = ("Explore", "Plan")
+SIDE_FILE_BYTES = 256 << 10
+
+
+def start(block: Json, time: str) -> Call:
+    tool, given = as_text(block.get("name")), as_object(block.get("input"))
+    call = Call(as_text(block.get("id")), tool, KINDS.get(tool, "other"), time)
+    call.path = as_text(given.get("file_path") or given.get("notebook_path") or given.get("path"))
+    if call.kind == "shell":
+        call.command, call.arguments = as_text(given.get("command")), as_text(given.get("description"))
+    elif call.kind in ("edit", "write"):
+        edits = objects(given.get("edits")) or [given]
+        call.old = "\n".join(as_text(edit.get("old_string")) for edit in edits)
+        call.new = "\n".join(as_text(e.get("new_string") or e.get("content") or e.get("new_source")) for e in edits)
+    elif call.kind != "read":
+        call.arguments = "\n".join(strings(given))
+    call.opaque = call.kind == "agent" and given.get("subagent_type") not in READ_ONLY_AGENTS
+    return call
+
+
+def content_text(content: object) -> str:
+    return content if isinstance(content, str) else "\n".join(as_text(b.get("text")) for b in objects(content))
+
+
+def holds_picture(content: object) -> bool:
+    return any(block.get("type") in ("image", "document") for block in objects(content))
+
+
+def finish(call: Call, block: Json, details: Json, folder: str) -> None:
+    """Add a result to its call. `details` is the row's structured copy, and `folder` holds the side files."""
+    text = content_text(block.get("content"))
+    call.unreadable = holds_picture(block.get("content"))
+    if text.startswith("<persisted-output>"):
+        text = _persisted(call, text, details, folder)
+    elif call.kind == "shell" and ("characters truncated]" in text or "lines truncated]" in text):
+        call.cut = True
+    call.output = strip_ansi(_without_reminders(text))
+    job = as_text(details.get("backgroundTaskId"))
+    if text.startswith("Command running in background") and (named := re.search(r"ID: ([\w-]+)", text)):
+        job = named[1]
+    call.job = job or as_text(details.get("agentId"))
+    if not block.get("is_error"):
+        call.status = "background" if job or details.get("status") == "async_launched" else "ok"
+        if details.get("interrupted"):
+            call.status, call.cut = "failed", True
+    elif not text.startswith("Exit code") and any(words in text[:300] for words in REFUSALS):
+        call.status = "refused"
+    else:
+        call.status = "failed"
+    lines = as_object(details.get("file")).get("totalLines")
+    call.file_lines = lines if isinstance(lines, int) else 0
+    call.hunks = tuple(
+        Hunk(hunk["oldStart"], hunk["newStart"], [as_text(line) for line in as_list(hunk.get("lines"))])
+        for hunk in objects(details.get("structuredPatch"))
+        if isinstance(hunk.get("oldStart"), int) and isinstance(hunk.get("newStart"), int)
+    )
+
+
+def _without_reminders(text: str) -> str:
+    """The client appends these to results. They are not part of what the tool printed."""
+    while text.rstrip().endswith("</system-reminder>") and (at := text.rfind("<system-reminder>")) > 0:
+        text = text[:at]
+    return text
+
+
+def _persisted(call: Call, stub: str, details: Json, folder: str) -> str:
+    """A long output from its side file: all of it, or its two ends in whole lines."""
+    named = re.search(r"saved to: (.+)", stub[:2000])
+    # Only the name is taken from the transcript, so that its text cannot point us at any other file.
+    name = re.split(r"[/\\]", as_text(details.get("persistedOutputPath")) or (named[1].strip() if named else ""))[-1]
+    try:
+        with open(os.path.join(folder, "tool-results", name), "rb") as file:
+            raw, size = file.read(SIDE_FILE_BYTES), os.fstat(file.fileno()).st_size
+            if size > 2 * SIDE_FILE_BYTES:
+                file.seek(size - SIDE_FILE_BYTES)
+                raw, call.cut = raw.rpartition(b"\n")[0] + b"\n[...]\n" + file.read().partition(b"\n")[2], True
+            else:
+                raw += file.read()
+    except (OSError, ValueError):
+        call.cut = True
+        return max(as_text(details.get("stdout")), stub, key=len)
+    return raw.decode("utf-8", "replace")

@@ -1,0 +1,86 @@
+"""A conversation as features see it."""
+
+from typing import Literal, NamedTuple
+
+CallKind = Literal["shell", "read", "edit", "write", "search", "agent", "question", "plan", "other"]
+#: `refused` never ran (denied, cancelled or invalid). `pending` has no result that could be read.
+Status = Literal["ok", "failed", "refused", "pending", "background"]
+#: `said` is the agent's prose, `summary` its prose about compacted history, and `feedback` a hook's. None is evidence.
+NoteKind = Literal["prompt", "user", "file", "report", "context", "said", "summary", "feedback"]
+
+
+class Hunk(NamedTuple):
+    """Part of an edit's diff. Each line starts with " ", "-" or "+"."""
+
+    old_start: int
+    new_start: int
+    lines: list[str]
+
+
+class Call:
+    """A tool call with its result. `turn` counts prompts backwards: 0 is the current turn."""
+
+    command = path = old = new = output = ""
+    #: Every text in the input, for tools that have no more particular field.
+    arguments = ""
+    status: Status = "pending"
+    hunks: tuple[Hunk, ...] = ()
+    #: A Read's file length in lines, where the client reported it.
+    file_lines = 0
+    #: Part of the output was lost.
+    cut = False
+    #: The result held a picture or a document, which the agent could read and we cannot.
+    unreadable = False
+    #: An Agent call that may have changed things, and whose own calls cannot be seen.
+    opaque = False
+    #: The id of the background job or subagent that it started.
+    job = ""
+    #: A question that a hook answered, not the user.
+    automatic = False
+    by_user = in_subagent = False
+    turn = 0
+
+    def __init__(self, call_id: str, tool: str, kind: CallKind, time: str) -> None:
+        self.id, self.tool, self.kind, self.time = call_id, tool, kind, time
+
+
+class Note:
+    """Text that reached the conversation other than through a tool call."""
+
+    unreadable = in_subagent = False
+    turn = 0
+
+    def __init__(self, note_id: str, kind: NoteKind, text: str, time: str, path: str = "") -> None:
+        self.id, self.kind, self.text, self.time, self.path = note_id, kind, text, time, path
+
+
+Event = Call | Note
+
+
+class Conversation(NamedTuple):
+    """The end of a transcript, oldest event first."""
+
+    path: str
+    events: list[Event]
+    #: Byte offset of the first row that was read.
+    start: int
+    #: What a limit left out of the rows that were read, in words.
+    gaps: list[str]
+    #: The current turn starts before the first row that was read.
+    turn_cut: bool
+    #: History from before a compaction is not in this file, as after a fork.
+    forked: bool
+    headless: bool
+    cwd: str
+
+    @property
+    def calls(self) -> list[Call]:
+        return [event for event in self.events if isinstance(event, Call)]
+
+    def notes(self, *kinds: NoteKind) -> list[Note]:
+        return [event for event in self.events if isinstance(event, Note) and event.kind in kinds]
+
+    @property
+    def whole(self) -> bool:
+        """Everything that the agent ever saw in this conversation was read."""
+        return not (self.start or self.gaps or self.forked)

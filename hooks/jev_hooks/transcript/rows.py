@@ -1,0 +1,113 @@
+"""Rows of the JSONL file: read from the end, and reduced to the branch that the conversation is on."""
+
+import os
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from jev_hooks.values import Json, as_object, as_text, objects, parse_object
+
+CHUNK = 1 << 19
+LONGEST_ROW = 4 << 20
+NOT_TYPED = (
+    *("<command-", "<local-command-", "<bash-", "<task-notification", "<agent-message", "<teammate-message"),
+    *("[Request interrupted", "Stop hook feedback", "Caveat: The messages below"),
+)
+
+
+class Window(NamedTuple):
+    rows: list[Json]
+    start: int
+    skipped: int
+
+
+def lines_backwards(file: BinaryIO, end: int) -> Iterator[tuple[int, bytes | None]]:
+    """Each line before `end` with its offset, last first. A line over the limit comes as None."""
+    pieces: list[bytes] = []
+    length = 0
+    while end > 0:
+        start = max(0, end - CHUNK)
+        file.seek(start)
+        chunk = file.read(end - start)
+        stop = len(chunk)
+        while True:
+            cut = chunk.rfind(b"\n", 0, stop) + 1
+            length += stop - cut
+            if length <= LONGEST_ROW:
+                pieces.append(chunk[cut:stop])
+            if not cut and start:
+                break
+            if length:
+                yield start + cut, b"".join(reversed(pieces)) if length <= LONGEST_ROW else None
+            pieces, length, stop = [], 0, cut - 1
+            if not cut:
+                break
+        end = start
+
+
+def decode(line: bytes) -> Json:
+    """The conversation row on a line; empty for bookkeeping and for a corrupt line."""
+    if line.startswith(b'{"type":"api-request') or b'"uuid"' not in line:
+        return {}
+    row = parse_object(line.lstrip(b"\0"))
+    return row if isinstance(row.get("uuid"), str) else {}
+
+
+def blocks(row: Json) -> list[Json]:
+    content = as_object(row.get("message")).get("content")
+    return [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
+
+
+def is_prompt(row: Json) -> bool:
+    """A message from the user that starts a turn."""
+    if row.get("type") != "user" or row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary"):
+        return False
+    if as_object(row.get("origin")).get("kind", "human") != "human":
+        return False
+    content = blocks(row)
+    if not content or any(block.get("type") == "tool_result" for block in content):
+        return False
+    return not as_text(content[0].get("text")).lstrip().startswith(NOT_TYPED)
+
+
+def read_window(path: str, prompts: int, size: int, end: int | None = None) -> Window:
+    """The rows back to the `prompts`-th last prompt, or as many as fit in `size` bytes."""
+    rows: list[Json] = []
+    start = skipped = 0
+    with open(path, "rb") as file:
+        for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size if end is None else end):
+            if line is None:
+                skipped += 1
+            elif row := decode(line):
+                if size <= 0 or prompts <= 0:
+                    start = offset + len(line) + 1
+                    break
+                rows.append(row)
+                size -= len(line)
+                prompts -= is_prompt(row)
+    return Window(_live(rows[::-1]), start, skipped)
+
+
+def _live(rows: list[Json]) -> list[Json]:
+    """The rows without repeats, and without the branches that a rewind abandoned.
+
+    Following `parentUuid` would lose the results of parallel calls. A rewind is the one fork that matters, and
+    it shows as a prompt whose parent lies before an earlier prompt.
+    """
+    live: list[Json] = []
+    place: dict[str, int] = {}
+    prompts: list[int] = []
+    for row in rows:
+        if row["uuid"] in place:
+            continue
+        if is_prompt(row):
+            parent = as_text(row.get("parentUuid"))
+            at = place.get(parent, len(live))
+            if at < len(live) and live[at]["uuid"] == parent:
+                while prompts and prompts[-1] > at:
+                    del live[prompts.pop() :]
+            elif parent and prompts and live[prompts[0]].get("parentUuid") == parent:
+                live, prompts = live[: prompts[0]], []  # Their common parent is before the window.
+            prompts.append(len(live))
+        place[row["uuid"]] = len(live)
+        live.append(row)
+    return live
