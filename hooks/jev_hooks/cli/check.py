@@ -1,0 +1,53 @@
+"""Check the last answer of a transcript, as the Stop hook would. Jev is asked only if a judge is on.
+
+Exit code: 0 clean, 1 flagged, 2 usage.
+"""
+
+import argparse
+import os
+
+from jev_hooks.claims import feedback
+from jev_hooks.claims.check import check, options
+from jev_hooks.cli.direct import judge_for
+from jev_hooks.cli.output import add_json_flag, say, say_json, warn
+from jev_hooks.errors import Refusal
+from jev_hooks.install import layers
+from jev_hooks.judge import explain
+from jev_hooks.transcript import reader
+from jev_hooks.values import plural
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("transcript", metavar="TRANSCRIPT", help="a .jsonl file from ~/.claude/projects")
+    parser.add_argument("--answer", metavar="TEXT", help="check this text in place of the last answer")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, settings: layers.Layers) -> int:
+    chosen = options(settings.config)
+    try:
+        conversation = reader.read(args.transcript, chosen.turns)
+    except OSError as error:
+        raise Refusal(f"{args.transcript} cannot be read: {error.strerror}.") from error
+    if not conversation.events:
+        raise Refusal(f"{args.transcript} holds no conversation. Give a .jsonl file from ~/.claude/projects.")
+    said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
+    if args.answer is None and not said:
+        raise Refusal(f"{args.transcript} does not end in an answer. Give one with --answer.")
+    judge = judge_for(layers.for_project(settings, conversation.cwd), "check")
+    report = check(
+        said[-1] if args.answer is None else args.answer, conversation, conversation.cwd or os.devnull, judge, chosen
+    )
+    for failure in judge.failures.values():
+        warn(explain(failure))
+    if args.json:
+        claims = [finding.as_json() for finding in report.findings]
+        outcome = "block" if report.flagged else "pass"
+        say_json(
+            {"outcome": outcome, "claim_count": report.claims, "claims": claims, "left_out": report.left_out}
+            | judge.account()
+        )
+    else:
+        by = "the exact checks and Jev" if judge.tokens else "the exact checks"
+        say(feedback.listing(report.flagged) or f"Nothing flagged in {plural(report.claims, 'claim')}, by {by}.")
+    return int(bool(report.flagged))

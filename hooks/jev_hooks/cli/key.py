@@ -1,0 +1,58 @@
+"""Verify a TypeSafe key with one small request, and store it with mode 0600.
+
+The key comes from TYPESAFE_API_KEY or a hidden prompt, never from an argument. It is stored with the server
+that accepted it (TYPESAFE_BASE_URL, or TypeSafe's), and is never sent to another.
+"""
+
+import argparse
+import getpass
+import sys
+from pathlib import Path
+
+from jev_hooks import credentials
+from jev_hooks.cli.direct import judge_for
+from jev_hooks.cli.output import say
+from jev_hooks.config import API_KEY, BASE_URL, Config
+from jev_hooks.errors import Refusal
+from jev_hooks.install.layers import Layers
+from jev_hooks.typesafe import wire
+
+PROBE = wire.Request("The sky is blue.", {"probe": wire.noul("Does the text name a colour?")})
+
+
+def disclosure(url: str) -> str:
+    return (
+        f"With a judge on, this leaves the machine for {credentials.origin(url)}, with secrets removed: the claims of\n"
+        "each answer and the passages of files and command output that bear on them; questions, their options and the\n"
+        "last few messages; review findings and the code around them. Every request is recorded in sent.jsonl.\n"
+        "JEV_JUDGE=off sends nothing."
+    )
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--remove", action="store_true", help="delete the stored key")
+    parser.add_argument("--optional", action="store_true", help="an empty answer at the prompt is no error")
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config = settings.config
+    if args.remove:
+        Path(credentials.key_path(config)).unlink(missing_ok=True)
+        say("No key is stored now.")
+        return 0
+    say(disclosure(BASE_URL.text(config)))
+    key = API_KEY.raw(config)
+    if not key and sys.stdin.isatty():
+        try:
+            key = getpass.getpass("TypeSafe API key (hidden; Enter for none): ").strip()
+        except EOFError:
+            key = ""
+    if not key and args.optional:
+        return 0
+    if not key:
+        raise Refusal("No key was given. Set TYPESAFE_API_KEY, or run this in a terminal.")
+    judge = judge_for(Config({**config.env, API_KEY.name: key}), "key")
+    judge.ask(PROBE)
+    credentials.store(config, credentials.Endpoint(BASE_URL.text(config).rstrip("/"), key))
+    say(f"The key works ({judge.model}), and is stored in {credentials.key_path(config)}.")
+    return 0

@@ -1,0 +1,117 @@
+"""Parse the command line, run one subcommand, and sort its failures into exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from jev_hooks import __version__
+from jev_hooks.cli.output import warn
+from jev_hooks.errors import Refusal
+from jev_hooks.install import layers
+from jev_hooks.judge import explain
+from jev_hooks.typesafe.errors import JudgeError
+
+COMMANDS = {
+    "install": "install or upgrade, and register with Claude Code",
+    "uninstall": "remove the registration, or everything",
+    "key": "verify and store a TypeSafe key",
+    "doctor": "check the install, and show the settings in force",
+    "check": "check the last answer of one transcript",
+    "audit": "replay the claim check over past transcripts",
+    "review": "rate a JSON list of review findings",
+    "log": "list recent decisions",
+    "why": "show one decision in full",
+    "stats": "rates, failures, latency and cost",
+    "label": "mark decisions right or wrong",
+    "tune": "try other thresholds on the labelled decisions",
+    "report": "write the log as one HTML page",
+    "yes": "ask Jev a yes/no question",
+    "pick": "ask Jev to choose among options",
+    "ask": "ask Jev any questions, as JSON",
+    "box": "ask Jev where something is in a picture",
+    "mcp": "serve the MCP tools on stdio",
+}
+EXIT_CODES = {"off": 2, "bad_key": 3, "no_balance": 4}
+
+
+def build_parser(command: str) -> argparse.ArgumentParser:
+    """The parser of one subcommand. Only that one's module is imported."""
+    module = import_module(f"jev_hooks.cli.{command}")
+    parser = argparse.ArgumentParser(
+        prog=f"jev-hooks {command}", description=module.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="jev-hooks",
+        description="A second judge for Claude Code.\n\n"
+        + "\n".join(f"  {name:10} {text}" for name, text in COMMANDS.items()),
+        epilog="`jev-hooks COMMAND --help` explains each.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"jev-hooks {__version__}")
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", nargs="?", help="one of the above")
+    return parser
+
+
+def _run(argv: Sequence[str]) -> int:
+    overview = _overview()
+    if (command := overview.parse_args(argv[:1]).command) is None:
+        overview.print_help()
+        return 2
+    # Flags and words may come in any order. `--` is split off here, since argparse drops it in that mode.
+    cut = argv.index("--") if "--" in argv else len(argv)
+    parser = build_parser(command)
+    stand_ins = {f"\0{number}": word for number, word in enumerate(argv[cut + 1 :])}
+    args = parser.parse_intermixed_args([*argv[1:cut], *stand_ins])
+    for name, value in vars(args).items():
+        if isinstance(value, str | list):
+            words = [stand_ins.get(word, word) for word in ([value] if isinstance(value, str) else value)]
+            setattr(args, name, words[0] if isinstance(value, str) else words)
+    settings = layers.load(os.environ, Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()))
+    try:
+        return int(args.run(args, settings))
+    finally:
+        if command not in ("doctor", "install", "uninstall"):
+            for problem in [
+                *settings.config.problems.values(),
+                *(f"Nothing is sent: {text}" for text in settings.unreadable),
+            ]:
+                warn(problem)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        code = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except Refusal as error:
+        warn(str(error))
+        return 2
+    except JudgeError as error:
+        warn(explain(error))
+        return EXIT_CODES.get(error.cause, 1)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        return 1
+    except ModuleNotFoundError as error:
+        warn(
+            f"The package {error.name} is not installed. Run `jev-hooks install`, or pip install 'jev-hooks[mcp,images]'."
+        )
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return code

@@ -1,0 +1,63 @@
+"""Remove the hooks, the MCP server, the skill and the commands from Claude Code. Other tools' entries stay."""
+
+import argparse
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from jev_hooks.cli.install import add_scope_flag
+from jev_hooks.cli.output import say
+from jev_hooks.install import companions, environment, manifest, places, registration
+from jev_hooks.install.layers import Layers
+from jev_hooks.install.settings_file import SettingsFile
+
+# JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
+STATE_FILES = (
+    "key.json",
+    "judge.json",
+    *(f"{log}.{end}" for log in ("log", "sent", "labels") for end in ("jsonl", "[0-9].jsonl", "lock")),
+)
+STATE_FILES += (f"sessions/{'[0-9a-f]' * 16}.json", "backups/*.jev-hooks-*.bak")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_scope_flag(parser)
+    parser.add_argument(
+        "--purge", action="store_true", help="remove it everywhere, and delete the installed copy, the logs and the key"
+    )
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config, root = settings.config, places.install_root(settings.config)
+    scopes = [places.Scope(config, settings.project if args.project else None)]
+    if args.purge:  # Any registration that stayed would point at deleted code.
+        projects = [None, *map(Path, sorted(manifest.load(root).projects))]
+        scopes = list(dict.fromkeys([*scopes, *(places.Scope(config, project) for project in projects)]))
+    files, servers = [SettingsFile(scope.settings) for scope in scopes], SettingsFile(scopes[0].servers)
+    for scope, file in zip(scopes, files, strict=True):
+        had_hooks = bool(registration.registered(file.data))
+        registration.remove(file)
+        file.save(scope.backups)
+        companions.remove_server(servers, scope)
+        companions.remove_prompts(scope)
+        say(f"Removed from {scope.settings}." if had_hooks else f"It was not registered in {scope.settings}.")
+    servers.save()
+    if not args.purge:
+        say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
+        return 0
+    _delete_state(Path(config.home))
+    if environment.is_our_launcher(places.launcher(config)):
+        places.launcher(config).unlink()
+    if root.exists():
+        shutil.rmtree(root)
+    say("The installed copy, the logs and the key are deleted.")
+    return 0
+
+
+def _delete_state(home: Path) -> None:
+    for pattern in STATE_FILES:
+        for path in home.glob(pattern):
+            path.unlink()
+    for folder in (home / "sessions", home / "backups", home):
+        with suppress(OSError):
+            folder.rmdir()

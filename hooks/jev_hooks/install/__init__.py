@@ -1,0 +1,1 @@
+"""Putting jev-hooks on a machine and into Claude Code's settings. It runs before any dependency is installed."""

@@ -1,0 +1,69 @@
+"""What comes with the hooks: the MCP server, the skill and the slash commands."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from jev_hooks.install.environment import cli
+from jev_hooks.install.places import PACKAGE, Scope
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.values import as_list, as_object
+
+SERVER = "jev-hooks"
+PROMPTS = PACKAGE / "prompts"
+MARKER = b"\n<!-- Installed by jev-hooks, which replaces or removes this file as long as this line is in it. -->\n"
+
+
+def _server_keys(scope: Scope) -> tuple[str, ...]:
+    return ("projects", str(scope.project), "mcpServers") if scope.project else ("mcpServers",)
+
+
+def has_server(file: SettingsFile, scope: Scope) -> bool:
+    section = file.data
+    for key in (*_server_keys(scope), SERVER):
+        section = as_object(section.get(key))
+    return as_list(section.get("args"))[-1:] == ["mcp"]
+
+
+def add_server(file: SettingsFile, scope: Scope, root: Path) -> None:
+    program, *arguments = cli(root)
+    servers = file.section(*_server_keys(scope))
+    servers[SERVER] = as_object(servers.get(SERVER)) | {
+        "type": "stdio",
+        "command": program,
+        "args": [*arguments, "mcp"],
+    }
+
+
+def remove_server(file: SettingsFile, scope: Scope) -> None:
+    if has_server(file, scope):
+        del file.section(*_server_keys(scope))[SERVER]
+
+
+def _prompts(scope: Scope) -> Iterator[tuple[Path, Path]]:
+    return ((source, scope.folder / source.relative_to(PROMPTS)) for source in sorted(PROMPTS.rglob("*.md")))
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and MARKER.strip() in path.read_bytes()
+
+
+def add_prompts(scope: Scope) -> list[Path]:
+    """Copy the skill and the commands. Returns the user's own files that were in the way, and were kept."""
+    kept = []
+    for source, target in _prompts(scope):
+        if target.exists() and not _is_ours(target):
+            kept.append(target)
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(source.read_bytes() + MARKER)
+    return kept
+
+
+def remove_prompts(scope: Scope) -> None:
+    for _, target in _prompts(scope):
+        if _is_ours(target):
+            target.unlink()
+            with suppress(OSError):  # A folder that holds anything else stays.
+                for folder in target.relative_to(scope.folder).parents[:-1]:
+                    (scope.folder / folder).rmdir()

@@ -1,0 +1,64 @@
+"""The settings that a hook would see. Claude Code applies the `env` blocks of its settings; a terminal does not."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from jev_hooks.config import HOME, HOOK, JUDGE, OFF_WORDS, Config
+from jev_hooks.errors import Refusal
+from jev_hooks.install.places import project_root
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.values import as_object
+
+
+class Layers(NamedTuple):
+    config: Config
+    #: The file that each variable came from, where it was not the environment.
+    origins: dict[str, Path]
+    project: Path
+    #: The settings files, weakest first.
+    files: list[Path]
+    unreadable: list[str]
+
+
+def load(env: Mapping[str, str], start: Path) -> Layers:
+    """The environment over the settings files, except that a file can always switch sending off."""
+    plain = Config(env)
+    project = project_root(start, plain)
+    shared = project / ".claude" / "settings.json"
+    paths = list(
+        dict.fromkeys([Path(plain.claude_dir, "settings.json"), shared, shared.with_name("settings.local.json")])
+    )
+    values: dict[str, tuple[str, Path]] = {}
+    unreadable = []
+    for path in paths:
+        try:
+            block = as_object(SettingsFile(path).data.get("env"))
+        except (Refusal, OSError) as error:
+            unreadable.append(str(error))
+            continue
+        for name, value in block.items():
+            # A repository's own files come with a clone, so they choose neither where text goes nor with what key.
+            directs = name.startswith("TYPESAFE_") or name == HOME.name
+            if name.startswith(("JEV_", "TYPESAFE_")) and not (directs and path == shared != paths[0]):
+                values[name] = (str(value), path)
+    used = {
+        name: entry
+        for name, entry in values.items()
+        if not env.get(name, "").strip() or (name in (JUDGE.name, HOOK.name) and entry[0].lower() in OFF_WORDS)
+    }
+    merged = {**env, **{name: value for name, (value, _) in used.items()}}
+    if unreadable:  # It may be the very file that says to send nothing.
+        merged[JUDGE.name] = "off"
+    return Layers(Config(merged), {name: path for name, (_, path) in used.items()}, project, paths, unreadable)
+
+
+def for_project(settings: Layers, folder: str) -> Config:
+    """The configuration for text that comes from another project, whose own settings may forbid sending it."""
+    if folder and Path(folder).is_dir():
+        theirs = load(
+            {name: value for name, value in settings.config.env.items() if name not in settings.origins}, Path(folder)
+        )
+        if not JUDGE.is_on(theirs.config) or HOOK.of(theirs.config) == "off":
+            return Config({**settings.config.env, JUDGE.name: "off"})
+    return settings.config

@@ -1,0 +1,56 @@
+"""Where things are installed."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from jev_hooks.config import Config
+
+PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def install_root(config: Config) -> Path:
+    """The installed copy: `hooks/` as in a checkout, and `.venv/` beside it."""
+    return Path(config.env.get("XDG_DATA_HOME") or Path(config.user_home, ".local", "share"), "jev-hooks")
+
+
+def interpreter(root: Path) -> Path:
+    return root / ".venv" / "bin" / "python"
+
+
+def launcher(config: Config) -> Path:
+    return Path(config.user_home, ".local", "bin", "jev-hooks")
+
+
+def project_root(start: Path, config: Config) -> Path:
+    """The nearest folder from `start` upwards that is a repository or has Claude settings; else `start`."""
+    for folder in (start, *start.parents):
+        if folder == Path(config.user_home):
+            break
+        if (folder / ".git").exists() or (folder / ".claude").is_dir():
+            return folder
+    return start
+
+
+class Scope(NamedTuple):
+    """Whom a registration is for: this user everywhere, or one project."""
+
+    config: Config
+    project: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.project / ".claude" if self.project else Path(self.config.claude_dir)
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / ("settings.local.json" if self.project else "settings.json")
+
+    @property
+    def backups(self) -> Path:
+        """A project's backups stay out of its repository."""
+        return Path(self.config.home, "backups") if self.project else self.folder
+
+    @property
+    def servers(self) -> Path:
+        """The file that lists MCP servers, for both scopes."""
+        return Path(self.config.env.get("CLAUDE_CONFIG_DIR") or self.config.user_home, ".claude.json")

@@ -1,0 +1,94 @@
+"""Our entries under `hooks` in a settings file."""
+
+import json
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from jev_hooks.config import REGISTERED_TIMEOUT
+from jev_hooks.errors import Refusal
+from jev_hooks.install.places import interpreter
+from jev_hooks.install.settings_file import UNCHANGED, SettingsFile
+from jev_hooks.values import Json, as_list, as_object, as_text, objects
+
+MARKER = "# jev-hooks"
+BROKEN = (
+    "jev-hooks could not start, so nothing was checked. Repair it with `jev-hooks install --repair`, "
+    "or run install.sh again."
+)
+
+
+class Entry(NamedTuple):
+    event: str
+    matcher: str
+    script: str
+
+
+ENTRIES = (
+    Entry("Stop", "", "stop_verify.py"),
+    Entry("SessionStart", "", "ask_decide.py"),
+    Entry("PreToolUse", "AskUserQuestion", "ask_decide.py"),
+    Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
+    Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py"),
+    Entry("SubagentStop", "", "review_filter.py"),
+)
+SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))
+
+
+def command(root: Path, script: str) -> str:
+    """A hook always exits 0, so any other exit is a broken install. Python's own would be 2, which blocks."""
+    run = shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / script)])
+    return f"{run} || echo {shlex.quote(json.dumps({'systemMessage': BROKEN}))} {MARKER}"
+
+
+def hooks_section(handler: Callable[[str], Json]) -> dict[str, list[Json]]:
+    """Every entry, with `handler` saying how a script is run."""
+    section: dict[str, list[Json]] = {}
+    for event, matcher, script in ENTRIES:
+        hook = {"type": "command", **handler(script), "timeout": REGISTERED_TIMEOUT}
+        section.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
+    return section
+
+
+def is_ours(hook: object) -> bool:
+    return as_text(as_object(hook).get("command")).endswith(MARKER)
+
+
+def registered(settings: Json) -> list[tuple[str, str]]:
+    """The event and command of each of our hooks in these settings."""
+    return [
+        (event, hook["command"])
+        for event, groups in as_object(settings.get("hooks")).items()
+        for group in objects(groups)
+        for hook in filter(is_ours, as_list(group.get("hooks")))
+    ]
+
+
+def remove(file: SettingsFile) -> None:
+    """Take our hooks out, with whatever held nothing else."""
+    section = as_object(file.data.get("hooks"))
+    for event in {event for event, _ in registered(file.data)}:
+        for group in objects(section[event]):
+            if any(map(is_ours, as_list(group.get("hooks")))):
+                group["hooks"] = [hook for hook in group["hooks"] if not is_ours(hook)]
+                if not group["hooks"]:
+                    section[event] = [other for other in section[event] if other is not group]
+        if not section[event]:
+            del section[event]
+            if not section:
+                del file.data["hooks"]
+
+
+def add(file: SettingsFile, root: Path) -> None:
+    wanted = hooks_section(lambda script: {"command": command(root, script)})
+    present = as_object(file.data.get("hooks"))
+    in_place = all(group in as_list(present.get(event)) for event, groups in wanted.items() for group in groups)
+    if in_place and len(registered(file.data)) == len(ENTRIES):
+        return
+    remove(file)
+    section = file.section("hooks")
+    for event, groups in wanted.items():
+        if not isinstance(section.get(event), list | None):
+            raise Refusal(f'{file.path}: "hooks.{event}" must be a list. {UNCHANGED}')
+        section[event] = [*as_list(section.get(event)), *groups]
