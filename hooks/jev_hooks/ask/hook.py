@@ -1,0 +1,108 @@
+"""The question hook: brief Claude at the start, decide before the dialog, and note the person's choice after it."""
+
+from contextlib import suppress
+
+from jev_hooks import audit
+from jev_hooks.ask import catalog, questions, replies, tail
+from jev_hooks.ask.deciding import rule_on
+from jev_hooks.runtime import Decision, Hook, Run, skip
+from jev_hooks.session import put
+from jev_hooks.transcript import reader, withheld
+from jev_hooks.values import Json, as_number, as_object, as_text, objects
+
+#: Decisions that wait for the person's answer. A dialog closed with Esc never brings one.
+WAITING = 4
+
+
+def decide(run: Run) -> Decision | None:
+    mode = catalog.MODE.of(run.config)
+    if mode == "off":
+        return None
+    if reason := run.judge.why_off():
+        return skip(reason)
+    if run.event == "SessionStart":
+        output = {"hookEventName": "SessionStart", "additionalContext": catalog.BRIEFING}
+        return Decision("brief", reply={"hookSpecificOutput": output})
+    if run.field("tool_name") != "AskUserQuestion" or run.event not in ("PreToolUse", "PostToolUse"):
+        return skip("not a question")
+    return _before(run, mode) if run.event == "PreToolUse" else _after(run)
+
+
+def _context(run: Run) -> tuple[list[Json], str]:
+    """The messages that may be sent, and a name for the user's last one."""
+    try:
+        conversation = reader.read(run.field("transcript_path"), tail.TURNS, subagents=False)
+    except (OSError, ValueError):
+        return [], run.field("prompt_id")
+    run.judge.redact.learn(withheld.secret_values(conversation))
+    heard = conversation.notes("prompt", "user")
+    return tail.tail(conversation, run.judge.redact) if catalog.CONTEXT.is_on(run.config) else [], heard[
+        -1
+    ].id if heard else ""
+
+
+def _before(run: Run, mode: str) -> Decision:
+    limits, tool_input = catalog.thresholds(run.config), as_object(run.payload.get("tool_input"))
+    asked = questions.parse(tool_input)
+    if not 1 <= len(asked) <= 4 or tool_input.get("answers"):
+        return skip("no open questions")
+    conversation, last_heard = _context(run)
+    rulings = rule_on(asked, conversation, run.judge, limits)
+    details = {"questions": [ruling.as_json() for ruling in rulings], "thresholds": limits._asdict(), "mode": mode}
+    # Answers are keyed by the question's text, so two that share one cannot both be given.
+    settled = all(ruling.verdict == "answer" for ruling in rulings) and len({q.text for q in asked}) == len(asked)
+    if settled and mode == "auto" and (run.shadow or _extend_streak(run, last_heard)):
+        decision = Decision("answer", details, replies.answered(tool_input, rulings, run.id))
+    elif any(ruling.verdict != "person" for ruling in rulings) and not run.judge.failures:
+        reason = {"reason": "too many automatic answers in a row"} if settled and mode == "auto" else {}
+        decision = Decision("suggest", details | reason, replies.annotated(tool_input, rulings))
+    else:
+        decision = Decision("pass", details)
+    with suppress(OSError), run.session.edit() as state:
+        put(state, "asked", run.field("tool_use_id"), run.record(decision), WAITING)
+    return decision
+
+
+def _extend_streak(run: Run, last_heard: str) -> bool:
+    """Count one more automatic answer since the user was last heard from, unless that is one too many."""
+    try:
+        with run.session.edit() as state:
+            streak = as_object(state.get("streak"))
+            # In a very long turn the user's message falls out of view, and that is no word from the user.
+            count = as_number(streak.get("count")) or 0 if last_heard in ("", streak.get("since")) else 0
+            state["streak"] = {"since": last_heard, "count": count + 1}
+    except OSError:
+        return False
+    return count < catalog.MAX_STREAK.of(run.config)
+
+
+def _after(run: Run) -> Decision:
+    """Log the person's choice beside Jev's pick, and keep it as a label."""
+    ours = as_object(as_object(run.payload.get("tool_input")).get("metadata")).get("source") == replies.SOURCE
+    before: Json = {}
+    with suppress(OSError), run.session.edit() as state:
+        before = as_object(as_object(state.get("asked")).pop(run.field("tool_use_id"), None))
+        ours = ours or (before.get("outcome") == "answer" and not before.get("shadow"))
+        if not ours:
+            state.pop("streak", None)
+    if ours or not before:
+        return skip("our own answer" if ours else "no decision was made on this question")
+    given = as_object(as_object(run.payload.get("tool_response")).get("answers"))
+    chosen = {run.judge.redact(text): run.judge.redact(as_text(answer)) for text, answer in given.items()}
+    shown = before["outcome"] == "suggest" and not before["shadow"]
+    answers = [
+        {
+            "question": ruling["question"],
+            "chosen": chosen.get(ruling["question"], ""),
+            "pick": ruling["pick"],
+            "agreed": chosen.get(ruling["question"]) == ruling["pick"] if ruling["pick"] else None,
+            "note_shown": shown and ruling["verdict"] != "person",
+        }
+        for ruling in objects(before.get("questions"))
+    ]
+    with suppress(OSError):
+        audit.labels(run.config).append([audit.label(before, "answer", answers=answers)])
+    return Decision("observed", {"about": before["id"], "answers": answers})
+
+
+HOOK = Hook("ask", "question check", decide)
