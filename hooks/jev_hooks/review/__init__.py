@@ -1,0 +1,1 @@
+"""The review filter: rate findings against the code before anyone reads them."""

@@ -1,0 +1,153 @@
+"""The review hook, at its three doors: ReportFindings, SubagentHandback and SubagentStop."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from jev_hooks.errors import Refusal
+from jev_hooks.review import catalog, reports
+from jev_hooks.review.findings import Finding, from_list
+from jev_hooks.review.rating import Rated, log_fields, rate, survivors
+from jev_hooks.runtime import Decision, Hook, Run, skip
+from jev_hooks.session import hold, put
+from jev_hooks.transcript import subagent
+from jev_hooks.values import Json, as_object, one_line, plural
+from jev_hooks.workspace.sources import Workspace, project_folders
+
+Kept = list[tuple[Finding, str]]
+
+REVIEW_WORDS = ("review", "audit", "bug", "security", "レビュー", "审查", "评审")
+REMEMBERED_FINDINGS = 256
+RESEND = (
+    "jev-hooks rated your findings against the code. Reply with exactly the report below as your final report, and "
+    "nothing else. Do not bring back a finding that was removed, and keep the [jev: …] marks.\n\n"
+)
+
+
+def decide(run: Run) -> Decision | None:
+    if catalog.MODE.of(run.config) == "off":
+        return None
+    tool_input = as_object(run.payload.get("tool_input"))
+    if run.event == "SubagentStop":
+        return _at_subagent_stop(run)
+    if run.event == "PreToolUse" and run.field("tool_name") == "ReportFindings":
+        return _at_report_findings(run, tool_input)
+    if run.event == "PreToolUse" and run.field("tool_name") == "SubagentHandback":
+        return _at_handback(run, tool_input)
+    return skip("not a review")
+
+
+def _updated(tool_input: Json) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": tool_input}}
+
+
+def _at_report_findings(run: Run, tool_input: Json) -> Decision:
+    try:
+        findings = from_list(tool_input)
+    except Refusal:
+        return skip("no list of findings")
+    if any("outcome" in finding.raw for finding in findings):
+        return skip("a report of fixes, which the code no longer shows")
+    return _filter(
+        run, findings, lambda kept: _updated(tool_input | {"findings": [f.marked(mark) for f, mark in kept]})
+    )
+
+
+def _review_in(text: str, run: Run) -> reports.Report | None:
+    report = reports.parse(text)
+    if report is None or report.speaks_of_defects:
+        return report
+    own_file = (
+        run.field("agent_transcript_path")
+        or f"{run.field('transcript_path').removesuffix('.jsonl')}/subagents/agent-{run.field('agent_id')}.jsonl"
+    )
+    purpose = f"{run.field('agent_type').lower()} {subagent.purpose(own_file)}"
+    return (
+        report
+        if not report.findings or (not purpose.startswith("explore") and any(word in purpose for word in REVIEW_WORDS))
+        else None
+    )
+
+
+def _at_handback(run: Run, tool_input: Json) -> Decision:
+    report = _review_in(str(tool_input.get("message")), run)
+    if report is None:
+        return skip("no list of findings")
+    with suppress(OSError):
+        run.session.remember("reviewers", run.field("agent_id"), "handed back")
+    return _filter(run, report.findings, lambda kept: _updated(tool_input | {"message": report.rewritten(kept)}))
+
+
+def _at_subagent_stop(run: Run) -> Decision:
+    # Compaction ends as a subagent with no type.
+    report = _review_in(run.field("last_assistant_message"), run) if run.payload.get("agent_type") != "" else None
+    if report is None:
+        return skip("no list of findings")
+    continued = run.payload.get("stop_hook_active") is True
+    try:
+        with run.session.edit() as state:
+            done = as_object(state.get("reviewers")).pop(run.field("agent_id"), None)
+            if again := done == "handed back" or (bool(done) and continued):
+                put(state, "reviewers", run.field("agent_id"), "filtered")
+    except OSError:
+        again = continued
+    if again:
+        return skip("already filtered")
+    report = _with_first_pass(report, run.field("agent_transcript_path"))
+    with suppress(OSError):
+        run.session.remember("reviewers", run.field("agent_id"), "filtered")
+    return _filter(run, report.findings, lambda kept: {"decision": "block", "reason": RESEND + report.rewritten(kept)})
+
+
+def _with_first_pass(report: reports.Report, path: str) -> reports.Report:
+    """If the second pass of /code-review leaves out findings of the first, the client delivers the first list."""
+    if report.holder is None or not subagent.is_code_review(path):
+        return report
+    earlier = (reports.parse(text) for text in subagent.messages(path))
+    first = next((found.findings for found in earlier if found and found.holder is not None), [])
+    places = {finding.place for finding in report.findings}
+    return report._replace(findings=[*(f for f in first if f.place not in places), *report.findings])
+
+
+def _filter(run: Run, findings: list[Finding], reply_with: Callable[[Kept], Json]) -> Decision:
+    if not findings:
+        return skip("no findings")
+    with suppress(OSError), run.session.edit() as state:
+        delivered = as_object(state.get("delivered"))
+        # An agent passes on what a subagent found, and that is still the same report.
+        if len({f.identity for f in findings} & delivered.keys()) == len(findings):
+            return skip("already filtered")
+    mode, limits = catalog.MODE.of(run.config), catalog.thresholds(run.config)
+    workspace = Workspace(project_folders(run.project, run.cwd), run.config, run.judge.redact)
+    rated = rate(findings, workspace, run.judge, limits)
+    kept = survivors(rated, mode, has_judge=not run.judge.why_off())
+    details = log_fields(rated, limits, mode) | {"door": run.field("tool_name") or run.event}
+    if kept == [(finding, "") for finding in findings]:
+        decision = Decision("pass", details)
+    else:
+        decision = Decision("filter", details, reply_with(kept))
+    notice = _notice(rated, mode, run)
+    held = False
+    if not run.shadow:
+        with suppress(OSError), run.session.edit() as state:
+            for finding, _ in kept:
+                put(state, "delivered", finding.identity, True, REMEMBERED_FINDINGS)
+            if held := bool(notice and run.field("agent_id")):
+                hold(state, [notice])
+    return decision._replace(reply=decision.reply | {"systemMessage": notice}) if notice and not held else decision
+
+
+def _notice(rated: list[Rated], mode: str, run: Run) -> str:
+    dropped = [one for one in rated if one.verdict.action == "drop" and mode == "filter"]
+    merged = sum(one.verdict.action == "duplicate" for one in rated)
+    parts = [f"dropped {len(dropped)} of {plural(len(rated), 'review finding')}"] * bool(dropped)
+    parts += [f"merged {plural(merged, 'duplicate finding')}"] * bool(merged)
+    weak = [
+        f'{one.finding.place} "{one_line(run.judge.redact(one.finding.summary), 80)}"'
+        for one in dropped
+        if one.verdict.weak
+    ]
+    close = f" Dropped on weak numbers: {'; '.join(weak)}." if weak else ""
+    return f"jev-hooks {' and '.join(parts)}.{close} See them: `jev-hooks why {run.id}`" if parts else ""
+
+
+HOOK = Hook("review", "review filter", decide)

@@ -1,0 +1,111 @@
+"""Read source code for the judge: only inside the project, and never a secret file."""
+
+import os
+import stat
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from jev_hooks.config import Config, Count, Switch
+from jev_hooks.errors import Refusal
+from jev_hooks.secret_files import secret_kind
+
+READ_SOURCES = Switch(
+    "JEV_READ_SOURCES", "on", "`off` reads no file for the judge, so findings are not rated.", "read_sources"
+)
+SNIPPET_BYTES = Count(
+    "JEV_SNIPPET_BYTES", 65_536, "The most that is sent of one file.", 256, 4_000_000, "snippet_bytes"
+)
+LARGEST_FILE = 4_000_000
+
+
+class Missing(Refusal):
+    """The file, or the line, does not exist."""
+
+
+class Snippet(NamedTuple):
+    path: str
+    first: int
+    last: int
+    #: Numbered lines, or for a binary file a description.
+    text: str
+    cut: bool = False
+
+
+class SourceFile(NamedTuple):
+    path: str
+    #: Redacted. None for a binary file.
+    lines: list[str] | None
+    size: int
+
+    def snippet(self, first: int, last: int, cap: int) -> Snippet:
+        """The lines from `first` to `last`, or as many as fit in `cap` bytes."""
+        if self.lines is None:
+            return Snippet(self.path, 0, 0, f"[A binary file of {self.size} bytes. Its content is not sent.]")
+        if first > max(1, len(self.lines)):
+            raise Missing(f"{self.path} has {len(self.lines)} lines, so there is no line {first}")
+        last = min(last, len(self.lines))
+        whole = "\n".join(f"{n}: {self.lines[n - 1]}" for n in range(first, last + 1)).encode()
+        if len(whole) <= cap:
+            return Snippet(self.path, first, last, whole.decode())
+        kept = (whole[:cap].rpartition(b"\n")[0] or whole[:cap]).decode("utf-8", "ignore")
+        end = first + kept.count("\n")
+        return Snippet(self.path, first, end, f"{kept}\n[Cut at {cap} bytes, in or after line {end} of {last}.]", True)
+
+
+def project_folders(project: str, cwd: str) -> list[str]:
+    """The folders of a hook's project. The working directory follows `cd`, so it counts only inside it or as a worktree."""
+    own = _is_within(os.path.realpath(cwd), os.path.realpath(project)) or os.path.isfile(os.path.join(cwd, ".git"))
+    return [folder for folder in (project, cwd if own else "") if folder]
+
+
+def _is_within(path: str, root: str) -> bool:
+    return os.path.commonpath([path, root]) == root
+
+
+class Workspace:
+    def __init__(self, roots: Sequence[str], config: Config, redact: Callable[[str], str]) -> None:
+        self._roots = [os.path.realpath(root) for root in roots]
+        self._redact = redact
+        self._files: dict[str, SourceFile] = {}
+        self.readable = READ_SOURCES.is_on(config)
+        self.cap = SNIPPET_BYTES.of(config)
+
+    def open(self, path: str) -> SourceFile:
+        """Raises Refusal, with the reason, for a file that may not or cannot be read."""
+        if not self.readable:
+            raise Refusal(f"{path} was not read, because JEV_READ_SOURCES is off")
+        if path not in self._files:
+            try:
+                self._files[path] = self._read(path, self._resolve(path))
+            except OSError as error:
+                raise Refusal(f"{path} cannot be read: {error.strerror}") from error
+            except ValueError as error:
+                raise Refusal(f"{path!r} is not a path") from error
+        return self._files[path]
+
+    def _resolve(self, path: str) -> str:
+        if kind := secret_kind(path):
+            raise Refusal(f"{path} is {kind}, and is never read")
+        targets = [os.path.realpath(os.path.join(root, path)) for root in self._roots]
+        inside = [target for target in targets if any(_is_within(target, root) for root in self._roots)]
+        if not inside:
+            raise Refusal(f"{path} is outside the project")
+        target = next(filter(os.path.exists, inside), None)
+        if target is None:
+            raise Missing(f"{path} does not exist")
+        if kind := secret_kind(target):
+            raise Refusal(f"{path} leads to a file that is {kind}, and is never read")
+        return target
+
+    def _read(self, path: str, target: str) -> SourceFile:
+        if not stat.S_ISREG(os.lstat(target).st_mode):
+            raise Refusal(f"{path} is not a regular file")
+        # The flags hold if a link or a pipe has taken the file's place since it was checked.
+        with open(os.open(target, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            raw = file.read(LARGEST_FILE + 1)
+        if len(raw) > LARGEST_FILE:
+            raise Refusal(f"{path} is over {LARGEST_FILE // 10**6} MB")
+        if b"\0" in raw:
+            return SourceFile(path, None, len(raw))
+        text = self._redact(raw.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+        return SourceFile(path, text.removesuffix("\n").split("\n") if text else [], len(raw))
