@@ -1,5 +1,6 @@
 """The settings that a hook would see. Claude Code applies the `env` blocks of its settings; a terminal does not."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -53,12 +54,11 @@ def load(env: Mapping[str, str], start: Path) -> Layers:
     return Layers(Config(merged), {name: path for name, (_, path) in used.items()}, project, paths, unreadable)
 
 
-def for_project(settings: Layers, folder: str) -> Config:
-    """The configuration for text that comes from another project, whose own settings may forbid sending it."""
-    if folder and Path(folder).is_dir():
-        theirs = load(
-            {name: value for name, value in settings.config.env.items() if name not in settings.origins}, Path(folder)
-        )
-        if not JUDGE.is_on(theirs.config) or HOOK.of(theirs.config) == "off":
+def for_projects(settings: Layers, *folders: str) -> Config:
+    """The configuration for text that comes from other projects, whose own settings may forbid sending it."""
+    shell = {name: value for name, value in settings.config.env.items() if name not in settings.origins}
+    for folder in filter(os.path.isdir, folders):
+        theirs = load(shell, Path(folder)).config
+        if not JUDGE.is_on(theirs) or HOOK.of(theirs) == "off":
             return Config({**settings.config.env, JUDGE.name: "off"})
     return settings.config

@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,6 +41,13 @@ def command(root: Path, script: str) -> str:
     """A hook always exits 0, so any other exit is a broken install. Python's own would be 2, which blocks."""
     run = shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / script)])
     return f"{run} || echo {shlex.quote(json.dumps({'systemMessage': BROKEN}))} {MARKER}"
+
+
+def root_of(command: str) -> Path:
+    """The installed copy that a registered command runs."""
+    with suppress(ValueError, IndexError):
+        return Path(shlex.split(command)[0]).parents[2]
+    return Path(command)
 
 
 def hooks_section(handler: Callable[[str], Json]) -> dict[str, list[Json]]:

@@ -1,0 +1,1 @@
+"""Jev on demand: questions that Claude or the user asks directly."""

@@ -1,0 +1,57 @@
+"""Rate a JSON list of review findings against the code of this project. Dropped ones are listed too.
+
+  [{"file": "app.py", "line": 6, "summary": "div has no zero guard", "failure_scenario": "div(1, 0) raises"}]
+
+With --json, "kept" holds the findings to pass on, ranked and as they were given, and "findings" every verdict.
+With no key it only merges duplicates and marks places that do not exist.
+"""
+
+import argparse
+import os
+
+from jev_hooks import direct
+from jev_hooks.cli.inputs import read_json
+from jev_hooks.cli.output import add_json_flag, say_json, table, warn
+from jev_hooks.install.layers import Layers
+from jev_hooks.judge import explain
+from jev_hooks.review import catalog, findings, rating
+from jev_hooks.workspace.sources import Workspace, project_folders
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", default="-", help="the list; - (the default) reads standard input"
+    )
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config, listed = settings.config, findings.from_list(read_json(args.file))
+    limits, mode = catalog.thresholds(config), "annotate" if catalog.MODE.of(config) == "annotate" else "filter"
+    with direct.logged(config, "review", "review", str(settings.project)) as (judge, details):
+        workspace = Workspace(project_folders(str(settings.project), os.getcwd()), config, judge.redact)
+        rated = rating.rate(listed, workspace, judge, limits)
+        details |= rating.log_fields(rated, limits, mode)
+    for text in [
+        *filter(None, [judge.why_off() and f"Not rated: {judge.why_off()}."]),
+        *map(explain, judge.failures.values()),
+    ]:
+        warn(text)
+    if args.json:
+        kept = [finding.raw for finding, _ in rating.survivors(rated, mode, has_judge=False)]
+        say_json({"id": judge.header["id"], "kept": kept, "findings": details["findings"]} | judge.account())
+        return 0
+    table(
+        ("verdict", "place", "real", "reach", "handled", "severity", "summary", "why"),
+        [
+            (
+                one.label,
+                one.finding.place,
+                *([f"{value:.2f}" for value in one.numbers[:4]] if one.numbers else "----"),
+                one.finding.summary,
+                one.verdict.why,
+            )
+            for one in rated
+        ],
+    )
+    return 0

@@ -1,0 +1,78 @@
+"""What `yes`, `pick`, `ask` and `box` share."""
+
+import argparse
+from typing import Any, NamedTuple
+
+from jev_hooks import direct
+from jev_hooks.advice import asking, catalog
+from jev_hooks.cli.inputs import read_bytes
+from jev_hooks.cli.output import add_json_flag, say, say_json, warn
+from jev_hooks.errors import Refusal
+from jev_hooks.install.layers import Layers
+from jev_hooks.typesafe import wire
+from jev_hooks.values import Json
+
+EPILOG = "Exit code: 0 an answer, 1 a failure, 2 usage, 3 a bad key, 4 no balance. `--` ends the flags."
+
+
+class Asked(NamedTuple):
+    answers: dict[str, wire.Answer]
+    usage: Json
+    #: Each picture's width and height.
+    sizes: list[tuple[int, int]]
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = EPILOG
+    parser.add_argument(
+        "--state", metavar="TEXT", help="what the question is about; - reads standard input. Never a path"
+    )
+    parser.add_argument(
+        "--image",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="a PNG or JPEG, which a question can call img1, img2, …; repeats",
+    )
+    add_json_flag(parser)
+
+
+def question_text(text: str) -> str:
+    if not text.strip():
+        raise Refusal("The question is empty.")
+    return text
+
+
+def state_of(args: argparse.Namespace) -> str:
+    return read_bytes("-").decode("utf-8-sig", "replace") if args.state == "-" else args.state or ""
+
+
+def ask(
+    verb: str, state: Any, questions: dict[str, wire.Question], args: argparse.Namespace, settings: Layers
+) -> Asked:
+    assets: dict[str, wire.Image] = {}
+    sizes = []
+    if args.image:
+        from jev_hooks.advice import images  # Pillow is an extra.
+
+        pictures = [images.load(path, warn) for path in args.image]
+        (state, assets), sizes = images.attach(state, questions, pictures), [picture.size for picture in pictures]
+    elif any(question["type"] == "box" for question in questions.values()):
+        raise Refusal("A box question needs a picture: add --image PATH.")
+    with direct.logged(settings.config, "advice", verb, str(settings.project)) as (judge, details):
+        judge.require()
+        # Some servers refuse an empty state.
+        answers = asking.ask(judge, state or "(none)", questions, catalog.MAX_REQUESTS.of(settings.config), assets)
+        details["result"] = [f"{name}: {asking.describe(answer)}" for name, answer in answers.items()]
+    return Asked(answers, judge.usage(), sizes)
+
+
+def show(asked: Asked, args: argparse.Namespace, line: str = "", **more: object) -> int:
+    """Print the answer to a single question."""
+    (answer,) = asked.answers.values()
+    unsure = catalog.is_unsure(answer)
+    if args.json:
+        say_json(answer.as_json() | more | {"unsure": unsure} | asked.usage)
+    else:
+        say("\n".join(filter(None, [asking.describe(answer), line, "Jev is unsure of this answer." * unsure])))
+    return 0

@@ -1,0 +1,35 @@
+"""The judge for a request that a person or a tool makes directly, outside any hook."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from jev_hooks import __version__, audit
+from jev_hooks.config import TIMEOUT, Config
+from jev_hooks.errors import Refusal
+from jev_hooks.judge import Judge
+from jev_hooks.typesafe.errors import JudgeError
+from jev_hooks.values import Json, map_strings
+
+
+def judge_for(config: Config, door: str) -> Judge:
+    return Judge(config, audit.header(audit.new_id(), door, ""), time.monotonic() + TIMEOUT.of(config))
+
+
+@contextmanager
+def logged(config: Config, door: str, event: str, project: str) -> Iterator[tuple[Judge, Json]]:
+    """A judge, and details to fill in. They go to `log.jsonl` with the usage, so that `stats` and `why` see them."""
+    judge, started = judge_for(config, door), time.monotonic()
+    details: Json = {"outcome": "asked"}
+    try:
+        yield judge, details
+    except (JudgeError, Refusal) as error:
+        details = {"outcome": "skip", "reason": str(error)}
+        raise
+    finally:
+        record = judge.header | {"event": event, "project": project, "version": __version__}
+        record |= (
+            map_strings(details, judge.redact) | judge.account() | {"ms": round((time.monotonic() - started) * 1000)}
+        )
+        with suppress(OSError):
+            audit.decisions(config).append([record])

@@ -1,0 +1,156 @@
+"""The MCP server: five thin tools over the gate, the source reader and the review rules."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import unquote, urlparse
+
+from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ListRootsResult, ToolAnnotations
+from pydantic import BaseModel, Field
+
+from jev_hooks import __version__, direct
+from jev_hooks.advice.asking import split, usage_line
+from jev_hooks.advice.tools import Adviser, Source
+from jev_hooks.config import Config
+from jev_hooks.errors import Refusal
+from jev_hooks.install import layers
+from jev_hooks.judge import explain
+from jev_hooks.review import catalog, findings, rating
+from jev_hooks.typesafe.errors import JudgeError
+from jev_hooks.values import Json, one_line, printable
+from jev_hooks.workspace.sources import Workspace
+
+server = MCPServer("jev-hooks", version=__version__, log_level="WARNING")
+tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True), structured_output=False)
+
+
+class Range(BaseModel):
+    path: str = Field(description="A file inside the project.")
+    start: int | None = Field(None, description="First line, from 1.")
+    end: int | None = Field(None, description="Last line.")
+
+
+class Finding(BaseModel):
+    file: str
+    line: int | None = None
+    summary: str
+    failure_scenario: str = ""
+
+
+def _client_roots(context: Context[Any, Any]) -> ListRoots | ListRootsResult:
+    capabilities = context.client_capabilities
+    return ListRoots() if capabilities and capabilities.roots is not None else ListRootsResult(roots=[])
+
+
+Roots = Annotated[ListRootsResult, Resolve(_client_roots)]
+Sources = Annotated[list[Range] | None, Field(description="Files for the server to read. Do not paste their text.")]
+
+
+def _sources(ranges: list[Range] | None) -> list[Source]:
+    return [Source(given.path, given.start, given.end) for given in ranges or ()]
+
+
+def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser, Json], list[str]]) -> str:
+    """Run one tool. The settings are read for each call, so that switching the judge off needs no restart."""
+    folders = [unquote(urlparse(str(root.uri)).path) for root in roots.roots]
+    folders = folders or [os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()]
+    settings = layers.load(os.environ, Path(folders[0]))
+    config: Config = layers.for_projects(settings, *folders[1:])
+    try:
+        with direct.logged(config, door, name, folders[0]) as (judge, details):
+            judge.require()
+            adviser = Adviser(judge, Workspace(folders, config, judge.redact), config)
+            lines = work(adviser, details)
+            details["result"] = lines
+    except Refusal as error:
+        raise ToolError(str(error)) from error
+    except JudgeError as error:
+        raise ToolError(" ".join([explain(error), *settings.unreadable])) from error
+    notes = [*adviser.notes, *map(explain, judge.failures.values()), *config.problems.values()]
+    return printable("\n".join([*lines, *notes, usage_line(judge)]))
+
+
+def _review(given: list[Finding], sources: list[Source], adviser: Adviser, details: Json) -> list[str]:
+    limits, related = catalog.thresholds(adviser.config), adviser.code(sources)
+    split(related, catalog.QUESTIONS, 1)  # Refuses sources that cannot fit.
+    listed = findings.from_list([finding.model_dump() for finding in given])
+    rated = rating.rate(listed, adviser.workspace, adviser.judge, limits, related)
+    details |= rating.log_fields(rated, limits, "annotate")
+    lines = []
+    for one in rated:
+        numbers = (
+            ", ".join(f"{name} {value:.2f}" for name, value in one.numbers._asdict().items()) if one.numbers else ""
+        )
+        why = "; ".join(filter(None, [one.verdict.why * (not one.verdict.rated or not numbers), numbers]))
+        lines.append(f"{one.label}: {one.finding.place} {one_line(one.finding.summary, 120)} ({why})")
+    return lines
+
+
+@tool
+def jev_review_findings(findings: list[Finding], roots: Roots, sources: Sources = None) -> str:
+    """Rate review findings against the code: real, reachable, already handled, and severity from 0 to 3.
+
+    The code at each finding is read for you. Add `sources` for related code, such as a caller.
+    """
+    return _serve(
+        "review", "jev_review_findings", roots, lambda a, details: _review(findings, _sources(sources), a, details)
+    )
+
+
+@tool
+def jev_rank_hypotheses(
+    symptom: str, hypotheses: list[str], roots: Roots, evidence: str = "", sources: Sources = None
+) -> str:
+    """Rank possible causes of a bug by whether each explains the whole symptom and is supported by code and evidence.
+
+    Each also gets the cheapest next check. `evidence` is what you observed, such as log lines.
+    """
+    return _serve(
+        "advice",
+        "jev_rank_hypotheses",
+        roots,
+        lambda a, _: a.rank_hypotheses(symptom, hypotheses, evidence, _sources(sources)),
+    )
+
+
+@tool
+def jev_pick_option(requirement: str, options: dict[str, str], roots: Roots, sources: Sources = None) -> str:
+    """Choose among 2 to 6 options (a short label for each, mapped to its description).
+
+    Gives the best for the requirement, the safest for existing behaviour, the simplest, and each one's risk from 0 to 3.
+    """
+    return _serve(
+        "advice", "jev_pick_option", roots, lambda a, _: a.pick_option(requirement, options, _sources(sources))
+    )
+
+
+@tool
+def jev_filter_relevance(question: str, candidates: list[Range], roots: Roots) -> str:
+    """Tell which of up to 200 candidate files are needed to answer a question, before you read them.
+
+    Each is judged by the start of the file, or by the range that you give.
+    """
+    return _serve(
+        "advice", "jev_filter_relevance", roots, lambda a, _: a.filter_relevance(question, _sources(candidates))
+    )
+
+
+@tool
+def jev_ask(
+    questions: dict[str, dict[str, Any]],
+    roots: Roots,
+    state: str | dict[str, Any] | list[Any] = "",
+    sources: Sources = None,
+) -> str:
+    """Ask Jev your own questions about `state` and `sources` (which appear in the state as `code`).
+
+    `questions` maps a name to one of:
+    {"type": "noul", "instructions": "a yes/no question"},
+    {"type": "choice", "instructions": "…", "criteria": {"label": "description", …}},
+    {"type": "score", "instructions": "…", "criteria": ["lowest level", …, "highest level"]}.
+    Ask one judgement a question. Jev cannot count, do arithmetic or write text.
+    """
+    return _serve("advice", "jev_ask", roots, lambda a, _: a.ask(state, questions, _sources(sources)))

@@ -1,0 +1,33 @@
+#!/bin/sh
+# Starts one of the plugin's hooks, or its MCP server: launch.sh stop_verify.py | mcp
+# Until the private environment is ready, hooks run with any Python 3.11+, which is enough for the exact checks.
+root=$(dirname -- "$0")/..
+data=${CLAUDE_PLUGIN_DATA:?}
+python=$data/.venv/bin/python
+
+tell() {
+    printf '{"systemMessage": "jev-hooks %s"}\n' "$1"
+}
+
+set_up() {
+    (cd "$root/hooks" && exec "$python" -Es -m jev_hooks.install.plugin "$data" "$@") </dev/null >/dev/null 2>&1 &
+}
+
+if [ ! -x "$python" ] || ! cmp -s "$root/pyproject.toml" "$data/ready"; then
+    if ! python=$(sh "$root/hooks/jev_hooks/run.sh" --python); then
+        [ "$1" = mcp ] && exit 1
+        tell "needs Python 3.11 or later, and found none. Nothing was checked."
+        exit 0
+    fi
+    if [ "$1" = mcp ]; then
+        set_up --wait
+        wait
+    else
+        set_up
+    fi
+fi
+
+if [ "$1" = mcp ]; then
+    JEV_HOOKS_ENVIRONMENT=$data/.venv exec sh "$root/hooks/jev_hooks/run.sh" mcp
+fi
+"$python" -Es "$root/hooks/$1" || tell "could not start, so nothing was checked. Repair it by installing the plugin again."
