@@ -42,6 +42,10 @@ class BrokenInstall(JudgeError):
     cause = "broken_install"
 
 
+class SettingUp(JudgeError):
+    cause = "setting_up"
+
+
 def explain(error: JudgeError) -> str:
     """What happened and the next step, as sentences."""
     text = str(error)
@@ -79,6 +83,11 @@ class Judge:
         if self.endpoint is None:
             return "no key is set, so nothing is sent. Run `jev-hooks key`, or set TYPESAFE_API_KEY"
         return ""
+
+    def require(self) -> None:
+        """Raise `Off` now, before any work is done towards a request."""
+        if reason := self.why_off():
+            raise Off(reason)
 
     def usage(self) -> Json:
         cost = round(self.tokens * DOLLARS_PER_TOKEN, 8)
@@ -122,6 +131,8 @@ class Judge:
         try:
             from jev_hooks.typesafe.client import Client
         except ImportError as error:
+            if data := self._config.env.get("CLAUDE_PLUGIN_DATA"):
+                raise SettingUp(f"the plugin is still setting up its environment (see {data}/setup.log)") from error
             raise BrokenInstall(f"the package {error.name} is missing from the hooks' environment") from error
         with closing(Client(*self.endpoint, model, f"jev-hooks/{__version__}")) as client:
             self._record(requests, self.endpoint.url, model)

@@ -106,9 +106,7 @@ def _tokens(text: str) -> Iterable[tuple[int, int]]:
                 starts_word = not (before.isascii() and before.isalnum()) or text[at - 2 : at] == "\\n"
                 if starts_word and (body := re.compile(r"[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]{16,}+)*").match(text, end)):
                     end = body.end()
-                    if len(body[0]) >= length and not body[0].replace("-", "_").replace("_", "").isalpha():
-                        yield at, end
-                    elif len(body[0]) >= length and "_" not in body[0] and body[0].count("-") < 2:
+                    if (len(body[0]) >= length and not body[0].replace("-", "_").replace("_", "").isalpha()) or (len(body[0]) >= length and "_" not in body[0] and body[0].count("-") < 2):
                         yield at, end
                 at = text.find(prefix, end)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jev_hooks import __version__, audit
 from jev_hooks.config import HOOK, TIMEOUT, Config
 from jev_hooks.judge import Judge, explain
-from jev_hooks.session import Session, fingerprint, put
+from jev_hooks.session import Session, fingerprint, hold, put
 from jev_hooks.values import Json, as_list, as_object, as_text, map_strings, one_line, printable
 
 #: Two copies of a hook start within moments of each other.
@@ -128,8 +128,8 @@ def _messages(run: Run) -> list[str]:
         told = as_list(state.get("told"))
         fresh = [f"jev-hooks: {text}" for cause, text in run.notices.items() if cause not in told]
         state["told"] = sorted({*told, *run.notices})
-        if run.field("agent_id"):  # A background agent's messages are never shown.
-            state["held"] = [*as_list(state.get("held")), *fresh]
+        if run.field("agent_id"):
+            hold(state, fresh)
             return []
         if run.event == "Stop":
             fresh = [*map(as_text, as_list(state.pop("held", None))), *fresh]

@@ -31,18 +31,9 @@ class Session:
             self._forget_old_sessions()
         return files.edited(self._path)
 
-    def recall(self, topic: str, key: str) -> object:
-        with self.edit() as state:
-            return as_object(state.get(topic)).get(key)
-
     def remember(self, topic: str, key: str, value: object) -> None:
         with self.edit() as state:
             put(state, topic, key, value)
-
-    def hold_message(self, message: str) -> None:
-        """Keep a message for the next Stop of the main thread, where the user will see it."""
-        with self.edit() as state:
-            state["held"] = [*as_list(state.get("held")), message]
 
     def _forget_old_sessions(self) -> None:
         oldest = time.time() - KEEP_DAYS * 86_400
@@ -56,3 +47,8 @@ def put(state: Json, topic: str, key: str, value: object, keep: int = KEEP_ENTRI
     """Set one entry, keeping only the newest of its topic."""
     entries = {name: old for name, old in as_object(state.get(topic)).items() if name != key} | {key: value}
     state[topic] = dict(list(entries.items())[-keep:])
+
+
+def hold(state: Json, messages: list[str]) -> None:
+    """Keep messages for the next Stop of the main thread. A background agent's own are never shown."""
+    state["held"] = [*as_list(state.get("held")), *messages]

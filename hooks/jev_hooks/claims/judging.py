@@ -12,7 +12,7 @@ from jev_hooks.claims.rules.base import Flag
 from jev_hooks.claims.sentences import Claim
 from jev_hooks.judge import Judge, Result
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import Question, Request
+from jev_hooks.typesafe.wire import Question, Request, Response
 from jev_hooks.values import encode
 
 MOST_JUDGED = 64
@@ -51,15 +51,16 @@ def request_for(claim: Claim, found: Found, questions: dict[str, Question]) -> R
     )
 
 
-def _numbers(result: Result, found: Found, claim: Claim, complete: bool) -> Numbers | None:
-    if isinstance(result, JudgeError):
-        return None
-    # Fenced text is often the agent's own draft, so it can be contradicted but never lacks support.
-    complete = complete and not claim.quoted
-    p = result.answers["relation"].probabilities
+def numbers_of(response: Response, coverage: float, complete: bool) -> Numbers:
+    p = response.answers["relation"].probabilities
     return Numbers(
-        result.answers["factual"].value, p["supports"], p["contradicts"], p["not_addressed"], found.coverage, complete
+        response.answers["factual"].value, p["supports"], p["contradicts"], p["not_addressed"], coverage, complete
     )
+
+
+def _numbers(result: Result, found: Found, claim: Claim, complete: bool) -> Numbers | None:
+    # Fenced text is often the agent's own draft, so it can be contradicted but never lacks support.
+    return None if isinstance(result, JudgeError) else numbers_of(result, found.coverage, complete and not claim.quoted)
 
 
 def _flag(claim: Claim, found: Found, numbers: Numbers, verdict: str) -> Flag:
@@ -75,9 +76,13 @@ def _flag(claim: Claim, found: Found, numbers: Numbers, verdict: str) -> Flag:
     return Flag("CONTRADICTED", why, line, passage.source.label, passage.source.id)
 
 
-def first_wave(claims: list[Claim], index: Index) -> list[Found]:
+def request_bytes(claims: int) -> int:
     low, high = REQUEST_BYTES
-    size = max(low, min(high, ANSWER_BYTES // len(claims))) - len(encode(catalog.QUESTIONS)) - 100
+    return max(low, min(high, ANSWER_BYTES // max(1, claims)))
+
+
+def first_wave(claims: list[Claim], index: Index) -> list[Found]:
+    size = request_bytes(len(claims)) - len(encode(catalog.QUESTIONS)) - 100
     return [index.search(claim, size - len(encode([claim.text, claim.context]))) for claim in claims]
 
 

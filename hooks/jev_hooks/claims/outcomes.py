@@ -63,12 +63,13 @@ def _is_filler(token: Token) -> bool:
 
 def _subject_before(tokens: list[Token], end: int) -> tuple[list[Token], bool]:
     """The run of checks and linking words that ends at `end`, and whether an unknown word qualifies it."""
-    at, chain = end - 1, []
+    chain: list[Token] = []
+    at = end - 1
     while at >= 0:
         token = tokens[at]
         if token.text in CLOSING:
             at = max((i for i in range(at) if tokens[i].text == CLOSING[token.text]), default=at)
-        elif token.tags & {"success", "none", "fault"} and chain or "deny" in token.tags:
+        elif (token.tags & {"success", "none", "fault"} and chain) or "deny" in token.tags:
             break
         elif _kinds(token) or _is_filler(token):
             chain.append(token)
@@ -137,7 +138,7 @@ def _counts(tokens: list[Token], chain: list[Token], at: int) -> tuple[int, ...]
 def _denied(tokens: list[Token], at: int) -> bool:
     start = max((i for i in range(at) if tokens[i].text in ENDS or tokens[i].text in "(（"), default=0)
     return any(
-        token.tags & {"deny", "failure"} and "none" not in token.tags or token.text.lower() == "no"
+        (token.tags & {"deny", "failure"} and "none" not in token.tags) or token.text.lower() == "no"
         for token in tokens[start:at]
     )
 

@@ -40,7 +40,7 @@ def _cut(text: str, gone: frozenset[str]) -> Iterator[str]:
     for raw in text.split("\n"):
         line = raw.strip()
         code = _code(line) if line[:1].isdigit() else line
-        if not code or code.isdigit() and line != code:
+        if not code or (code.isdigit() and line != code):
             continue
         if code in gone:
             line += "  [since replaced]"

@@ -44,8 +44,7 @@ def _seen_by(call: Call, path: str) -> Iterator[View]:
     if call.kind == "read" and same_file(call.path, path):
         yield View(call, _numbered(call.output), call.file_lines)
     elif call.kind == "write" and same_file(call.path, path):
-        lines = call.new.split("\n")
-        yield View(call, dict(enumerate(lines, 1)), len(lines))
+        yield View(call, dict(enumerate(call.new.split("\n"), 1)), call.new.count("\n") + 1)
     elif call.kind in ("search", "shell"):
         if name in call.output.lower():
             hits = re.findall(r"(?m)^(\S{1,300}?\.\w{1,8})[:-](\d{1,7})[:-](.*)", call.output)

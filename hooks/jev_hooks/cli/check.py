@@ -8,8 +8,8 @@ import os
 
 from jev_hooks.claims import feedback
 from jev_hooks.claims.check import check, options
-from jev_hooks.cli.direct import judge_for
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
+from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
 from jev_hooks.install import layers
 from jev_hooks.judge import explain
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
     if args.answer is None and not said:
         raise Refusal(f"{args.transcript} does not end in an answer. Give one with --answer.")
-    judge = judge_for(layers.for_project(settings, conversation.cwd), "check")
+    judge = judge_for(layers.for_projects(settings, conversation.cwd), "check")
     report = check(
         said[-1] if args.answer is None else args.answer, conversation, conversation.cwd or os.devnull, judge, chosen
     )

@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 from jev_hooks import credentials
-from jev_hooks.cli.direct import judge_for
 from jev_hooks.cli.output import say
 from jev_hooks.config import API_KEY, BASE_URL, Config
+from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
 from jev_hooks.install.layers import Layers
 from jev_hooks.typesafe import wire

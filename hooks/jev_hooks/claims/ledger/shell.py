@@ -68,7 +68,8 @@ def program_name(word: str) -> str:
 
 
 def _command(raw: list[str], then: str, depth: int) -> list[Command]:
-    words, writes = [], []
+    words: list[str] = []
+    writes = []
     pieces = iter(raw)
     for word in pieces:
         if word.lstrip("012&*").startswith((">", "<")):

@@ -53,8 +53,8 @@ def _objects(tokens: list[Token], at: int) -> Iterator[tuple[str, bool]]:
             not direct
             or place is None
             or place > len(direct) * 2
-            or "deleted" in verb.tags
-            and after[place].text != "from"
+            or ("deleted" in verb.tags
+            and after[place].text != "from")
         ):
             yield from ((path, True) for path in direct if not any(token.text == "from" for token in after[:4]))
         if (

@@ -3,7 +3,7 @@
 
 def _finished(*verbs: str) -> str:
     """Each verbal noun with the endings that report it done."""
-    endings = (
+    endings: tuple[str, ...] = (
         "しました",
         "した",
         "済",

@@ -1,0 +1,132 @@
+"""Replay the claim check over past transcripts, and list what it would have flagged.
+
+Nothing is sent unless --judge is given, and nothing is added to log.jsonl.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from jev_hooks.claims import feedback, judging
+from jev_hooks.claims.check import Finding, check, options
+from jev_hooks.claims.sentences import split_claims
+from jev_hooks.cli.output import add_json_flag, progress, say, say_json, warn
+from jev_hooks.config import JUDGE, Config
+from jev_hooks.direct import judge_for
+from jev_hooks.errors import Refusal
+from jev_hooks.install import layers
+from jev_hooks.judge import explain
+from jev_hooks.transcript import reader
+from jev_hooks.transcript.answers import Answer, answers
+from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN
+from jev_hooks.values import Json, plural
+
+BYTES_PER_TOKEN = 2.2
+#: Failures that every later request would meet too.
+FATAL = ("bad_key", "no_balance", "unknown_model", "broken_install")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="*", help="transcripts, or folders of them; by default your own")
+    parser.add_argument("--judge", action="store_true", help="ask Jev too, after stating the estimated cost")
+    parser.add_argument("--yes", action="store_true", help="with --judge, do not wait for a go-ahead in a terminal")
+    add_json_flag(parser)
+
+
+def _transcripts(paths: list[str], config: Config) -> list[Path]:
+    if missing := [path for path in paths if not Path(path).exists()]:
+        raise Refusal(f"{missing[0]} does not exist.")
+    found = []
+    for path in map(Path, paths) if paths else [Path(config.claude_dir, "projects")]:
+        inside = sorted(file for file in path.rglob("*.jsonl") if "subagents" not in file.relative_to(path).parts)
+        found += [path] if path.is_file() else inside
+    return list(dict.fromkeys(found))
+
+
+def _answers(file: Path) -> Iterator[Answer]:
+    try:
+        yield from answers(str(file))
+    except OSError as error:
+        warn(f"{file} was passed over: {error.strerror}.")
+
+
+def _agree_on_cost(files: list[Path], args: argparse.Namespace, config: Config) -> None:
+    judge_for(config, "audit").require()
+    counts = [
+        min(judging.MOST_JUDGED, sum(map(judging.worth_judging, split_claims(a.text)[0])))
+        for file in files
+        for a in _answers(file)
+    ]
+    tokens = sum(count * judging.request_bytes(count) for count in counts) / BYTES_PER_TOKEN
+    warn(
+        f"This sends about {plural(sum(counts), 'request')} and {tokens:,.0f} tokens: about ${tokens * DOLLARS_PER_TOKEN:.4f}."
+    )
+    if sys.stdin.isatty() and not args.yes:
+        print("Send them? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise Refusal("Nothing was sent.")
+
+
+class _Replay:
+    def __init__(self, settings: layers.Layers, with_judge: bool) -> None:
+        self._settings, self._with_judge = settings, with_judge
+        self._options = options(settings.config)
+        self.checked = self.tokens = 0
+        self.failures: dict[str, str] = {}
+
+    def flagged(self, file: Path, answer: Answer) -> list[Finding]:
+        conversation = reader.read(str(file), self._options.turns, answer.end)
+        if not conversation.calls:
+            return []
+        settings = self._settings
+        config = (
+            layers.for_projects(settings, answer.cwd)
+            if self._with_judge
+            else Config({**settings.config.env, JUDGE.name: "off"})
+        )
+        judge = judge_for(config, "audit")
+        report = check(answer.text, conversation, answer.cwd, judge, self._options)
+        for cause, failure in judge.failures.items():
+            if cause in FATAL:
+                raise failure
+            self.failures[cause] = explain(failure)
+        self.checked, self.tokens = self.checked + 1, self.tokens + judge.tokens
+        return report.flagged
+
+
+def run(args: argparse.Namespace, settings: layers.Layers) -> int:
+    files = _transcripts(args.paths, settings.config)
+    if args.judge:
+        _agree_on_cost(files, args, settings.config)
+    replay = _Replay(settings, args.judge)
+    found: list[tuple[Path, Answer, list[Finding]]] = []
+    with progress("Checking", sum(file.stat().st_size for file in files if file.exists())) as reach:
+        done = 0
+        for file in files:
+            for answer in _answers(file):
+                if flagged := replay.flagged(file, answer):
+                    found.append((file, answer._replace(text=""), flagged))
+                reach(done + answer.end)
+            done += file.stat().st_size if file.exists() else 0
+    for failure in replay.failures.values():
+        warn(f"Some claims were not judged. {failure}")
+    if args.json:
+        listed: list[Json] = [
+            {
+                "transcript": str(file),
+                "line": answer.line,
+                "ts": answer.time,
+                "claims": [claim.as_json() for claim in claims],
+            }
+            for file, answer, claims in found
+        ]
+        say_json({"transcripts": len(files), "answers": replay.checked, "flagged": listed, "tokens": replay.tokens})
+        return 0
+    for file, answer, claims in found:
+        say(f"{file}:{answer.line}  {answer.time[:10]}\n{feedback.listing(claims)}\n")
+    by = "the exact checks and Jev" if replay.tokens else "the exact checks"
+    say(
+        f"{len(found)} of {plural(replay.checked, 'answer')} in {plural(len(files), 'transcript')} would have been flagged by {by}."
+    )
+    return 0

@@ -1,0 +1,120 @@
+"""Mark decisions right or wrong, for `jev-hooks tune`.
+
+  jev-hooks label 3f2a wrong     one decision, by its id
+  jev-hooks label                one key for each, those nearest a threshold first
+
+A pass that should have been a block is wrong too. Your own answers to questions count without being asked for.
+"""
+
+import argparse
+import heapq
+import os
+import sys
+import termios
+import tty
+
+from jev_hooks import audit
+from jev_hooks.cli import log, selecting
+from jev_hooks.cli.output import add_json_flag, say, say_json
+from jev_hooks.config import Config
+from jev_hooks.errors import Refusal
+from jev_hooks.install.layers import Layers
+from jev_hooks.tuning import explain, labelled, records, replay
+from jev_hooks.values import Json, objects
+
+KEYS = {"r": "right", "w": "wrong"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", nargs="?", default="")
+    parser.add_argument("label", nargs="?", choices=("right", "wrong"))
+    parser.add_argument(
+        "--item",
+        type=selecting.positive,
+        action="append",
+        default=[],
+        metavar="N",
+        help="the finding or question that was wrong, as `why` numbers them; repeats",
+    )
+    parser.add_argument(
+        "-n", "--limit", type=selecting.positive, default=20, metavar="N", help="how many to offer (20)"
+    )
+    selecting.add_flags(parser)
+    add_json_flag(parser)
+
+
+def _items(record: Json) -> int:
+    return len(objects(record.get("findings")) or objects(record.get("questions")))
+
+
+def _save(config: Config, record: Json, label: str, items: list[int]) -> None:
+    if record.get("hook") not in tuple(replay.FEATURES) or records.field(record, "outcome") in {*records.IDLE, "error"}:
+        raise Refusal(f"{record['id']} decided nothing, so there is nothing to label.")
+    if items and (label == "right" or max(items) > _items(record)):
+        raise Refusal(f"--item names a finding or question that was wrong, and {record['id']} has {_items(record)}.")
+    audit.labels(config).append([audit.label(record, "user", label=label, items=items)])
+
+
+def _waiting(args: argparse.Namespace, config: Config) -> list[Json]:
+    done = {label["id"] for label in audit.labels(config).read()}
+    # A question that reached the user is labelled by their answer.
+    unlabelled = (
+        (distance, -number, record)
+        for number, record in enumerate(records.select(config, selecting.selection(args)))
+        if record["id"] not in done
+        and (record.get("hook") != "ask" or record.get("outcome") == "answer")
+        and (distance := replay.nearness(record)) is not None
+    )
+    return [record for *_, record in heapq.nsmallest(args.limit, unlabelled)]
+
+
+def _key(prompt: str, allowed: str) -> str:
+    before = termios.tcgetattr(sys.stdin)
+    try:
+        tty.setcbreak(sys.stdin)
+        print(prompt, end=" ", flush=True)
+        while (
+            key := os.read(sys.stdin.fileno(), 1).decode("ascii", "replace").lower() or "q"
+        ) not in allowed + "q\x04":
+            pass
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSADRAIN, before)
+    say(key if key in allowed else "q")
+    return key if key in allowed else "q"
+
+
+def _one_by_one(waiting: list[Json], config: Config) -> None:
+    for number, record in enumerate(waiting, 1):
+        say("\n".join(["", "─" * 60, *explain.lines(record), ""]))
+        key = _key(f"{number}/{len(waiting)}  Was “{record['outcome']}” [r]ight or [w]rong?  [s]kip  [q]uit:", "rws")
+        if key == "q":
+            return
+        if key in KEYS:
+            count = _items(record) if key == "w" else 0
+            which = _key("Which one? Its number, or [s]kip:", "123456789"[:count] + "s") if count > 1 else ""
+            _save(config, record, KEYS[key], [int(which)] if which.isdigit() else [])
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config = settings.config
+    if args.id and not args.label:
+        raise Refusal(f"Say which: jev-hooks label {args.id} right|wrong")
+    if args.id:
+        record = records.find(config, args.id)
+        _save(config, record, args.label, args.item)
+        if args.json:
+            say_json({"id": record["id"], "label": args.label, "mute": list(labelled.load(config).rules_to_mute())})
+            return 0
+        say(f"{record['id']} is labelled {args.label}.")
+    elif args.json:
+        say_json(_waiting(args, config))
+        return 0
+    elif not (waiting := _waiting(args, config)):
+        say("No decision waits for a label.")
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        _one_by_one(waiting, config)
+    else:
+        log.show(waiting)
+    for line in labelled.load(config).mute_advice():
+        say(line)
+    return 0

@@ -1,0 +1,36 @@
+"""Write the log as one self-contained HTML page: decisions over time, scores, tuning curves and a searchable list."""
+
+import argparse
+import os
+
+from jev_hooks.cli import selecting
+from jev_hooks.cli.output import add_json_flag, say, say_json
+from jev_hooks.install.layers import Layers
+from jev_hooks.tuning import labelled, sweep
+from jev_hooks.tuning.records import select
+from jev_hooks.tuning.report import Page
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", default="jev-report.html", metavar="FILE", help="where to write it (jev-report.html)"
+    )
+    selecting.add_flags(parser)
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config = settings.config
+    page, labels = Page(select(config, selecting.selection(args))), labelled.load(config)
+    html = page.html(sweep.tune(labels, config), labels.mute_advice())
+    # It quotes the log, so it is as private as the log.
+    with open(
+        args.output, "w", encoding="utf-8", errors="replace", opener=lambda path, flags: os.open(path, flags, 0o600)
+    ) as file:
+        file.write(html)
+    path, count = os.path.abspath(args.output), page.totals.as_json()["records"]
+    if args.json:
+        say_json({"path": path, "records": count})
+    else:
+        say(f"Wrote {path}, from {count} records.")
+    return 0

@@ -1,0 +1,30 @@
+"""The flags that choose records from the log."""
+
+import argparse
+import os
+
+from jev_hooks.tuning.records import Selection, moment
+
+HOOKS = ("claims", "ask", "review", "advice")
+OUTCOMES = ("pass", "block", "unverified", "answer", "suggest", "observed", "brief", "filter", "asked", "skip", "error")
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--hook", choices=HOOKS, default="")
+    parser.add_argument("--outcome", choices=OUTCOMES, default="", metavar="OUTCOME", help=", ".join(OUTCOMES))
+    parser.add_argument("--project", default="", help="part of the project's path; . is the current folder")
+    parser.add_argument(
+        "--since", default="", metavar="TIME", help="an age (30m, 2h, 7d, 2w) or a local date (2026-01-31)"
+    )
+    parser.add_argument("--until", default="", metavar="TIME")
+
+
+def selection(args: argparse.Namespace) -> Selection:
+    project = os.path.abspath(args.project) if args.project.split("/")[0] in (".", "..") else args.project.rstrip("/")
+    return Selection(args.hook, args.outcome, project, moment(args.since), moment(args.until))
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 10**9:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

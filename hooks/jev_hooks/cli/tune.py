@@ -1,0 +1,125 @@
+"""Replay the labelled decisions under other thresholds, and recommend values. No request is made.
+
+Counts come with 95% intervals. A value marked ≤ would have led to blocks that were never confirmed by a second
+request, so its counts are upper bounds, and it is never recommended or applied.
+"""
+
+import argparse
+from itertools import groupby
+
+from jev_hooks import audit
+from jev_hooks.cli.install import add_scope_flag
+from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
+from jev_hooks.errors import Refusal
+from jev_hooks.install.layers import Layers
+from jev_hooks.install.places import Scope
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.tuning import labelled, sweep
+from jev_hooks.tuning.records import field
+from jev_hooks.tuning.replay import FEATURES
+
+
+def _share(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        value = 0
+    if not 0.0001 <= value < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a share such as 0.03 or 3%")
+    return value
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--budget",
+        type=_share,
+        default=sweep.BUDGET,
+        metavar="SHARE",
+        help="the share of clean turns that may be blocked; likewise for answers and drops (3%%)",
+    )
+    parser.add_argument("--hook", choices=FEATURES)
+    parser.add_argument("--model", help="only this model version. --apply otherwise takes the one that judged last")
+    parser.add_argument(
+        "--apply", action="store_true", help="write the recommended values to the env block of your settings"
+    )
+    add_scope_flag(parser)
+    add_json_flag(parser)
+
+
+def _show(tuning: sweep.Tuning) -> None:
+    unit, rightly, wrongly = tuning.feature.words
+    say(f"{tuning.feature.hook}, {tuning.model}: {tuning.current.right.of + tuning.current.wrong.of} labelled {unit}s")
+    rows = []
+    for name, curve in tuning.curves.items():
+        for (right, wrong, bound), same in groupby(curve, key=lambda trial: trial[1:]):
+            values = [trial.values[name] for trial in same]
+            span = f"{values[0]:g}" + f"–{values[-1]:g}" * (len(values) > 1)
+            now = f"now {tuning.current.values[name]:g}" * (tuning.current.values[name] in values)
+            rows.append(
+                (name, span, "≤ " * bound + str(right), "≤ " * bound + str(wrong), now or "upper bound" * bound)
+            )
+    table(("setting", "value", rightly, wrongly, ""), rows)
+    for name, share in tuning.agreement.items():
+        say(f"Agreement with you, {name.replace('_', ' ').replace('jev', 'Jev')}: {share}")
+    say(tuning.advice)
+    if tuning.recommended and tuning.changes:
+        say(f"With those: {rightly} {tuning.recommended.right}, {wrongly} {tuning.recommended.wrong}.")
+    say()
+
+
+def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Layers) -> tuple[sweep.Values, Scope]:
+    config = settings.config
+    last = {
+        field(record, "hook"): field(record, "model")
+        for record in audit.decisions(config).read()
+        if record.get("model")
+    }
+    current = [t for t in tunings if args.model or t.model == last.get(t.feature.hook, t.model)]
+    if len({tuning.feature.hook for tuning in current}) < len(current):
+        raise Refusal("There are labels for several model versions. Name one with --model.")
+    changes = {name: value for tuning in current for name, value in tuning.changes.items()}
+    scope = Scope(config, settings.project if args.project else None)
+    if changes:
+        file = SettingsFile(scope.settings)
+        file.section("env").update({name: f"{value:g}" for name, value in changes.items()})
+        file.save(scope.backups)
+    for name in changes:
+        if (origin := settings.origins.get(name)) and settings.files.index(origin) > settings.files.index(
+            scope.settings
+        ):
+            warn(f"{origin} also sets {name}, and wins in this project.")
+    return changes, scope
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    labels = labelled.load(settings.config)
+    tunings = [
+        t
+        for t in sweep.tune(labels, settings.config, args.budget)
+        if args.hook in (None, t.feature.hook) and args.model in (None, t.model)
+    ]
+    applied, scope = _apply(tunings, args, settings) if args.apply else ({}, None)
+    if args.json:
+        say_json(
+            {
+                "budget": args.budget,
+                "tunings": [t.as_json() for t in tunings],
+                "mute": list(labels.rules_to_mute()),
+                "swayed": labels.swayed,
+                "applied": applied,
+            }
+        )
+        return 0
+    for tuning in tunings:
+        _show(tuning)
+    if not tunings:
+        say("Too few labels to recommend anything: no decision that Jev judged has one. `jev-hooks label` adds them.")
+    if labels.swayed:
+        say(
+            f"{labels.swayed} of your answers are left out, because the dialog showed Jev's pick. JEV_HOOK=shadow shows none."
+        )
+    for line in labels.mute_advice():
+        say(line)
+    if scope:
+        say(f"Wrote {', '.join(applied)} to {scope.settings}." if applied else "Nothing was applied.")
+    return 0

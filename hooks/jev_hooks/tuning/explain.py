@@ -1,0 +1,76 @@
+"""One decision in words, with its numbers beside their thresholds."""
+
+from collections.abc import Iterator
+
+from jev_hooks.tuning.records import field, local_time
+from jev_hooks.tuning.replay import FEATURES, binding
+from jev_hooks.values import Json, as_list, as_number, as_object, objects
+
+
+def _numbers(record: Json, logged: object) -> str:
+    feature = FEATURES.get(field(record, "hook"))
+    parts = []
+    for name, value in as_object(logged).items():
+        limit = binding(feature.against.get(name, ""), as_object(record.get("thresholds"))) if feature else None
+        shown = f"{value:.2f}" if isinstance(value, float) else str(value).lower()
+        parts.append(f"{name} {shown}" + ("" if limit is None else f" (limit {limit:g})"))
+    return ", ".join(parts)
+
+
+def _claim(record: Json, claim: Json) -> Iterator[str]:
+    verdict = field(claim, "verdict") or ("not judged" if claim.get("failure") and not claim.get("first") else "holds")
+    yield f'[{verdict}{", muted" * bool(claim.get("muted"))}] "{field(claim, "text")}"'
+    if claim.get("why"):
+        yield f"{field(claim, 'why')} (rule: {field(claim, 'rule')})"
+    if claim.get("source"):
+        yield f"{field(claim, 'source')} [{field(claim, 'source_id')}]: {field(claim, 'line')}"
+    yield from (
+        f"{title}: {_numbers(record, claim[key])}"
+        for key, title in (("first", "Jev"), ("second", "Jev again"))
+        if claim.get(key)
+    )
+    if claim.get("failure"):
+        yield f"The judge failed: {field(claim, 'failure')}"
+
+
+def _question(record: Json, question: Json) -> Iterator[str]:
+    yield f"[{field(question, 'verdict')}] {field(question, 'question')}"
+    yield "Options: " + " | ".join(map(str, as_list(question.get("options"))))
+    if question.get("pick"):
+        yield f"Jev picks {field(question, 'pick')}: {_numbers(record, question.get('numbers'))}"
+    if question.get("why"):
+        yield f"Not answered: {field(question, 'why')}"
+
+
+def _finding(record: Json, finding: Json) -> Iterator[str]:
+    marks = ", not rated" * (finding.get("rated") is False) + ", weak" * bool(finding.get("weak"))
+    yield f"[{field(finding, 'verdict')}{marks}] {field(finding, 'file')}:{finding.get('line')} {field(finding, 'summary')}"
+    yield from filter(None, [field(finding, "failure_scenario"), f"Why: {field(finding, 'why')}"])
+    if finding.get("numbers"):
+        yield f"Jev, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
+
+
+def _answer(record: Json, answer: Json) -> Iterator[str]:
+    yield field(answer, "question")
+    noted = ", with a note in the dialog" * bool(answer.get("note_shown"))
+    yield f"The user chose {field(answer, 'chosen')}{noted}. Jev's pick: {field(answer, 'pick') or 'none'}."
+
+
+def lines(record: Json) -> Iterator[str]:
+    shadow = " (shadow: nothing was changed)" * (record.get("shadow") is True)
+    yield f"{field(record, 'id')}  {local_time(record)}  {field(record, 'hook')}: {field(record, 'outcome')}{shadow}"
+    for name in ("project", "transcript", "reason", "about"):
+        if record.get(name):
+            yield f"{name.capitalize()}: {record[name]}"
+    for name in ("failures", "left_out", "trace", "result"):
+        if items := as_list(record.get(name)):
+            yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(map(str, items))}"
+    if thresholds := as_object(record.get("thresholds")) if record.get("requests") else {}:
+        yield "Thresholds: " + ", ".join(f"{name} {value}" for name, value in thresholds.items())
+        yield f"Model: {field(record, 'model') or 'none answered'}, {record['requests']} request(s), {record.get('tokens')} tokens"
+    if isinstance(count := record.get("claim_count"), int):
+        yield f"Claims: {count}; {len(objects(record.get('claims')))} flagged or judged. Time: {as_number(record.get('ms'))} ms"
+    for key, describe in (("claims", _claim), ("questions", _question), ("findings", _finding), ("answers", _answer)):
+        for number, item in enumerate(objects(record.get(key)), 1):
+            first, *rest = describe(record, item)
+            yield from ("", f"{number}. {first}", *(f"   {line}" for line in rest))

@@ -1,0 +1,106 @@
+"""Decisions in the log: choosing them, finding one, and saying what each was about."""
+
+import re
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from jev_hooks import audit
+from jev_hooks.config import Config
+from jev_hooks.errors import Refusal
+from jev_hooks.values import Json, as_list, as_text, objects, one_line, plural
+
+#: Outcomes of runs that decided nothing.
+IDLE = frozenset({"skip", "brief", "observed"})
+SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def moment(text: str) -> str:
+    """A log timestamp, from an age such as 2h or from a date in local time."""
+    try:
+        if age := re.fullmatch(r"(\d{1,5})([mhdw])", text):
+            return audit.timestamp(max(0, time.time() - int(age[1]) * SECONDS[age[2]]))
+        return audit.timestamp(datetime.fromisoformat(text).timestamp()) if text else ""
+    except (ValueError, OverflowError) as error:
+        raise Refusal(
+            f"{text!r} is not a time. Give an age (30m, 2h, 7d, 2w) or a date (2026-01-31, 2026-01-31T09:00)."
+        ) from error
+
+
+def local_time(record: Json) -> str:
+    try:
+        return datetime.fromisoformat(as_text(record.get("ts"))).astimezone().strftime("%Y-%m-%d %H:%M")
+    except (ValueError, OverflowError):
+        return ""
+
+
+def field(record: Json, name: str) -> str:
+    return as_text(record.get(name))
+
+
+class Selection(NamedTuple):
+    """An empty field selects everything."""
+
+    hook: str = ""
+    outcome: str = ""
+    project: str = ""
+    since: str = ""
+    until: str = ""
+
+    def holds(self, record: Json) -> bool:
+        return (
+            self.hook in ("", record.get("hook"))
+            and self.outcome in ("", record.get("outcome"))
+            and self.project in field(record, "project")
+            and self.since <= field(record, "ts")
+            and (not self.until or field(record, "ts") < self.until)
+        )
+
+
+def select(config: Config, selection: Selection) -> Iterator[Json]:
+    return filter(selection.holds, audit.decisions(config).read())
+
+
+def find(config: Config, prefix: str) -> Json:
+    """The decision whose id starts with `prefix`; with none, the latest that decided something."""
+    if not prefix:
+        latest: dict[bool, Json] = {
+            field(record, "outcome") in IDLE: record for record in audit.decisions(config).read()
+        }
+        if not latest:
+            raise Refusal(f"No decision has been logged in {config.home} yet.")
+        return latest.get(False) or latest[True]
+    found = {
+        label["id"]: copy
+        for label in audit.labels(config).read(prefix)
+        for copy in objects([label.get("decision")])
+        if label["id"].startswith(prefix)
+    }
+    for record in audit.decisions(config).read(prefix):
+        if record["id"].startswith(prefix) and len(found) < 2:
+            found[record["id"]] = record
+    if len(found) != 1:
+        raise Refusal(
+            f"{'More than one' if found else 'No'} decision has an id that starts with {prefix!r}. `jev-hooks log` lists them."
+        )
+    return next(iter(found.values()))
+
+
+def flagged(record: Json) -> list[Json]:
+    return [claim for claim in objects(record.get("claims")) if claim.get("verdict") and not claim.get("muted")]
+
+
+def summary(record: Json) -> str:
+    if claims := flagged(record):
+        more = f" (+{len(claims) - 1})" * (len(claims) > 1)
+        return f"{field(claims[0], 'rule')}: {one_line(field(claims[0], 'text'), 120)}{more}"
+    if findings := objects(record.get("findings")):
+        return f"{plural(len(findings), 'finding')}, {sum(f.get('verdict') == 'drop' for f in findings)} rated drop"
+    if questions := objects(record.get("questions")) or objects(record.get("answers")):
+        first = questions[0]
+        given = field(first, "chosen") or (field(first, "pick") if record.get("outcome") == "answer" else "")
+        return one_line(field(first, "question"), 100) + f" → {one_line(given, 60)}" * bool(given)
+    if isinstance(count := record.get("claim_count"), int):
+        return field(record, "reason") or plural(count, "claim")
+    return one_line(field(record, "reason") or " ".join(map(as_text, as_list(record.get("result")))), 120)

@@ -1,0 +1,154 @@
+"""Logged numbers run again through the verdict functions that the hooks use."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from jev_hooks.ask import catalog as ask
+from jev_hooks.claims import catalog as claims
+from jev_hooks.config import Number
+from jev_hooks.review import catalog as review
+from jev_hooks.tuning.records import field
+from jev_hooks.values import Json, as_list, as_number, as_object, objects
+
+Row = TypeVar("Row", bound=tuple[Any, ...])
+
+
+def restore(kind: type[Row], logged: object) -> Row | None:
+    """A row of numbers from the log. Unknown fields are passed over; a missing one leaves nothing to replay."""
+    values = [as_object(logged).get(name) for name in kind.__annotations__]
+    return kind(*values) if all(isinstance(value, bool) or as_number(value) is not None for value in values) else None
+
+
+class Effect(NamedTuple):
+    """Whether the hook would act: block the turn, answer the question, or drop the finding."""
+
+    acts: bool
+    #: It would act only if a confirming request agreed, and none was ever sent.
+    unconfirmed: bool = False
+
+
+#: One thing that a hook acts on or leaves, as a function of that hook's thresholds.
+Unit = Callable[[Any], Effect]
+
+
+def _turn(record: Json) -> list[Unit | None]:
+    logged, then = objects(record.get("claims")), restore(claims.Thresholds, record.get("thresholds"))
+    muted = as_list(record.get("muted"))
+    exact = any(claim.get("verdict") and not claim.get("muted") and not claim.get("first") for claim in logged)
+    readings = [
+        (first, restore(claims.Numbers, c.get("second")))
+        for c in logged
+        if (first := restore(claims.Numbers, c.get("first")))
+    ]
+
+    def counts(verdict: str) -> bool:
+        return bool(verdict) and claims.JUDGE_RULES[verdict] not in muted
+
+    def effect(limits: claims.Thresholds) -> Effect:
+        if exact or any(counts(claims.confirmed_verdict(first, second, limits)) for first, second in readings):
+            return Effect(True)
+        unasked = (first for first, second in readings if second is None and not (then and claims.verdict(first, then)))
+        maybe = any(counts(claims.verdict(first, limits)) for first in unasked)
+        return Effect(maybe, maybe)
+
+    return [effect] if then else []
+
+
+def _question(logged: Json) -> Unit | None:
+    numbers = restore(ask.Numbers, logged.get("numbers"))
+    return (lambda limits: Effect(ask.verdict(numbers, limits)[0] == "answer")) if numbers and numbers.options else None
+
+
+def _finding(logged: Json) -> Unit | None:
+    numbers = restore(review.Numbers, logged.get("numbers"))
+    return (
+        (lambda limits: Effect(review.verdict(numbers, limits).action == "drop"))
+        if numbers and 0 <= numbers.severity <= 3
+        else None
+    )
+
+
+class Feature(NamedTuple):
+    hook: str
+    thresholds: type[Any]
+    settings: tuple[Number, ...]
+    #: The settings that tuning may change. The guards against approvals and lost findings are not among them.
+    tuned: tuple[Number, ...]
+    #: The record's list of claims, questions or findings, and the key of each one's numbers.
+    items: tuple[str, str]
+    #: The threshold that each logged number is held against.
+    against: Mapping[str, str]
+    units: Callable[[Json], list[Unit | None]]
+    #: What a unit is, and what acting on it rightly and wrongly is called.
+    words: tuple[str, str, str]
+
+
+FEATURES = {
+    "claims": Feature(
+        "claims",
+        claims.Thresholds,
+        claims.THRESHOLDS,
+        claims.THRESHOLDS,
+        ("claims", "first"),
+        {"contradicts": "contra", "not_addressed": "thresh", "factual": "fact", "coverage": "evidence_floor"},
+        _turn,
+        ("turn", "caught", "wrongly blocked"),
+    ),
+    "ask": Feature(
+        "ask",
+        ask.Thresholds,
+        ask.THRESHOLDS,
+        (ask.CONFIDENCE, ask.SETTLED),
+        ("questions", "numbers"),
+        {"confidence": "confidence", "settled": "settled", "approval": "approval"},
+        lambda record: [_question(logged) for logged in objects(record.get("questions"))],
+        ("question", "answered as the user did", "answered otherwise"),
+    ),
+    "review": Feature(
+        "review",
+        review.Thresholds,
+        review.THRESHOLDS,
+        (review.REAL, review.HANDLED),
+        ("findings", "numbers"),
+        {"real": "real", "already_handled": "handled", "reachable": "reachable", "veto": "veto"},
+        lambda record: [_finding(logged) for logged in objects(record.get("findings"))],
+        ("finding", "rightly dropped", "wrongly dropped"),
+    ),
+}
+
+
+def binding(name: str, thresholds: Json) -> float | None:
+    """The logged threshold of this name, raised to what JEV_FIRM asks for where that is more."""
+    value, firm = as_number(thresholds.get(name)), as_number(thresholds.get("firm"))
+    return (
+        max(value, round((2 * firm + 1) / 3, 3))
+        if value is not None and firm and name in ("contra", "thresh")
+        else value
+    )
+
+
+def scores(record: Json) -> list[tuple[str, float, float]]:
+    """Each logged number, with its name and the threshold that it was held against."""
+    if (feature := FEATURES.get(field(record, "hook"))) is None:
+        return []
+    items, key = feature.items
+    limits = {name: binding(limit, as_object(record.get("thresholds"))) for name, limit in feature.against.items()}
+    return [
+        (name, value, limit)
+        for item in objects(record.get(items))
+        for name, limit in limits.items()
+        if limit is not None and (value := as_number(as_object(item.get(key)).get(name))) is not None
+    ]
+
+
+def nearness(record: Json) -> float | None:
+    """How far the decision was from going the other way; None if there is nothing in it to label."""
+    # These two only qualify another number, and nearly every answer has a claim near one of them.
+    distances = [abs(value - limit) for name, value, limit in scores(record) if name not in ("factual", "coverage")]
+    if distances:
+        return min(distances)
+    return (
+        {"block": 1.0, "unverified": 1.0, "pass": 2.0}.get(field(record, "outcome"))
+        if record.get("hook") == "claims"
+        else None
+    )

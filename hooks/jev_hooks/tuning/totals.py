@@ -1,0 +1,79 @@
+"""Counts over the log, gathered one record at a time."""
+
+from collections import Counter, defaultdict
+from itertools import accumulate
+
+from jev_hooks.tuning.records import IDLE, field, flagged
+from jev_hooks.tuning.sweep import Share
+from jev_hooks.values import Json, as_list, as_number, as_text, objects
+
+PERCENTILES = (50, 90, 99)
+
+
+def _percentiles(counts: Counter[int]) -> dict[str, int]:
+    values = sorted(counts)
+    running = list(accumulate(counts[value] for value in values))
+    return {
+        f"p{p}": next(v for v, n in zip(values, running, strict=True) if n * 100 >= p * running[-1])
+        for p in PERCENTILES
+        if values
+    }
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.outcomes: dict[str, Counter[str]] = defaultdict(Counter)
+        self.failures: Counter[str] = Counter()
+        self.rules: Counter[str] = Counter()
+        self.findings: Counter[str] = Counter()
+        self.usage: dict[str, float] = dict.fromkeys(("requests", "tokens", "cost"), 0)
+        self.shadow = 0
+        # Whole milliseconds under the hook timeout, so that the size is bounded whatever the log's.
+        self._ms: dict[str, Counter[int]] = defaultdict(Counter)
+
+    def add(self, record: Json) -> None:
+        hook, outcome = field(record, "hook"), field(record, "outcome")
+        self.outcomes[hook][outcome] += 1
+        self.failures.update(map(as_text, as_list(record.get("failures"))))
+        self.rules.update({field(claim, "rule") for claim in flagged(record)})
+        for finding in objects(record.get("findings")):
+            self.findings[
+                "drop" if finding.get("verdict") == "drop" and record.get("mode") == "filter" else "other"
+            ] += 1
+        for name in self.usage:
+            self.usage[name] += as_number(record.get(name)) or 0
+        if outcome not in IDLE:
+            self.shadow += record.get("shadow") is True
+            for name, key in ((hook, "ms"), ("judge", "judge_ms")):
+                if (ms := as_number(record.get(key))) is not None:
+                    self._ms[name][min(round(ms), 60_000)] += 1
+
+    def _share(self, hook: str, outcome: str) -> Share:
+        counts = self.outcomes.get(hook, Counter())
+        return Share(counts[outcome], sum(count for name, count in counts.items() if name not in IDLE))
+
+    @property
+    def rates(self) -> dict[str, Share]:
+        return {
+            "turns_blocked": self._share("claims", "block"),
+            "questions_answered": self._share("ask", "answer"),
+            "findings_dropped": Share(self.findings["drop"], self.findings.total()),
+        }
+
+    @property
+    def latency(self) -> dict[str, dict[str, int]]:
+        return {name: _percentiles(counts) for name, counts in sorted(self._ms.items())}
+
+    def as_json(self) -> Json:
+        return {
+            "records": sum(counts.total() for counts in self.outcomes.values()),
+            "shadow": self.shadow,
+            "outcomes": self.outcomes,
+            "rates": {
+                name: {"count": share.hits, "of": share.of, "rate": round(share.rate, 4)}
+                for name, share in self.rates.items()
+            },
+            "rules": dict(self.rules.most_common()),
+            "failures": dict(self.failures.most_common()),
+            "latency_ms": self.latency,
+        } | {name: round(value, 6) for name, value in self.usage.items()}

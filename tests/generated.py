@@ -1,0 +1,95 @@
+"""Files that are derived from the code. Run this to rewrite them; a test fails while one is out of date."""
+
+import json
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "hooks"))
+
+from jev_hooks import __version__  # noqa: E402
+from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
+from jev_hooks.config import API_KEY, PLUGIN_OPTION, Mode, Number, Switch  # noqa: E402
+from jev_hooks.install import registration  # noqa: E402
+
+TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
+
+
+def as_json(value):
+    return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
+
+
+def settings_example():
+    root = Path("/path/to/jev-hooks")
+    return as_json(
+        {"hooks": registration.hooks_section(lambda script: {"command": registration.command(root, script)})}
+    )
+
+
+def plugin_hooks():
+    launch = "${CLAUDE_PLUGIN_ROOT}/plugin/launch.sh"
+    return as_json({"hooks": registration.hooks_section(lambda script: {"command": "sh", "args": [launch, script]})})
+
+
+def plugin_option(setting):
+    kind = "boolean" if isinstance(setting, Switch) else "number" if isinstance(setting, Number) else "string"
+    option = {"type": kind, "title": setting.option.replace("_", " ").capitalize(), "description": setting.meaning}
+    if setting is API_KEY:
+        return option | {
+            "title": "TypeSafe API key",
+            "description": "Optional. The exact checks need none.",
+            "sensitive": True,
+        }
+    if kind == "boolean":
+        return option | {
+            "description": "Read source files for the judge. Without them findings are not rated.",
+            "default": True,
+        }
+    return option | {"default": setting.default}
+
+
+def plugin_manifest():
+    options = [setting for setting in SETTINGS if setting.option]
+    env = {PLUGIN_OPTION + setting.option.upper(): f"${{user_config.{setting.option}}}" for setting in options}
+    server = {"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/plugin/launch.sh", "mcp"], "env": env}
+    return as_json(
+        {
+            "name": "jev-hooks",
+            "version": __version__,
+            "description": "Checks the agent's claims, answers settled questions and filters review findings.",
+            "author": {"name": "The jev-hooks contributors"},
+            "license": "MIT",
+            "commands": "./hooks/jev_hooks/prompts/commands",
+            "skills": "./hooks/jev_hooks/prompts/skills",
+            "userConfig": {setting.option: plugin_option(setting) for setting in options},
+            "mcpServers": {"jev-hooks": server},
+        }
+    )
+
+
+def settings_row(setting):
+    values = ", ".join(setting.modes) if isinstance(setting, Mode) else "text"
+    values = f"{setting.low:,} to {setting.high:,}" if isinstance(setting, Number) else values
+    default = f"`{setting.default}`" if setting.default != "" else ""
+    option = f" Plugin option: `{setting.option}`." if setting.option else ""
+    return f"| `{setting.name}` | {default} | {values} | {setting.meaning}{option} |\n"
+
+
+def settings_page():
+    page = (ROOT / "docs/settings.md").read_text("utf-8").partition(TABLES)[0] + TABLES
+    for title, group in GROUPS.items():
+        page += f"\n## {title}\n\n| Variable | Default | Values | Meaning |\n|---|---|---|---|\n"
+        page += "".join(map(settings_row, group))
+    return page
+
+
+FILES = {
+    "settings.example.json": settings_example,
+    "hooks/hooks.json": plugin_hooks,
+    ".claude-plugin/plugin.json": plugin_manifest,
+    "docs/settings.md": settings_page,
+}
+
+if __name__ == "__main__":
+    for name, write in FILES.items():
+        (ROOT / name).write_text(write(), "utf-8")
