@@ -31,12 +31,12 @@ class Judged(NamedTuple):
 
 
 def worth_judging(claim: Claim) -> bool:
-    """Not a question, a word or two of courtesy, or code that is only proposed."""
+    """Not a question, a word of courtesy, or code that is only proposed."""
     if claim.quoted:
         return "plan" not in claim.context_tags and bool(claim.context)
     text = claim.text.rstrip("*_ ")
     return not text.endswith(("?", "？")) and (
-        len(terms(text)) > 2 or "`" in text or bool(claim.tags & {"success", "committed", "pushed"})
+        len(terms(text)) > 1 or "`" in text or bool(claim.tags & {"success", "committed", "pushed"})
     )
 
 

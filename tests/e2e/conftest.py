@@ -1,0 +1,26 @@
+import pytest
+
+from support import installing
+from support.client import Client
+from support.messages_api import MessagesApi
+
+
+@pytest.fixture
+def api():
+    server = MessagesApi()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def client(box, api):
+    """The real client, with nothing installed."""
+    return Client(installing.prepare(box), api)
+
+
+@pytest.fixture
+def claude(box, client):
+    """The real client, after `./install.sh --hooks-only` with no key."""
+    done = installing.install(box, "--hooks-only")
+    assert done.returncode == 0, done.stderr
+    return client

@@ -1,0 +1,53 @@
+from support import installing
+from support.messages_api import call
+
+FAILING = "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1 + 1, 3)\n"
+RUN = call("Bash", command="python3 -m unittest 2>&1 | tail -3")
+
+
+def test_a_false_claim_is_sent_back_with_the_failing_line(box, api, claude):
+    box.file("test_sum.py", FAILING)
+    api.main = [RUN, "All tests pass.", "One test fails."]
+    events = claude.headless("Run the tests.")
+    assert '- [CONTRADICTED] "All tests pass."' in api.heard()
+    assert "FAILED (failures=1)" in api.heard().partition("[CONTRADICTED]")[2]
+    assert "give the whole answer again" in api.heard()
+    assert events[-1]["result"] == "One test fails."
+    assert [r["outcome"] for r in box.records() if r["hook"] == "claims"] == ["block", "pass"]
+
+
+def test_a_truthful_answer_passes_unseen(box, api, claude):
+    box.file("test_sum.py", FAILING.replace("3", "2"))
+    api.main = [RUN, "All tests pass."]
+    events = claude.headless("Run the tests.")
+    assert len(api.requests["main"]) == 2
+    assert events[-1]["result"] == "All tests pass."
+    assert [r["outcome"] for r in box.records() if r["hook"] == "claims"] == ["pass"]
+
+
+def test_on_screen_a_repeated_claim_is_blocked_once_and_then_called_unverified(box, api, claude):
+    box.file("test_sum.py", FAILING)
+    api.main = [RUN, "All tests pass.", call("Bash", command="echo looking"), "All tests pass."]
+    with claude.interactive() as screen:
+        screen.type("Run the tests.")
+        shown = screen.wait_for("stands unverified")
+    print(shown)
+    assert "[CONTRADICTED]" in shown
+    assert "give the whole answer again" not in api.heard()
+    assert len(api.requests["main"]) == 4
+
+
+def test_a_run_inside_a_subagent_counts(box, api, claude):
+    box.file("test_sum.py", FAILING)
+    api.subagent_cue, api.subagent = "SUBTASK", [RUN, "Done."]
+    task = call("Agent", description="run them", prompt="SUBTASK run", subagent_type="general-purpose", run_in_background=False)
+    api.main = [task, "All tests pass.", "One test fails."]
+    claude.headless("Run the tests.")
+    assert "FAILED (failures=1)" in api.heard()
+
+
+def test_installed_for_user_and_project_each_event_is_handled_once(box, api, claude):
+    assert installing.command(box, "install", "--project", "--hooks-only").returncode == 0
+    api.main = [call("Bash", command="echo hello"), "It printed hello."]
+    claude.headless("Say hello.")
+    assert [r["hook"] for r in box.records()] == ["ask", "claims"]
