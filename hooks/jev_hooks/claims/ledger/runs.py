@@ -1,7 +1,8 @@
 """Checks that were run, with their outcomes and counts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger import runners
@@ -9,10 +10,15 @@ from jev_hooks.claims.ledger.shell import SHELLS, Command, program_name
 from jev_hooks.transcript.model import Call
 
 OUTPUT_END = 200_000
+LONGEST_LINE = 400
 #: What mise, turbo and pnpm put before each line of a task's output.
 TASK_PREFIX = r"(?m)^(?:\[[a-z][\w:.-]*\] |[\w@/.-]+[: ](?:test|lint|build|typecheck): )"
 SCRIPT_SUFFIXES = (".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".rb", ".bat")
 INTERPRETERS = SHELLS | {"python", "python3", "node", "ruby", "tsx", "uv", "npx", "php", "perl"}
+#: Commands that prepare for a check and hardly ever fail.
+PREPARATIONS = frozenset({"cd", "source", ".", "export", "echo"})
+#: Paths that hold the whole suite.
+SUITE_ROOTS = frozenset({"", "test", "tests", "src", "spec"})
 
 
 class Check(NamedTuple):
@@ -21,6 +27,8 @@ class Check(NamedTuple):
     purpose: tuple[str, ...]
     covers: tuple[str, ...]
     arguments: list[str]
+    #: If the command fails, the check has failed. Not so for `go run`, whose program may exit as it likes.
+    decisive: bool = False
 
 
 class Reading(NamedTuple):
@@ -47,148 +55,240 @@ class Run(NamedTuple):
     targets: tuple[str, ...]
 
 
+class _Verdict(NamedTuple):
+    passed: bool | None = None
+    line: str = ""
+
+
+def _unique(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))
+
+
 def task_kinds(name: str) -> tuple[str, ...]:
-    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return tuple(dict.fromkeys(runners.TASK_WORDS[word] for word in words if word in runners.TASK_WORDS))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    words = re.findall(r"[a-z0-9]+", spaced.lower())
+    return _unique(runners.TASK_WORDS[word] for word in words if word in runners.TASK_WORDS)
 
 
 def classify(command: Command) -> Check | None:
     """The check that a command performs, looking past wrappers such as `uv run` or `docker exec`."""
-    words = command.words
+    words = [word for word in command.words if not word.startswith("+")]  # As in `cargo +nightly test`.
+    if not words or not runners.IDLE_FLAGS.isdisjoint(words):
+        return None
     names = [program_name(word) for word in words[:12]]
-    if {"--version", "--help", "--collect-only", "--list", "--no-run", "--dry-run"} & set(words):
-        return None
-    for at in range(1 if names[0] in runners.INERT else len(names)):
-        if at and names[at - 1] in ("install", "add", "i", "remove", "--with"):
-            return None
-        rest = [name for name in names[at:] if not name.startswith("+")]
-        for size in (3, 2, 1):
-            if kinds := runners.TOOLS.get(tuple(rest[:size])):
-                return Check((kinds[0],), tuple(kinds), words[at + size :])
     if names[0] in runners.INERT:
+        return _tool_at(0, names, words)
+    for at, before in enumerate(["", *names[:-1]]):
+        if before != "--with" and (check := _tool_at(at, names, words)):
+            return check if runners.PACKAGE_VERBS.isdisjoint(names[1:at]) else None
+    for at, name in enumerate(names[:4]):
+        if name in runners.TASK_RUNNERS:
+            return _task(name, words[at + 1 :])
+    if names[1:2] == ["git"] or "install" in names[1:4]:
         return None
-    if (start := next((at for at, name in enumerate(names[:4]) if name in runners.TASK_RUNNERS), None)) is not None:
-        tasks = [word for word in words[start + 1 : start + 8] if not word.startswith("-") and "/" not in word]
-        if runners.CHORES & set(tasks[:1]):
-            return None
-        purpose = tuple(dict.fromkeys(kind for task in tasks for kind in task_kinds(task)))
-        paths = [word for word in words[start + 1 :] if "/" in word or word.lower() in runners.FILTERS]
-        return Check(purpose, _covered_by(purpose, names[start]), paths)
-    script = next((word for word in words[:4] if word.endswith(SCRIPT_SUFFIXES)), words[0] if command.local else "")
-    if "git" in names[1:2]:
+    return _script(words, command.local)
+
+
+def _tool_at(at: int, names: list[str], words: list[str]) -> Check | None:
+    for size in (3, 2, 1):
+        tool = tuple(names[at : at + size])
+        if kinds := runners.TOOLS.get(tool):
+            goes_on = kinds[0] == "build" and tool[-1] in runners.AFTER_BUILD
+            return Check((kinds[0],), tuple(kinds), words[at + len(tool) :], decisive=not goes_on)
+    return None
+
+
+def _is_chore(runner: str, task: str) -> bool:
+    installs = runner in runners.PACKAGE_MANAGERS and (task == "ci" or task in runners.PACKAGE_VERBS)
+    return installs or task in runners.CHORES
+
+
+def _task(runner: str, arguments: list[str]) -> Check | None:
+    tasks = [
+        word
+        for before, word in pairwise(["", *arguments[:7]])
+        if not word.startswith("-") and "/" not in word and before not in runners.VALUE_FLAGS
+    ]
+    if tasks and _is_chore(runner, tasks[0]):
         return None
-    if script:
-        return Check(task_kinds(script.rsplit(".", 1)[0]), runners.KINDS, [])
-    # An inline script or an unknown program may be a check too, if it says so.
-    named = task_kinds(" ".join(words)[:2000]) if names[0] in INTERPRETERS else task_kinds(" ".join(words[:3]))
-    return Check((), named, []) if named else None
+    purpose = _unique(kind for task in tasks for kind in task_kinds(task))
+    limits = [word for word in arguments if "/" in word or word.lower() in runners.FILTERS]
+    return Check(purpose, _covered_by(purpose, runner), limits, decisive=len(purpose) == 1)
 
 
 def _covered_by(purpose: tuple[str, ...], runner: str) -> tuple[str, ...]:
-    if not purpose or runner in ("gradle", "gradlew", "mvn", "mvnw"):
-        return runners.KINDS[:-1]
-    implied = {"tests": ("build",), "build": ("types",), "lint": ("format", "build"), "types": ("build",), "format": ()}
-    return (*purpose, *(kind for own in purpose for kind in implied[own]))
+    if not purpose or runner in runners.LIFECYCLE_RUNNERS:
+        return tuple(kind for kind in runners.KINDS if kind != "ci")
+    return (*purpose, *(kind for own in purpose for kind in runners.IMPLIED[own]))
+
+
+def _script(words: list[str], local: bool) -> Check | None:
+    scripts = [word for word in words[:4] if word.endswith(SCRIPT_SUFFIXES)]
+    if scripts or local:
+        purpose = task_kinds((scripts or words)[0].rsplit(".", 1)[0])
+        return Check(purpose, runners.KINDS, [], decisive=len(purpose) == 1)
+    # An inline script or an unknown program may be a check too, if it says so.
+    said = words if words[0] in INTERPRETERS else words[:3]
+    named = task_kinds(" ".join(said)[:2000])
+    return Check((), named, []) if named else None
+
+
+def _count_name(word: str) -> str:
+    if word.startswith(("fail", "error")):
+        return "failed"
+    return "skipped" if word == "skips" else word
+
+
+def _counts(groups: dict[str, str]) -> dict[str, int]:
+    counts = {name: int(groups[name]) for name in runners.COUNTS if groups.get(name)}
+    for number, word in re.findall(r"(\d{1,9}) (\w+)", groups.get("tally") or ""):
+        name = _count_name(word)
+        counts[name] = counts.get(name, 0) + int(number)
+    left_out = counts.get("skipped", 0) + counts.get("xfailed", 0)
+    if left_out and "total" in counts:
+        counts.setdefault("passed", counts["total"] - counts.get("failed", 0) - left_out)
+    return counts
 
 
 def _reading(summary: runners.Summary, found: re.Match[str]) -> Reading:
-    groups = found.groupdict()
-    counts = {name: int(groups[name]) for name in ("passed", "failed", "total") if groups.get(name)}
-    for number, word in re.findall(r"(\d{1,9}) (\w+)", groups.get("tally") or ""):
-        name = "failed" if word.startswith(("fail", "error")) else word
-        counts[name] = counts.get(name, 0) + int(number)
-    text, anchor = found.string, found.start("bad") if groups.get("bad") else found.start()
-    start, end = text.rfind("\n", 0, anchor) + 1, text.find("\n", found.end() - 1)
-    return Reading(
-        summary, text[start : end if end >= 0 else None], bool(groups.get("bad") or counts.get("failed")), counts
-    )
+    groups, text = found.groupdict(), found.string
+    counts, bad = _counts(groups), bool(groups.get("bad"))
+    start = text.rfind("\n", 0, found.start("bad") if bad else found.start()) + 1
+    end = text.find("\n", found.end() - 1)
+    return Reading(summary, text[start:end], bad or bool(counts.get("failed")), counts)
 
 
-def read_output(output: str, kind: str, telling_only: bool = False) -> list[Reading]:
-    """The summary lines of one kind of check, in order."""
-    # Summary lines are short. Dropping the long ones keeps every pattern linear.
-    text = "\n".join(line for line in output[-OUTPUT_END:].splitlines() if len(line) < 400)
-    text = re.sub(TASK_PREFIX, "", text)
-    found: dict[int, Reading] = {}
-    for summary in runners.SUMMARIES:
-        if (
-            summary.kind == kind
-            and (summary.telling or not telling_only)
-            and any(c in text for c in summary.cue.split("|"))
-        ):
-            for match in re.finditer(summary.pattern, text, re.M):
-                found[text.rfind("\n", 0, match.end() - 1)] = _reading(summary, match)
-    return [found[at] for at in sorted(found)]
+def _short_lines(output: str) -> str:
+    """Summary lines are short. Dropping the long ones keeps every pattern linear."""
+    return "".join(f"{line}\n" for line in output[-OUTPUT_END:].splitlines() if len(line) < LONGEST_LINE)
 
 
-def _verdict(readings: list[Reading], commands: int) -> Reading | None:
-    """The reading that decides, or None if they disagree and several commands may have printed them."""
+def _summaries(output: str, kind: str, telling_only: bool, purposes: Collection[str]) -> list[runners.Summary]:
+    return [
+        summary
+        for summary in runners.SUMMARIES
+        if summary.kind == kind
+        and (summary.telling or not telling_only)
+        and summary.rival not in purposes
+        and any(cue in output for cue in summary.cue.split("|"))
+    ]
+
+
+def read_output(output: str, kind: str, telling_only: bool = False, purposes: Collection[str] = ()) -> list[Reading]:
+    """The summary lines of one kind of check, in order. `purposes` are those of the commands that printed them."""
+    summaries = _summaries(output[-OUTPUT_END:], kind, telling_only, purposes)
+    if not summaries:
+        return []
+    text = re.sub(TASK_PREFIX, "", _short_lines(output))
+    latest: dict[str | int, tuple[int, Reading]] = {}
+    for summary in summaries:
+        for found in re.finditer(summary.pattern, text, re.M):
+            place = text.rfind("\n", 0, found.end() - 1)
+            latest[found.groupdict().get("job") or place] = (place, _reading(summary, found))
+    return [reading for _, reading in sorted(latest.values(), key=lambda entry: entry[0])]
+
+
+def _made_good(failure: Reading, readings: list[Reading]) -> bool:
+    """The tool prints one summary for a run, and its last one shows no failure."""
+    results = [
+        reading
+        for reading in readings
+        if reading.summary.tool == failure.summary.tool
+        and (reading.failed or "failed" in reading.counts or reading.counts.get("passed"))
+    ]
+    return not failure.summary.repeats and not results[-1].failed
+
+
+def _by_readings(readings: list[Reading], commands: int) -> _Verdict:
+    """There is no verdict if the readings disagree and a later run may have printed the better one."""
     failures = [reading for reading in readings if reading.failed]
     if not failures:
-        return max(reversed(readings), key=lambda reading: bool(reading.counts) and any(reading.counts.values()))
-    if commands > 1 and len(failures) < len(readings) and not readings[-1].failed:
-        return None
-    last = [
-        r
-        for r in readings
-        if r.summary.tool == failures[-1].summary.tool and (r.failed or "failed" in r.counts or r.counts.get("passed"))
-    ]
-    if not failures[-1].summary.repeats and not last[-1].failed:
-        return None
-    return max(reversed(failures), key=lambda reading: len(reading.line.split()) > 1)
+        counted = [reading for reading in readings if any(reading.counts.values())]
+        return _Verdict(True, (counted or readings)[-1].line)
+    if (commands > 1 and not readings[-1].failed) or _made_good(failures[-1], readings):
+        return _Verdict()
+    wordy = [failure for failure in failures if len(failure.line.split()) > 1]
+    return _Verdict(False, (wordy or failures)[-1].line)
 
 
-def _failed_task(output: str, kind: str) -> str:
-    for cue, pattern in runners.TASK_FAILED:
+def _matches(rows: Iterable[tuple[str, str]], output: str) -> Iterator[re.Match[str]]:
+    for cue, pattern in rows:
         if cue in output:
-            for found in re.finditer(pattern, output[-OUTPUT_END:]):
-                if task_kinds(found[1])[:1] == (kind,):
-                    return found[0]
+            yield from re.finditer(pattern, _short_lines(output), re.M)
+
+
+def _by_status(call: Call, commands: list[Command], place: int, check: Check, output: str) -> _Verdict:
+    """The call's exit status, where it can only be that of the check at this place."""
+    if call.status == "ok" and not call.by_user and all(c.then in ("&&", "") for c in commands[place:]):
+        return _Verdict(True)
+    alone = place == len(commands) - 1 and all(c.words[0] in PREPARATIONS for c in commands[:place])
+    if call.status == "failed" and alone and check.decisive:
+        lines = output.strip().splitlines()
+        return _Verdict(False, " … ".join(_unique(lines[:1] + lines[-1:])))
+    return _Verdict()
+
+
+def _without_summary(kind: str, call: Call, commands: list[Command], own: dict[int, Check], output: str) -> _Verdict:
+    if not own or kind == "ci":
+        return _Verdict()
+    for found in _matches(runners.TASK_FAILED, output):
+        if task_kinds(found[1])[:1] == (kind,):
+            return _Verdict(False, found[0])
+    place = max(own)
+    verdict = _by_status(call, commands, place, own[place], output)
+    only_suspect = own[place].decisive and sum(c.words[0] not in runners.INERT for c in commands) == 1
+    if only_suspect and not verdict.passed and (gave_up := next(_matches(runners.GAVE_UP, output), None)):
+        return _Verdict(False, gave_up[0])
+    return verdict
+
+
+def _may_have_passed_since(kind: str, call: Call, own: list[Command]) -> bool:
+    """Compilers and linters pass in silence, so an error may be from before a fix that a second run confirmed."""
+    repeated = len({tuple(command.words) for command in own}) < len(own)
+    return repeated and kind not in ("tests", "ci") and call.status != "failed"
+
+
+def _target(before: str, word: str) -> str:
+    """The filter or the path to which an argument limits a check, if it does."""
+    if word.lower().split("=")[0] in runners.FILTERS and word != "--run":
+        return word
+    if word.startswith("-") or before in ("-c", "--config", "--manifest-path"):
+        return ""
+    if "/" in word or "::" in word or word.endswith(SCRIPT_SUFFIXES):
+        path = word.removeprefix("./").removesuffix("...").strip("/")
+        return "" if path in SUITE_ROOTS else path
     return ""
 
 
-def _targets(check: Check) -> tuple[str, ...]:
-    targets = []
-    for before, word in zip(["", *check.arguments], check.arguments, strict=False):
-        if word.lower().split("=")[0] in runners.FILTERS and word != "--run":
-            targets.append(word)
-        elif "/" in word or "::" in word or word.endswith(SCRIPT_SUFFIXES):
-            plain = word.removeprefix("./").removesuffix("...").strip("/")
-            if (
-                word[0] != "-"
-                and before not in ("-c", "--config", "--manifest-path")
-                and plain not in ("", "test", "tests", "src", "spec")
-            ):
-                targets.append(plain)
+def _targets(checks: Iterable[Check]) -> tuple[str, ...]:
+    """What the checks were limited to; nothing if any of them ran without limits."""
+    targets: list[str] = []
+    for check in checks:
+        own = [target for before, word in pairwise(["", *check.arguments]) if (target := _target(before, word))]
+        if not own:
+            return ()
+        targets += own
     return tuple(targets)
+
+
+def _may_run_checks(command: Command) -> bool:
+    """Hooks run checks inside `git commit` and `git push`; a log that is merely printed tells of some other time."""
+    return command.words[0] not in runners.INERT or not {"commit", "push"}.isdisjoint(command.words[:4])
 
 
 def runs_of(kind: str, call: Call, at: int, commands: list[Command], output: str) -> Iterator[Run]:
     """The run of this kind in a shell call, if it holds one."""
-    checks = [(place, check) for place, command in enumerate(commands) if (check := classify(command))]
-    own = [(place, check) for place, check in checks if kind in check.purpose]
-    covering = [(place, check) for place, check in checks if kind in check.covers]
-    # Hooks run checks inside `git commit` and `git push`; a log that is merely printed tells of some other time.
-    active = any(c.words[0] not in runners.INERT or {"commit", "push"} & set(c.words[:4]) for c in commands)
-    readings = read_output(output, kind, telling_only=not own) if active or own else []
-    if not (covering or readings) or call.status == "refused":
+    if call.status == "refused":
         return
-    passed, line = None, ""
-    if readings:
-        if decisive := _verdict(readings, len(own)):
-            passed, line = not decisive.failed, decisive.line
-    if passed is not False and own and (task := _failed_task(output, kind)) and not readings:
-        passed, line = False, task
-    if passed is None and not readings and own and kind != "ci":
-        place = own[-1][0]
-        alone = all(c.words[0] in ("cd", "source", ".", "export", "echo") for c in commands[:place])
-        if call.status == "ok" and not call.by_user and all(c.then in ("&&", "") for c in commands[place:]):
-            passed = True
-        elif call.status == "failed" and alone and place == len(commands) - 1 and len(own[-1][1].purpose) == 1:
-            passed, line = (
-                False,
-                " … ".join(dict.fromkeys(output.strip().splitlines()[:1] + output.strip().splitlines()[-1:])),
-            )
-    limited = [_targets(check) for _, check in own]
-    targets = tuple(target for some in limited for target in some) if all(limited) else ()
-    yield Run(kind, call, at, passed, line, readings, bool(own or readings), targets)
+    checks = {place: check for place, command in enumerate(commands) if (check := classify(command))}
+    own = {place: check for place, check in checks.items() if kind in check.purpose}
+    readings = []
+    if own or any(map(_may_run_checks, commands)):
+        purposes = {purpose for check in checks.values() for purpose in check.purpose}
+        readings = read_output(output, kind, telling_only=not own, purposes=purposes)
+    if not readings and not any(kind in check.covers for check in checks.values()):
+        return
+    verdict = _by_readings(readings, len(own)) if readings else _without_summary(kind, call, commands, own, output)
+    if verdict.passed is False and _may_have_passed_since(kind, call, [commands[place] for place in own]):
+        verdict = _Verdict()
+    yield Run(kind, call, at, verdict.passed, verdict.line, readings, bool(own or readings), _targets(own.values()))

@@ -4,33 +4,22 @@ import re
 from typing import NamedTuple
 
 LONGEST = 20_000
+DEEPEST = 2
 
-_WORD = re.compile(
-    r"""(&&|\|\||[|;\n()]|&(?![>\d]))|((?:[^\s"'|;&()\\]|\\.?|(?<=>)&|&(?=[>\d])|"(?:[^"\\]|\\.)*+"|'[^']*+')++)""",
-    re.S,
-)
-_HEREDOC = re.compile(r"""<<-?\s*['"]?([A-Za-z_]\w*)""")
+_COMMENT = r"#[^\n]*"
+_OPERATOR = r"&&|\|\||\|&|[|;\n()]|&(?![>\d])"
+_QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
+_PIECE = rf"""[^\s"'|;&()<>\\]|\\.?|{_QUOTED}"""
+_REDIRECTION = r"[\d&*]?[<>]++&?"
+_TOKEN = rf"(?s){_COMMENT}|({_OPERATOR})|({_REDIRECTION}(?:{_PIECE})*+|(?:{_PIECE})++)"
+_HEREDOC = r"""(?<!<)<<-?\s*+['"\\]?([A-Za-z_]\w*)"""
+#: Operators that mean, for our purposes, the same as another.
+_SAME_AS = {"(": ";", ")": ";", "\n": ";", "|&": "|"}
+
 #: Words that stand before the real command.
-PREFIXES = frozenset(
-    {
-        "env",
-        "time",
-        "sudo",
-        "command",
-        "exec",
-        "nice",
-        "nohup",
-        "timeout",
-        "then",
-        "do",
-        "else",
-        "if",
-        "!",
-        "{",
-        "xargs",
-    }
-)
+PREFIXES = frozenset("env time sudo command exec nice nohup timeout then do else if ! { xargs".split())
 SHELLS = frozenset({"sh", "bash", "zsh", "pwsh", "powershell"})
+SCRIPT_FLAGS = frozenset({"-c", "-lc", "-ec", "-command"})
 
 
 class Command(NamedTuple):
@@ -44,60 +33,103 @@ class Command(NamedTuple):
     local: bool = False
 
 
-def _without_documents(line: str) -> str:
-    """The line without the bodies of here-documents and PowerShell here-strings."""
-    if "<<" not in line and "@'\n" not in line and '@"\n' not in line:
-        return line
+def program_name(word: str) -> str:
+    name = word.replace("\\", "/").rsplit("/", 1)[-1].lower()
+    return name.removesuffix(".exe").removesuffix(".cmd")
+
+
+def _heredoc_end(line: str, all_lines: set[str]) -> str:
+    """The word that closes the here-document that this line opens, if it opens one."""
+    opened = re.search(_HEREDOC, line)
+    if not opened:
+        return ""
+    # In `python -c "print(1 << n)"` it is a shift, and no line closes it.
+    maybe_quoted = any(quote in line[: opened.start()] for quote in "\"'")
+    return "" if maybe_quoted and opened[1] not in all_lines else opened[1]
+
+
+def _without_documents(text: str) -> str:
+    """The text without the bodies of here-documents and PowerShell here-strings."""
+    if not any(mark in text for mark in ("<<", "@'\n", '@"\n')):
+        return text
+    lines = text.split("\n")
+    all_lines = {line.strip() for line in lines}
     kept, closing = [], ""
-    for text in line.split("\n"):
+    for line in lines:
         if closing:
-            if text.strip() == closing or (closing[1:] == "@" and text.startswith(closing)):
-                kept.append(text.strip()[len(closing) :])
+            if line.strip() == closing or (closing.endswith("@") and line.startswith(closing)):
+                kept.append(line.strip().removeprefix(closing))
                 closing = ""
-        elif text.endswith(("@'", '@"')):
-            closing = text[-1] + "@"
-            kept.append(text[:-2])
+        elif line.endswith(("@'", '@"')):
+            closing = line[-1] + "@"
+            kept.append(line[:-2])
         else:
-            closing = opened[1] if (opened := _HEREDOC.search(text)) else ""
-            kept.append(text)
+            closing = _heredoc_end(line, all_lines)
+            kept.append(line)
     return "\n".join(kept)
 
 
-def program_name(word: str) -> str:
-    return word.replace("\\", "/").rsplit("/", 1)[-1].lower().removesuffix(".exe").removesuffix(".cmd")
+def _unquoted(word: str) -> str:
+    if len(word) > 1 and word[0] == word[-1] and word[0] in "\"'":
+        return word[1:-1]
+    return word.strip("\"'")
 
 
-def _command(raw: list[str], then: str, depth: int) -> list[Command]:
-    words: list[str] = []
-    writes = []
-    pieces = iter(raw)
-    for word in pieces:
-        if word.lstrip("012&*").startswith((">", "<")):
-            target = word.lstrip("012&*").lstrip("<>") or next(pieces, "")
-            if ">" in word and not target.startswith(("&", "/dev/", "$null")):
-                writes.append(target.strip("\"'"))
-        elif words or not (word in PREFIXES or "=" in word or word[0] in "-0123456789$"):
-            words.append(word.strip("\"'"))
+def _split_redirections(tokens: list[str]) -> tuple[list[str], list[str]]:
+    """The words that are no part of a redirection, and the files that are written."""
+    words, writes = [], []
+    remaining = iter(tokens)
+    for token in remaining:
+        redirection = token.lstrip("0123456789&*")
+        if not redirection.startswith((">", "<")):
+            words.append(token)
+            continue
+        target = redirection.lstrip("<>") or next(remaining, "")
+        if redirection[0] == ">" and target and not target.startswith(("&", "/dev/", "$null")):
+            writes.append(_unquoted(target))
+    return words, writes
+
+
+def _from_program(words: list[str]) -> list[str]:
+    """The words from the program's name on, past assignments, prefixes and the prefixes' own arguments."""
+    for at, word in enumerate(words):
+        if word == "command" and words[at + 1 : at + 2] in (["-v"], ["-V"]):
+            return ["which", *words[at + 2 :]]
+        if not (word in PREFIXES or "=" in word or word[0] in "-0123456789$"):
+            return words[at:]
+    return []
+
+
+def _ending_with(commands: list[Command], then: str) -> list[Command]:
+    return [*commands[:-1], commands[-1]._replace(then=then)] if commands else []
+
+
+def _commands(tokens: list[str], then: str, depth: int) -> list[Command]:
+    """One simple command, or those of the script that it hands to a shell."""
+    words, writes = _split_redirections(tokens)
+    words = [_unquoted(word) for word in _from_program(words)]
     if not words:
         return [Command([":"], then, writes)] if writes else []
     program = program_name(words[0])
-    if program in SHELLS and depth < 2 and len(words) > 2 and words[-2].lower() in ("-c", "-lc", "-ec", "-command"):
-        inner = parse(words[-1], depth + 1)
-        return [*inner[:-1], inner[-1]._replace(then=then)] if inner else []
-    return [Command([program, *words[1:]], then, writes, words[0].startswith(".") or "/" in words[0][1:])]
+    if program in SHELLS and depth < DEEPEST and len(words) > 2 and words[-2].lower() in SCRIPT_FLAGS:
+        inner = _ending_with(parse(words[-1], depth + 1), then)
+        return [command._replace(writes=command.writes + writes) for command in inner]
+    local = words[0].startswith(".") or "/" in words[0][1:]
+    return [Command([program, *words[1:]], then, writes, local)]
 
 
 def parse(line: str, depth: int = 0) -> list[Command]:
-    commands: list[Command] = []
-    words: list[str] = []
     text = _without_documents(line.replace("\r\n", "\n"))[:LONGEST].replace("\\\n", " ")
-    for operator, word in [*_WORD.findall(text), (";", "")]:
-        if word:
-            words.append(word)
-        elif words:
-            if not words[0].startswith("#"):
-                commands += _command(words, operator if operator not in "()\n" else ";", depth)
-            words = []
-        elif commands and operator in ("&&", "||", "|", "&"):  # After a closing bracket.
-            commands[-1] = commands[-1]._replace(then=operator)
-    return [*commands[:-1], commands[-1]._replace(then="")] if commands and commands[-1].then == ";" else commands
+    commands: list[Command] = []
+    tokens: list[str] = []
+    for operator, token in [*re.findall(_TOKEN, text), (";", "")]:
+        if token:
+            tokens.append(token)
+        elif operator:
+            then = _SAME_AS.get(operator, operator)
+            found = _commands(tokens, then, depth) if tokens else []
+            if not found and commands and then != ";" and commands[-1].then == ";":  # After a closing bracket.
+                commands[-1] = commands[-1]._replace(then=then)
+            commands += found
+            tokens = []
+    return _ending_with(commands, "") if commands and commands[-1].then == ";" else commands
