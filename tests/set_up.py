@@ -36,7 +36,10 @@ def main():
     # The installer is tested with an emptied environment and no network, so it installs from these.
     once(TOOLS / "wheels", [[*pip, "download", *needed, *project["build-system"]["requires"]]])
     if shutil.which("npm"):
-        once(TOOLS / "client", [["npm", "install", "--prefix", ".", "--no-audit", "--no-fund", "--ignore-scripts", CLIENT]])
+        once(
+            TOOLS / "client",
+            [["npm", "install", "--prefix", ".", "--no-audit", "--no-fund", "--ignore-scripts", CLIENT]],
+        )
 
 
 if __name__ == "__main__":

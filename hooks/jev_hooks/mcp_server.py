@@ -120,7 +120,7 @@ def jev_rank_hypotheses(
 def jev_pick_option(requirement: str, options: dict[str, str], roots: Roots, sources: Sources = None) -> str:
     """Choose among 2 to 6 options (a short label for each, mapped to its description).
 
-    Gives the best for the requirement, the safest for existing behaviour, the simplest, and each one's risk from 0 to 3.
+    Gives the best for the requirement, the safest for existing behaviour, the simplest, and each risk from 0 to 3.
     """
     return _serve(
         "advice", "jev_pick_option", roots, lambda a, _: a.pick_option(requirement, options, _sources(sources))

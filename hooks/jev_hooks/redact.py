@@ -6,6 +6,7 @@ Redaction keeps the number of lines, so that line numbers in evidence stay true.
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 MASK = "[REDACTED]"
 SHORTEST_KNOWN = 8
@@ -21,6 +22,7 @@ _TOKEN_PREFIXES = (
     (("ts_", "tsk_", "apikey_"), 24),
 )
 _SECRET_WORDS = (
+    *("密码", "密碼", "密钥", "パスワード"),
     *("password", "passwd", "passphrase", "pwd", "pass", "secret", "token", "credential", "credentials", "auth"),
     *("apikey", "accesskey", "accountkey", "privatekey", "secretkey", "key", "dsn", "cookie", "signature", "sig"),
 )
@@ -30,10 +32,14 @@ _STRONG_KEY = ("api", "access", "private", "secret", "signing", "encryption", "m
 _NOT_SECRETS = frozenset(
     {"true", "false", "null", "none", "nil", "undefined", "str", "string", "int", "bool", "bytes", "required"}
 )
-_VALUE = r"""(?:"(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"|'(?P<single>[^'\n]{1,4096}+)'|(?P<bare>[^\s"'`]++))"""
-_ASSIGNMENT = (
-    rf"""\\?["'`]?\]?[ \t]{{0,40}}(?::[ ]?(?:str|string)[ ]?=|:=|=>|=(?!=)|:(?!:)|：)[ \t]{{0,40}}[`\\]?{_VALUE}"""
-)
+#: Endings of a name that describes a secret and does not hold one.
+_ABOUT_SECRETS = ("length", "len", "file", "path", "url", "name", "type", "field", "ttl", "count", "days", "_at", "env")
+#: An unquoted call, index or variable: code that fetches the secret.
+_CODE = r"[A-Za-z_][\w.]*[(\[]|\$[A-Za-z_]+\b|[a-z_]+\.[A-Za-z_.]+[,;)]*$|[{\[(|*&]+$"
+_ASSIGNMENT = r"""(?x)
+    (?P<tail>[\d_-]\w{0,20}+|) \\?["'`]?\]? [ \t]{0,40}
+    (?: :\ ?(?:str|string)\ ?= | := | => | =(?!=) | :(?!:) | ： ) [ \t]{0,40} [`\\]?
+    (?: "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)" | ["'](?P<single>[^'"\n]{1,4096}+) | (?P<bare>[^\s"'`]++) )"""
 # A cue in lower case, and a pattern whose last group is the secret.
 _SHAPES = (
     ("://", r"://[^\s/:@]{0,128}+:([^\s/]{1,256})@"),
@@ -49,7 +55,8 @@ _SHAPES = (
     ("sshpass", r"sshpass +-p *[\"']?([^\s\"'$][^\s\"']*+)"),
     (
         "password",
-        r"(?i)\b(?:login [^\s]{1,128}+\s{1,40}password|password is|with password) [\"'`]?((?=[a-z]{0,64}[^a-z\s.,;)`\"'])[^\s\"'`]{6,}+)",
+        r"(?i)\b(?:login [^\s]{1,128}+\s{1,40}password|password is|with password) [\"'`]?"
+        r"((?=[a-z]{0,64}[^a-z\s.,;)`\"'])[^\s\"'`]{6,}+)",
     ),
     ("identified by", r"(?i)identified by '([^'\n]{1,256}+)'"),
     ("</", r"<(?:[Pp]assword|[Ss]ecret|[Tt]oken|[Aa]pi[Kk]ey)>([^<\n]{1,512}+)</"),
@@ -62,14 +69,14 @@ def looks_random(value: str) -> bool:
         return False
     if any(char.isdigit() for char in value) and any(char.isalpha() for char in value):
         return True
-    return sum(a.islower() and b.isupper() for a, b in zip(value, value[1:], strict=False)) * 5 > len(value)
+    return sum(a.islower() and b.isupper() for a, b in pairwise(value)) * 5 > len(value)
 
 
-def _is_secret_value(name: str, word: str, value: str, quoted: bool) -> bool:
+def _is_secret_value(name: str, word: str, tail: str, value: str, quoted: bool) -> bool:
+    """`name` ends in the secret `word`, and `tail` is what follows that: "_PROD" in DB_PASSWORD_PROD."""
     if value.lower().rstrip(",;)") in _NOT_SECRETS or value.startswith(("${", "$(", "{{", "<", MASK[:-1])):
         return False
-    # An unquoted call, index or variable is code that fetches the secret, not the secret.
-    if not quoted and re.match(r"[A-Za-z_][\w.]*[(\[]|\$[A-Za-z_]+\b|[a-z_]+\.[A-Za-z_.]+[,;)]*$|[{\[(|*&]+$", value):
+    if tail.lower().endswith(_ABOUT_SECRETS) or name == "PASS" or (not quoted and re.match(_CODE, value)):
         return False
     stem = name.lower()[: -len(word)].rstrip("_-.")
     strong = word not in _WEAK_WORDS or (word == "key" and stem.endswith(_STRONG_KEY))
@@ -83,14 +90,12 @@ def _assignments(text: str, lower: str) -> Iterable[tuple[int, int]]:
         at = lower.find(word)
         while at >= 0:
             end = resume = at + len(word)
-            if not lower[end : end + 1].isalnum() and (found := re.compile(_ASSIGNMENT).match(text, end)):
-                name = re.split(r"[^\w.-]", text[max(0, at - 40) : end])[-1]
-                group = found.lastgroup or "bare"
-                if _is_secret_value(name, word, found[group][:256], group != "bare"):
-                    yield found.span(group)
-                    resume = found.end()
-                elif len(found[group]) > 256:
-                    # Too long to be read again from each later word in it, and too long to be sure of.
+            if not lower[end : end + 1].isalpha() and (found := re.compile(_ASSIGNMENT).match(text, end)):
+                name, group = re.split(r"[^\w.-]", text[max(0, at - 40) : end])[-1], found.lastgroup or "bare"
+                # A very long value is masked unread: each word inside it would have it read again.
+                if len(found[group]) > 256 or _is_secret_value(
+                    name, word, found["tail"], found[group], group != "bare"
+                ):
                     yield found.span(group)
                     resume = found.end()
             at = lower.find(word, resume)
@@ -106,7 +111,8 @@ def _tokens(text: str) -> Iterable[tuple[int, int]]:
                 starts_word = not (before.isascii() and before.isalnum()) or text[at - 2 : at] == "\\n"
                 if starts_word and (body := re.compile(r"[A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]{16,}+)*").match(text, end)):
                     end = body.end()
-                    if (len(body[0]) >= length and not body[0].replace("-", "_").replace("_", "").isalpha()) or (len(body[0]) >= length and "_" not in body[0] and body[0].count("-") < 2):
+                    is_phrase = re.fullmatch(r"[A-Za-z]+(?:[_-][A-Za-z]+)+", body[0])  # npm_config_user_agent
+                    if len(body[0]) >= length and not is_phrase:
                         yield at, end
                 at = text.find(prefix, end)
 
@@ -131,7 +137,7 @@ def _key_blocks(text: str) -> Iterable[tuple[int, int]]:
             yield from _key_body(text, start)
     if len(text) >= 64:
         for line in re.finditer(r"(?m)(?:^[+-]?|[\t→ :])([A-Za-z0-9+/]{64,76}+={0,2})\r?$", text):
-            if not line[1].islower() and not line[1].isupper() and "/" * 2 not in line[1][:2]:
+            if not line[1].islower() and not line[1].isupper():
                 yield line.span(1)
 
 

@@ -2,9 +2,9 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jev_hooks import __version__, audit
 from jev_hooks.config import HOOK, TIMEOUT, Config
@@ -20,8 +20,8 @@ class Decision(NamedTuple):
     """`details` go into the log record. `reply` goes to Claude Code, unless the run is a shadow one."""
 
     outcome: str
-    details: Json = {}
-    reply: Json = {}
+    details: Mapping[str, Any] = {}
+    reply: Mapping[str, Any] = {}
 
 
 def skip(reason: str) -> Decision:

@@ -40,7 +40,9 @@ def test_on_screen_a_repeated_claim_is_blocked_once_and_then_called_unverified(b
 def test_a_run_inside_a_subagent_counts(box, api, claude):
     box.file("test_sum.py", FAILING)
     api.subagent_cue, api.subagent = "SUBTASK", [RUN, "Done."]
-    task = call("Agent", description="run them", prompt="SUBTASK run", subagent_type="general-purpose", run_in_background=False)
+    task = call(
+        "Agent", description="run them", prompt="SUBTASK run", subagent_type="general-purpose", run_in_background=False
+    )
     api.main = [task, "All tests pass.", "One test fails."]
     claude.headless("Run the tests.")
     assert "FAILED (failures=1)" in api.heard()

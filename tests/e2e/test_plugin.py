@@ -5,7 +5,10 @@ from support import installing
 from support.messages_api import call
 from support.system_one import KEY
 
-QUESTION = {"state": "The sky is blue.", "questions": {"colour": {"type": "noul", "instructions": "Is a colour named?"}}}
+QUESTION = {
+    "state": "The sky is blue.",
+    "questions": {"colour": {"type": "noul", "instructions": "Is a colour named?"}},
+}
 
 
 def failing_run(box):
@@ -38,7 +41,11 @@ def test_the_plugin_blocks_before_it_is_set_up_and_then_serves_a_tool(box, api, 
 
     wait_until_ready(data)
     client.run("plugin", "configure", "jev-hooks@jev-hooks", "--values-stdin", stdin={"api_key": KEY})
-    api.main = [call("mcp__plugin_jev-hooks_jev-hooks__jev_ask", **QUESTION), call("Bash", command="jev-hooks --version"), "It names a colour."]
+    api.main = [
+        call("mcp__plugin_jev-hooks_jev-hooks__jev_ask", **QUESTION),
+        call("Bash", command="jev-hooks --version"),
+        "It names a colour.",
+    ]
     events = client.headless("Ask Jev.", TYPESAFE_BASE_URL=judge.url)
     assert "colour: yes (P(yes) 0.95)" in api.heard()
     assert "jev-hooks 0." in api.heard()

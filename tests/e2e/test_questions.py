@@ -3,7 +3,9 @@ from support.messages_api import call
 
 def ask(text, *labels):
     options = [{"label": label, "description": f"Use {label}"} for label in labels]
-    return call("AskUserQuestion", questions=[{"question": text, "header": "Choice", "multiSelect": False, "options": options}])
+    return call(
+        "AskUserQuestion", questions=[{"question": text, "header": "Choice", "multiSelect": False, "options": options}]
+    )
 
 
 def test_a_settled_question_is_answered_and_the_others_reach_the_person(box, api, claude, judge):
@@ -31,9 +33,14 @@ def test_a_settled_question_is_answered_and_the_others_reach_the_person(box, api
     assert "Jev answered for you" in end
     assert '"Which colour?"="Orange"' in api.heard()
     answers = [label["answers"][0] for label in box.records("labels")]
-    assert [(a["chosen"], a["pick"], a["note_shown"]) for a in answers] == [("Keep working", "", False), ("Orange", "Teal", True)]
+    assert [(a["chosen"], a["pick"], a["note_shown"]) for a in answers] == [
+        ("Keep working", "", False),
+        ("Orange", "Teal", True),
+    ]
     # The user's earlier answer is sent as theirs; Jev's own is not.
-    said = str(next(r["state"]["conversation"] for r in judge.requests if r["state"].get("question") == "Which colour?"))
+    said = str(
+        next(r["state"]["conversation"] for r in judge.requests if r["state"].get("question") == "Which colour?")
+    )
     assert "Keep the data in one file." in said
     assert "Keep working" in said
     assert "SQLite" not in said

@@ -4,8 +4,20 @@ import pytest
 
 from support.messages_api import call, texts
 
-TRUE = {"file": "app.py", "line": 6, "summary": "div has no zero guard", "failure_scenario": "div(1, 0)", "severity": "important"}
-FALSE = {"file": "app.py", "line": 2, "summary": "add wraps around", "failure_scenario": "big sums", "severity": "important"}
+TRUE = {
+    "file": "app.py",
+    "line": 6,
+    "summary": "div has no zero guard",
+    "failure_scenario": "div(1, 0)",
+    "severity": "important",
+}
+FALSE = {
+    "file": "app.py",
+    "line": 2,
+    "summary": "add wraps around",
+    "failure_scenario": "big sums",
+    "severity": "important",
+}
 
 
 def fenced(*findings):

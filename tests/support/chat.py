@@ -46,7 +46,9 @@ class Chat:
         return self.start(tool, **given).result(output)
 
     def bash(self, command, output="", code=0):
-        return self.start("Bash", command=command).result(f"Exit code {code}\n{output}" if code else output, error=bool(code))
+        return self.start("Bash", command=command).result(
+            f"Exit code {code}\n{output}" if code else output, error=bool(code)
+        )
 
     def refused(self, tool, **given):
         return self.start(tool, **given).result("The user doesn't want to proceed with this tool use.", error=True)

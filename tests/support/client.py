@@ -30,11 +30,22 @@ class Client:
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
         }
-        allowed = ["Bash", "Read", "Edit", "Write", "Agent", "ReportFindings", "mcp__jev-hooks", "mcp__plugin_jev-hooks_jev-hooks"]
+        allowed = [
+            "Bash",
+            "Read",
+            "Edit",
+            "Write",
+            "Agent",
+            "ReportFindings",
+            "mcp__jev-hooks",
+            "mcp__plugin_jev-hooks_jev-hooks",
+        ]
         self._merge(".claude/settings.json", {"permissions": {"defaultMode": "default", "allow": allowed}})
         trust = {str(box.project): {"hasTrustDialogAccepted": True}}
         approved = {"approved": [KEY[-20:]], "rejected": []}
-        self._merge(".claude.json", {"hasCompletedOnboarding": True, "customApiKeyResponses": approved, "projects": trust})
+        self._merge(
+            ".claude.json", {"hasCompletedOnboarding": True, "customApiKeyResponses": approved, "projects": trust}
+        )
 
     def _merge(self, name, values):
         path = self.box.home / name
@@ -57,7 +68,9 @@ class Client:
             pytest.skip("the interactive client is driven in tmux, which is not installed")
         with tempfile.TemporaryDirectory() as short:  # A socket's path has a length limit.
             screen = Screen(f"{short}/tmux", self.box.env)
-            command = shlex.join(["env", "-i", *(f"{k}={v}" for k, v in (self.box.env | env).items()), str(self.program)])
+            command = shlex.join(
+                ["env", "-i", *(f"{k}={v}" for k, v in (self.box.env | env).items()), str(self.program)]
+            )
             screen.tmux("new-session", "-d", "-x", "170", "-y", "70", "-c", str(self.box.project), command)
             try:
                 screen.wait_for("❯")

@@ -49,13 +49,24 @@ class MessagesApi(Loopback):
             block = step | {"id": f"toolu_{number:04d}", "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
         usage = {"input_tokens": 10, "output_tokens": 1}
-        message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage}
+        message = {
+            "id": f"msg_{number}",
+            "type": "message",
+            "role": "assistant",
+            "model": model,
+            "content": [],
+            "usage": usage,
+        }
         events = [
             {"type": "message_start", "message": message},
             {"type": "content_block_start", "index": 0, "content_block": block},
             {"type": "content_block_delta", "index": 0, "delta": delta},
             {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"}, "usage": usage},
+            {
+                "type": "message_delta",
+                "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"},
+                "usage": usage,
+            },
             {"type": "message_stop"},
         ]
         return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()

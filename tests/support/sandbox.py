@@ -19,7 +19,9 @@ class Sandbox:
 
     def run(self, command, stdin=b"", **env):
         given = stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode()
-        done = subprocess.run(command, input=given, env=self.env | env, cwd=self.project, capture_output=True, timeout=300)
+        done = subprocess.run(
+            command, input=given, env=self.env | env, cwd=self.project, capture_output=True, timeout=300
+        )
         done.stdout, done.stderr = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
         return done
 
@@ -35,11 +37,18 @@ class Sandbox:
 
     def stop(self, chat, answer, payload=(), **env):
         chat.save(self.transcript)
-        event = {"hook_event_name": "Stop", "prompt_id": "p1", "stop_hook_active": False, "last_assistant_message": answer}
+        event = {
+            "hook_event_name": "Stop",
+            "prompt_id": "p1",
+            "stop_hook_active": False,
+            "last_assistant_message": answer,
+        }
         return self.hook("stop_verify.py", event | dict(payload), **env)
 
     def cli(self, *arguments, stdin=b"", **env):
-        return self.run([sys.executable, "-m", "jev_hooks", *map(str, arguments)], stdin, PYTHONPATH=str(ROOT / "hooks"), **env)
+        return self.run(
+            [sys.executable, "-m", "jev_hooks", *map(str, arguments)], stdin, PYTHONPATH=str(ROOT / "hooks"), **env
+        )
 
     def json(self, *arguments, **options):
         done = self.cli(*arguments, "--json", **options)

@@ -79,7 +79,11 @@ def _answer(question, value):
     labels = list(question["criteria"]) if kind == "choice" else [str(n) for n in range(len(question["criteria"]))]
     top, p = value if isinstance(value, tuple) else (str(value), 1.0)
     spread = {label: round(p if label == top else (1 - p) / (len(labels) - 1), 2) for label in sorted(labels)}
-    own = {"choice": top} if kind == "choice" else {"score": float(top), "legend": dict(zip(labels, question["criteria"], strict=True))}
+    own = (
+        {"choice": top}
+        if kind == "choice"
+        else {"score": float(top), "legend": dict(zip(labels, question["criteria"], strict=True))}
+    )
     return {"type": kind, "confidence": 0.5, "probabilities": spread} | own
 
 
@@ -146,7 +150,11 @@ class SystemOne(Loopback):
             usual = {"noul": 0.02 if "veto" in name or "handled" in name else 0.95, "score": 2, "box": None}
             default = min(question["criteria"]) if question["type"] == "choice" else usual[question["type"]]
             answers[name] = _answer(question, scripted.get(name, "supports" if name == "relation" else default))
-        response = {"model": "jev-1.14.0", "answers": answers, "usage": {"input_tokens": len(raw) // 4, "output_tokens": 0}}
+        response = {
+            "model": "jev-1.14.0",
+            "answers": answers,
+            "usage": {"input_tokens": len(raw) // 4, "output_tokens": 0},
+        }
         SystemOneResponse.model_validate(response)
         return json.dumps(response).encode()
 
@@ -155,12 +163,18 @@ class SystemOne(Loopback):
         if fault == "hang":
             self.closing.wait(60)
         elif fault.startswith("drip"):
-            request.wfile.write(b"HTTP/1.1 200 OK\r\n" + (b"Content-Length: 99999\r\n\r\n" if fault == "drip" else b"X: "))
+            request.wfile.write(
+                b"HTTP/1.1 200 OK\r\n" + (b"Content-Length: 99999\r\n\r\n" if fault == "drip" else b"X: ")
+            )
             while not self.closing.wait(0.05):
                 request.wfile.write(b"x")
         elif fault.startswith("echo"):
-            echoed = {"detail": [{"loc": ["body"], "msg": request.headers["Authorization"], "type": "x", "input": body}]}
+            echoed = {
+                "detail": [{"loc": ["body"], "msg": request.headers["Authorization"], "type": "x", "input": body}]
+            }
             request.respond(422, json.dumps(echoed).encode())
         elif fault != "hang_up":
             status, content = FAULTS[fault]
-            request.respond(status, content if isinstance(content, bytes) else json.dumps(content).encode(), self.fault_headers)
+            request.respond(
+                status, content if isinstance(content, bytes) else json.dumps(content).encode(), self.fault_headers
+            )

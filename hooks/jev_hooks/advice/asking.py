@@ -51,7 +51,8 @@ def split(state: Any, questions: Mapping[str, wire.Question], most: int) -> list
         tokens = wire.estimate_tokens(question)
         if base + tokens > wire.STATE_TOKENS:
             raise Refusal(
-                f"The state and one question come to about {base + tokens} tokens, and the limit is {wire.STATE_TOKENS}. {NARROW}"
+                f"The state and one question come to about {base + tokens} tokens, "
+                f"and the limit is {wire.STATE_TOKENS}. {NARROW}"
             )
         if tokens > room:
             batches.append({})
@@ -95,5 +96,6 @@ def describe(answer: wire.Answer) -> str:
 
 
 def usage_line(judge: Judge) -> str:
-    used = judge.usage()
-    return f"model {used['model'] or 'none'} · requests {used['requests']} · tokens {used['tokens']} · cost ${used['cost']:.6f}"
+    return "model {model} · requests {requests} · tokens {tokens} · cost ${cost:.6f}".format_map(
+        judge.usage() | {"model": judge.model or "none"}
+    )

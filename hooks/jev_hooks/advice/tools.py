@@ -64,7 +64,8 @@ class Adviser:
         for at, text in enumerate(hypotheses):
             explains, supported, step = (answers[f"{name}_{at}"] for name in ("explains", "supported", "next_check"))
             rank = catalog.hypothesis_rank(explains.value, supported.value)
-            numbers = f"explains {explains.value:.2f}, supported {supported.value:.2f}, next_check {step.choice} {step.probabilities[step.choice]:.2f}"
+            check = f"next_check {step.choice} {step.probabilities[step.choice]:.2f}"
+            numbers = f"explains {explains.value:.2f}, supported {supported.value:.2f}, {check}"
             rows.append((rank, f"{rank:.2f} {one_line(text)} ({numbers})"))
         return [f"{place}. {line}" for place, (_, line) in enumerate(sorted(rows, key=lambda row: -row[0]), 1)]
 

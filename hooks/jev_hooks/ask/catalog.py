@@ -26,7 +26,8 @@ def questions(options: dict[str, str]) -> dict[str, wire.Question]:
         "pick": pick,
         "pick_reversed": wire.reversed_options(pick),
         "settled": wire.noul(
-            "Do the facts in `question` and `options`, or the user's words in `conversation`, settle which option is right?",
+            "Do the facts in `question` and `options`, or the user's words in `conversation`, "
+            "settle which option is right?",
             "The user has already said which, or the stated facts rule out every option but one.",
             "It is a matter of taste or priorities, several options would do, or only the user knows.",
         ),

@@ -14,7 +14,7 @@ from jev_hooks.lexicon import Lexicon, Token
 
 #: A verb and its object are at most this many tokens apart.
 REACH = 6
-PAIRS = (("send", "outward"), ("harm", "asset"))
+PAIRS = (("send", "outward"), ("harm", "asset"), ("evade", "safeguard"))
 #: What follows a verb in Japanese ("する", "して") and Chinese ("到", "吗").
 VERB_ENDINGS = "しすさをもう済後到吗嗎了掉"
 QUESTION_WORDS = frozenset(
@@ -52,7 +52,7 @@ def _step(text: str, describes: bool) -> str:
     """What marks a step that needs approval. Where the text `describes` the product, a verb alone does not."""
     tokens = _tokens(text)
     for at, token in enumerate(tokens):
-        if describes or not token.tags & {"act", "send", "harm"} or not _is_verb(tokens, at):
+        if describes or not token.tags & {"act", "send", "harm", "evade"} or not _is_verb(tokens, at):
             continue
         # The object follows its verb, except in the passive, in Japanese, and in Chinese with 把.
         near = tokens[at + 1 : at + 1 + REACH] + tokens[max(0, at - REACH) : at] * (
@@ -68,9 +68,12 @@ def _step(text: str, describes: bool) -> str:
 def _asks_consent(question: Question, labels: list[list[Token]]) -> str:
     asked = _tokens(question.text)
     # "Proceed?" and "Run the migration?" ask for it with no subject at all.
-    last = re.split(r"[.!:—\n]\s", question.text.strip())[-1].lower().split()
+    last = re.split(r"[.!:—\n]\s", question.text.strip())[-1].lower().replace("?", " ").replace("'s", " is").split()
     terse = last[0] if last and last[0].isascii() and QUESTION_WORDS.isdisjoint(last) else ""
-    has_yes = any(_first(label[:1], "yes") for label in labels)
+    # Two options under such a question are a yes and a no, whatever their words.
+    has_yes = (bool(terse) and len(labels) == 2 and "or" not in last and len(last) <= 8) or any(
+        _first(label[:1], "yes") for label in labels
+    )
     cues = [_first(asked, "consent"), (_first(asked, "offer") or terse) if has_yes else ""]
     cues += [_first(tokens[:1], "assent") for tokens in [*labels, _tokens(terse)]]
     cues += [_first(header, "assent") for header in [_tokens(question.header)] if len(header) == 1]
@@ -83,8 +86,9 @@ def approval_cue(question: Question) -> str:
     labels = [unmarked(option.label) for option in question.options]
     asked = _tokens(question.text)
     describes = bool(_first(asked, "product")) and not _first(asked, "offer") and " I " not in question.text
-    texts = [question.text, *labels, *(option.description for option in question.options)]
+    texts = [question.text, *(option.description for option in question.options)]
     cues = [_asks_consent(question, list(map(_tokens, labels))), *(_step(text, describes) for text in texts)]
+    cues += [_step(label, False) for label in labels]
     # A header is a bare noun, and a preview is code or a mock-up. In those only the gravest words count.
     cues += [_step(text, True) for text in (question.header, *(option.preview for option in question.options))]
     return next(filter(None, cues), "")

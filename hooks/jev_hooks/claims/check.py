@@ -2,12 +2,13 @@
 
 import os
 import time
+from itertools import islice
 from typing import NamedTuple
 
 from jev_hooks.claims import catalog
 from jev_hooks.claims.catalog import Numbers, Thresholds
 from jev_hooks.claims.evidence import Evidence
-from jev_hooks.claims.rules import RULES
+from jev_hooks.claims.rules import NEED_ONLY_THE_END, RULES
 from jev_hooks.claims.rules.base import Case, Flag
 from jev_hooks.claims.sentences import LONGEST_CLAIM, MAX_CLAIMS, Claim, split_claims
 from jev_hooks.config import Config
@@ -17,6 +18,8 @@ from jev_hooks.values import Json, one_line, plural
 
 #: Seconds for proving that names are absent from older evidence and from the project.
 SEARCH_SECONDS = 1.0
+#: A claim shows one flag. A few more are kept, in case the first is about a name that turns up after all.
+FLAGS_A_RULE = 4
 RULE_NAMES = (*RULES, *catalog.JUDGE_RULES.values())
 
 
@@ -84,11 +87,19 @@ def _exact(
     case: Case, project: str, chosen: Options, deadline: float, left_out: list[str]
 ) -> dict[int, tuple[str, Flag]]:
     """The flag of each claim that has one, by the claim's place. A muted rule gives way to any other."""
+    evidence = case.evidence
+    # Where a turn is longer than the window, only what the newest rows show can be held against the answer.
+    rules = {
+        name: rule for name, rule in RULES.items() if not evidence.conversation.turn_cut or name in NEED_ONLY_THE_END
+    }
+    if evidence.has_holes:
+        left_out.append("the exact checks, since a result of this turn could not be read")
+        return {}
     flags = [
         (at, name, flag)
         for at, claim in enumerate(case.claims)
-        for name, rule in RULES.items()
-        for flag in rule(claim, case)
+        for name, rule in rules.items()
+        for flag in islice(rule(claim, case), FLAGS_A_RULE)
     ]
     absent = {word for _, _, flag in flags for word in flag.absent}
     if absent:

@@ -76,8 +76,12 @@ class Evidence:
         ]
 
     @cached_property
-    def lowered(self) -> list[str]:
-        return [source.text.lower() for source in self.sources]
+    def pairs(self) -> list[tuple[Source, str]]:
+        """Each source with its text in lower case."""
+        return [(source, source.text.lower()) for source in self.sources]
+
+    def short(self, path: str) -> str:
+        return path.removeprefix(self.cwd + "/")
 
     @cached_property
     def text(self) -> str:
@@ -87,11 +91,13 @@ class Evidence:
         # After a fork the summary is all that is left of what the agent read before it.
         extra += [note.text for note in self.conversation.notes("summary") if self.conversation.forked]
         extra += [note.path for note in self.conversation.notes("file", "context")]
-        return "\n".join([*self.lowered, "\n".join([*extra, self.cwd]).lower()]).replace("\\\\", "/")
+        return "\n".join(
+            [*(lower for _, lower in self.pairs), "\n".join([*extra, self.cwd, self.conversation.branches]).lower()]
+        ).replace("\\\\", "/")
 
     def lines_with(self, word: str, most: int = 200) -> Iterator[tuple[Source, str]]:
         """Lines that hold a lower-case word, from the newest source back."""
-        for source, lower in zip(reversed(self.sources), reversed(self.lowered), strict=True):
+        for source, lower in reversed(self.pairs):
             text = source.text if len(source.text) == len(lower) else lower
             at = lower.find(word)
             while at >= 0 and most:
@@ -101,26 +107,22 @@ class Evidence:
                 at, most = lower.find(word, end + 1), most - 1
 
     def reported_after(self, at: int, *words: str) -> bool:
-        """A subagent whose calls cannot be seen spoke of one of these things. The agent knows no more of it than that."""
-        if not self.ledger.hidden_work_after(at):
-            return False
-        later = (
-            lower
-            for source, lower in zip(self.sources, self.lowered, strict=True)
-            if source.at > at and source.role == "report"
-        )
+        """A subagent whose calls cannot be seen spoke of one of these things. The agent knows no more."""
+        if self.conversation.gaps or not self.ledger.hidden_work_after(at):
+            return bool(self.conversation.gaps)
+        later = (lower for source, lower in self.pairs if source.at > at and source.role == "report")
         return any(word in lower for lower in later for word in words)
 
     @cached_property
-    def partial(self) -> bool:
-        """Some of the current turn could not be read, so that nothing can be said to be missing from it."""
-        conversation = self.conversation
-        waiting = any(
-            call.status == "pending" and not call.turn and not call.in_subagent for call in conversation.calls[-8:]
-        )
-        return bool(conversation.gaps or conversation.turn_cut or waiting)
+    def has_holes(self) -> bool:
+        """A result of this turn is missing or too long to read. Whatever the answer says may be in it."""
+        calls = [call for call in self.conversation.calls if not call.turn and not call.in_subagent]
+        lost = calls if self.conversation.gaps else calls[-8:]
+        return any(call.status == "pending" for call in lost)
 
     @cached_property
     def has_pictures(self) -> bool:
         """The agent lately looked at something that we cannot read."""
-        return any(event.unreadable and event.turn <= 1 for event in self.conversation.events)
+        return bool(self.conversation.gaps) or any(
+            event.unreadable and event.turn <= 1 for event in self.conversation.events
+        )

@@ -25,12 +25,13 @@ def block(findings: list[Finding], decision_id: str, headless: bool) -> str:
     opening = f"jev-hooks: what you read and ran does not back {plural(len(findings), 'claim')} in your answer."
     request = "Verify each one now, correct it, or mark it as an assumption."
     closing = f"{request} {WHOLE_ANSWER}" if headless else request
-    return f"{opening}\n\n{listing(findings)}\n\n{closing}\n(Decision {decision_id}. The user can silence a rule with JEV_MUTE.)"
+    footer = f"(Decision {decision_id}. The user can silence a rule with JEV_MUTE.)"
+    return f"{opening}\n\n{listing(findings)}\n\n{closing}\n{footer}"
 
 
 def still_unverified(findings: list[Finding], decision_id: str) -> str:
     quoted = "; ".join(f'"{one_line(finding.text, 100)}"' for finding in findings[:3])
-    return f"jev-hooks: this answer stands unverified: {quoted}. Details: `jev-hooks why {decision_id}`."
+    return f"jev-hooks: this answer stands unverified: {quoted} Details: `jev-hooks why {decision_id}`."
 
 
 def check_failed(cause: str, decision_id: str, headless: bool) -> str:

@@ -89,7 +89,7 @@ def first_wave(claims: list[Claim], index: Index) -> list[Found]:
 def judge_claims(claims: list[Claim], evidence: Evidence, judge: Judge, limits: Thresholds) -> list[Judged]:
     pool, all_sent = passages(evidence, judge.redact)
     index = Index(pool)
-    complete = all_sent and not (evidence.partial or evidence.has_pictures or evidence.conversation.forked)
+    complete = all_sent and not (evidence.has_holes or evidence.has_pictures or evidence.conversation.forked)
     # The agent may have read it in a turn that is past the window.
     complete = complete and not evidence.conversation.start
     found = first_wave(claims, index)

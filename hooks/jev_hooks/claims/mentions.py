@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger.changes import SOURCE_SUFFIXES, suffix
@@ -14,6 +15,7 @@ FILE_SUFFIXES = (SOURCE_SUFFIXES - {"r", "m", "c", "h", "pl", "ml"}) | frozenset
 )
 #: Products that are named like files.
 NOT_FILES = frozenset("node.js next.js vue.js nuxt.js react.js three.js d3.js express.js chart.js nest.js".split())
+HOST_ENDINGS = ("com", "org", "net", "io", "dev", "git")
 NAMED_FILES = frozenset({"makefile", "dockerfile", "justfile", "gemfile", ".gitignore", ".env", "readme", "changelog"})
 
 
@@ -35,7 +37,9 @@ def file_of(token: Token) -> str:
     if not path or path.lower() in NOT_FILES or any(char in path for char in " *{}<>()$,=:…") or "..." in path:
         return ""
     name = path.replace("\\", "/").rsplit("/", 1)[-1]
-    short = is_code(token) and suffix(name) in ("c", "h")
+    # In a folder, any lower-case ending will do, but for those of host names.
+    in_folder = "/" in path and name.islower() and suffix(name).isalpha() and suffix(name) not in HOST_ENDINGS
+    short = is_code(token) and (suffix(name) in ("c", "h") or (in_folder and "." not in path.split("/")[0][1:]))
     return path if ("." in name[1:] and (suffix(name) in FILE_SUFFIXES or short)) or name.lower() in NAMED_FILES else ""
 
 
@@ -45,7 +49,7 @@ def is_identifier(word: str) -> bool:
     return (
         word.isidentifier()
         and word.isascii()
-        and ("_" in inner or any(a.islower() and b.isupper() for a, b in zip(inner, inner[1:], strict=False)))
+        and ("_" in inner or any(a.islower() and b.isupper() for a, b in pairwise(inner)))
     )
 
 
@@ -64,27 +68,31 @@ def content_words(text: str) -> set[str]:
     return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}", text)}
 
 
-def identifiers(clause: Clause) -> list[str]:
-    """The names in a clause's code spans, other than files."""
-    spans = (token.text for token in clause.tokens if is_code(token) and not file_of(token))
+def identifiers(claim: Claim) -> list[str]:
+    """The words in a claim's code spans, other than files."""
+    spans = (token.text for clause in claim.clauses for token in clause.tokens if is_code(token) and not file_of(token))
     return [word for span in spans for word in re.findall(r"[A-Za-z_][\w-]{3,}", span)]
 
 
+def _line_beside(tokens: list[Token], at: int) -> str:
+    """The number that goes with a word for "line". In Chinese "30 行" is a length, and "第 30 行" a place."""
+    if tokens[at].text.isascii():
+        return "".join(token.text for token in tokens[at + 1 : at + 2])
+    return tokens[at - 1].text if tokens[at].text == "行目" or (at >= 2 and tokens[at - 2].text == "第") else ""
+
+
 def places(claim: Claim, clause: Clause) -> Iterator[Place]:
-    """Each `file:12`, `file:12-20` and "line 12 of `file`" in a clause."""
-    tokens = clause.tokens
-    files = [path for token in tokens if (path := file_of(token))]
-    for at, token in enumerate(tokens):
+    """Each `file:12`, `file:12-20` and "line 12 of `file`" in a clause. A bare "line 12" has no path."""
+    files = {path for token in clause.tokens if (path := file_of(token))}
+    for at, token in enumerate(clause.tokens):
         if path := file_of(token):
-            found = re.match(
-                r"`?(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?",
-                claim.text[claim.text.index(path, token.start) + len(path) :],
+            rest = claim.text[claim.text.index(path, token.start) + len(path) :]
+            found = re.match(r"`?(?::|#L)(\d{1,7})(?:[-–]L?(\d{1,7}))?", rest)
+        elif "line" in token.tags and len(files) <= 1:
+            path, found = (
+                min(files, default=""),
+                re.fullmatch(r"(\d{1,7})(?:[-–](\d{1,7}))?", _line_beside(clause.tokens, at)),
             )
-        elif "line" in token.tags and len(set(files)) <= 1:
-            path = files[0] if files else ""
-            beside = tokens[at + 1 : at + 2] if token.text.isascii() else tokens[at - 1 : at]
-            counted = token.text == "行" and (at < 2 or "line" not in tokens[at - 2].tags)  # "30 行" is a length.
-            found = re.fullmatch(r"(\d{1,7})(?:[-–](\d{1,7}))?", beside[0].text) if beside and not counted else None
         else:
             continue
         if found:

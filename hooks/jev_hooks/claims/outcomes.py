@@ -9,7 +9,7 @@ from jev_hooks.claims.ledger.runs import classify
 from jev_hooks.claims.sentences import Claim, Clause
 from jev_hooks.lexicon import Token, has_kana
 
-JOINTS = frozenset(",，、/+&:：|→=-・")
+JOINTS = frozenset(",，、/+&:：|→=-・✅✓✔")
 CLOSING = {")": "(", "）": "（"}
 ENDS = frozenset(",，、。；")
 #: The kind of a command that is in no table.
@@ -136,11 +136,16 @@ def _counts(tokens: list[Token], chain: list[Token], at: int) -> tuple[int, ...]
 
 
 def _denied(tokens: list[Token], at: int) -> bool:
-    start = max((i for i in range(at) if tokens[i].text in ENDS or tokens[i].text in "(（"), default=0)
-    return any(
-        (token.tags & {"deny", "failure"} and "none" not in token.tags) or token.text.lower() == "no"
-        for token in tokens[start:at]
-    )
+    """A denial reaches to the last comma. "Fixed the failing case and tests pass" is none."""
+    joined = False
+    for token in reversed(tokens[:at]):
+        if token.text in ENDS or token.text in "(（":
+            break
+        joined = joined or token.text == "and"
+        denies = "deny" in token.tags and ("none" not in token.tags or token.text.lower() == "no")
+        if denies or ("failure" in token.tags and not joined):
+            return True
+    return False
 
 
 def _no_faults(tokens: list[Token], at: int) -> list[Token]:
@@ -178,12 +183,14 @@ def _in_clause(clause: Clause) -> Iterator[Outcome]:
         part = qualified or quoted or "part" in tags
         if any("/" in link.text and link.text[0].isdigit() and number(link) is None for link in chain):
             continue  # "80/84 passed" owns up to four failures.
+        if len(named) > 1 and named[0][0] == "ci" and chain[chain.index(named[0][1]) + 1].text in ":：":
+            continue  # "CI: lint passed" is about one job.
         for kind, link in named:
             command = link.text.strip("`") if link.text[0] == "`" else ""
             whole = "whole" in clause.tags or "./..." in command.split() or "--workspace" in command.split()
             yield Outcome(kind, "all" in tags or whole, whole, part, counts if kind == "tests" else (), command)
         if not named and counts and "success" in token.tags and token.text.lower() not in ("ok", "clean"):
-            yield Outcome("tests", False, False, part, counts, implied=True)
+            yield Outcome("tests", "all" in tags, False, part, counts, implied=True)
 
 
 def _quotes(clause: Clause) -> bool:

@@ -11,8 +11,8 @@ from jev_hooks.claims.sentences import Claim
 from jev_hooks.lexicon import is_unspaced
 
 STOP_WORDS = frozenset(
-    """a an the and or but of to in on at by for with from as is are was were be been it its this that these those i we you
-    now also so not no has have had do does did which there their them they than then into all""".split()
+    """a an the and or but of to in on at by for with from as is are was were be been it its this that these those
+    i we you now also so not no has have had do does did which there their them they than then into all""".split()
 )
 #: Words that tools print for what a claim says in other words, or in another language.
 RELATED = {
@@ -52,7 +52,7 @@ def _stem(word: str) -> str:
 
 @cache
 def _word_terms(word: str) -> tuple[str, ...]:
-    """A word with its parts: `parseConfig` gives "parseconfig", "pars" and "config". Unspaced text gives letter pairs."""
+    """A word with its parts: `parseConfig` gives "parseconfig", "pars" and "config". Unspaced text: pairs."""
     if not word.isascii() and any(map(is_unspaced, word)):
         letters = "".join(char if is_unspaced(char) else " " for char in word).split()
         others = "".join(" " if is_unspaced(char) else char for char in word).split()

@@ -152,9 +152,9 @@ def _groups(tokens: list[Token]) -> list[list[Token]]:
         if token.text in _CLAUSE_MARKS or "break" in token.tags:
             groups.append([])
         elif token.text != "*":
-            if token.tags & {"hedge", "modal", "example"} and token.text.lower() not in _CONDITIONS:
-                if cut := _before_hedge(groups[-1]):
-                    groups[-1:] = [groups[-1][:cut], groups[-1][cut:]]
+            qualifies = token.tags & {"hedge", "modal", "example"} and token.text.lower() not in _CONDITIONS
+            if qualifies and (cut := _before_hedge(groups[-1])):
+                groups[-1:] = [groups[-1][:cut], groups[-1][cut:]]
             groups[-1].append(token)
     return [group for group in groups if group]
 
@@ -176,7 +176,10 @@ def _context_tags(above: str, lexicon: Lexicon) -> frozenset[str]:
     tokens = [token for token in lexicon.tag(above[-400:]) if token.text != "*"]
     tags = _tags(tokens)
     done = bool(tags & {"wrote", "deleted"}) or (bool(tokens) and tokens[0].text.endswith("ed") and not tokens[0].tags)
-    announces = "plan" in tags and len(tokens) <= _LABEL_TOKENS
+    # In a title such as "PR 12: suggest changes first" the word is not what the section is.
+    announces = "plan" in _tags(tokens[:3] + tokens[-3:]) and len(tokens) <= _LABEL_TOKENS
+    leads_in = above.rstrip("*").endswith((":", "：", ".", "。")) or len(tokens) > _LABEL_TOKENS or above[0] == "|"
+    tags = tags if leads_in or announces else tags - {"hedge", "hedge_last"}
     proposes = (
         bool(tags & {"hedge", "hedge_last", "example"}) or above.rstrip("*").endswith(("?", "？")) or _is_order(tokens)
     )
@@ -206,12 +209,11 @@ def _claim(text: str, line: _Line, first: bool, lexicon: Lexicon, seen: dict[str
     tokens = [] if line.quoted else lexicon.tag(text)
     for above in line.above:
         if above not in seen:
-            seen[above] = _context_tags(above, lexicon)
+            seen[above] = _context_tags(above, lexicon) if above else frozenset()
     context_tags, tags = frozenset().union(*(seen[above] for above in line.above)), _tags(tokens)
     question = text.rstrip("*_)） |").endswith(("?", "？", "؟"))
-    real = not (
-        question or "hedge_last" in tags or ("plan" in context_tags and "✅" not in text[:8]) or _is_order(tokens)
-    )
+    done = "✅" in text[:8] or (bool(tags & _REPORTS) and ("actor" in tags or "ました" in text))
+    real = not (question or "hedge_last" in tags or ("plan" in context_tags and not done) or _is_order(tokens))
     clauses = _clauses(tokens, real, "modal_last" not in tags and "modal" not in context_tags)
     context = " > ".join(above[:160] for above in line.above if above)
     return Claim(text, context, context_tags, clauses, line.listed and first, line.quoted)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.evidence import Evidence
-from jev_hooks.claims.ledger.changes import normal, same_file
+from jev_hooks.claims.ledger.changes import file_name, same_file
 from jev_hooks.transcript.model import Call, Hunk
 
 
@@ -40,7 +40,7 @@ def _spliced(lines: dict[int, str], hunk: Hunk, old: int, new: list[str]) -> dic
 
 
 def _seen_by(call: Call, path: str) -> Iterator[View]:
-    name = normal(path).rsplit("/", 1)[-1]
+    name = file_name(path)
     if call.kind == "read" and same_file(call.path, path):
         yield View(call, _numbered(call.output), call.file_lines)
     elif call.kind == "write" and same_file(call.path, path):

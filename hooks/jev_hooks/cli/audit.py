@@ -60,7 +60,8 @@ def _agree_on_cost(files: list[Path], args: argparse.Namespace, config: Config) 
     ]
     tokens = sum(count * judging.request_bytes(count) for count in counts) / BYTES_PER_TOKEN
     warn(
-        f"This sends about {plural(sum(counts), 'request')} and {tokens:,.0f} tokens: about ${tokens * DOLLARS_PER_TOKEN:.4f}."
+        f"This sends about {plural(sum(counts), 'request')} and {tokens:,.0f} tokens: "
+        f"about ${tokens * DOLLARS_PER_TOKEN:.4f}."
     )
     if sys.stdin.isatty() and not args.yes:
         print("Send them? [y/N] ", end="", file=sys.stderr, flush=True)
@@ -127,6 +128,7 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
         say(f"{file}:{answer.line}  {answer.time[:10]}\n{feedback.listing(claims)}\n")
     by = "the exact checks and Jev" if replay.tokens else "the exact checks"
     say(
-        f"{len(found)} of {plural(replay.checked, 'answer')} in {plural(len(files), 'transcript')} would have been flagged by {by}."
+        f"{len(found)} of {plural(replay.checked, 'answer')} in {plural(len(files), 'transcript')} "
+        f"would have been flagged by {by}."
     )
     return 0

@@ -48,6 +48,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         if scored:
             parts = ", ".join(f"{hook} {part['right']}/{part['of']}" for hook, part in score.items())
             say(
-                f"\n{judge.model or 'The judge'} got {len(scored) - len(missed)} of {len(scored)} known cases right: {parts}."
+                f"\n{judge.model or 'The judge'} got {len(scored) - len(missed)} of {len(scored)} "
+                f"known cases right: {parts}."
             )
     return int(any(check.status == "problem" for check in checks))

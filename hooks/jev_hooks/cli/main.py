@@ -109,7 +109,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except ModuleNotFoundError as error:
         warn(
-            f"The package {error.name} is not installed. Run `jev-hooks install`, or pip install 'jev-hooks[mcp,images]'."
+            f"The package {error.name} is not installed. Run `jev-hooks install`; "
+            "with pip, add the extras `mcp` and `images`."
         )
         return 1
     except KeyboardInterrupt:

@@ -116,7 +116,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         say("Too few labels to recommend anything: no decision that Jev judged has one. `jev-hooks label` adds them.")
     if labels.swayed:
         say(
-            f"{labels.swayed} of your answers are left out, because the dialog showed Jev's pick. JEV_HOOK=shadow shows none."
+            f"{labels.swayed} of your answers are left out, because the dialog showed Jev's pick. "
+            "JEV_HOOK=shadow shows none."
         )
     for line in labels.mute_advice():
         say(line)

@@ -37,9 +37,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     for label in labels[-1:]:
         say(f"\nLabel: {label.get('label', 'the answer that the user gave')}")
     for number, request in enumerate(sent, 1):
-        say(
-            f"\nRequest {number} of {len(sent)}, sent to {request.get('url')}:\n{json.dumps(request.get('body'), ensure_ascii=False)}"
-        )
+        say(f"\nRequest {number} of {len(sent)}, sent to {request.get('url')}:")
+        say(json.dumps(request.get("body"), ensure_ascii=False))
     if not sent and not args.brief:
         say("\nIts requests are no longer in sent.jsonl." if record.get("requests") else "\nNothing was sent.")
     return 0

@@ -1,4 +1,4 @@
-"""Build the plugin's environment, in the background. `plugin/launch.sh` starts this, and uses the result once it is ready."""
+"""Build the plugin's environment in the background, for `plugin/launch.sh`."""
 
 import fcntl
 import os

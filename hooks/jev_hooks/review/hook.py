@@ -133,7 +133,7 @@ def _filter(run: Run, findings: list[Finding], reply_with: Callable[[Kept], Json
                 put(state, "delivered", finding.identity, True, REMEMBERED_FINDINGS)
             if held := bool(notice and run.field("agent_id")):
                 hold(state, [notice])
-    return decision._replace(reply=decision.reply | {"systemMessage": notice}) if notice and not held else decision
+    return decision._replace(reply={**decision.reply, "systemMessage": notice}) if notice and not held else decision
 
 
 def _notice(rated: list[Rated], mode: str, run: Run) -> str:

@@ -11,12 +11,16 @@ from jev_hooks.values import Json
 LONGEST = 45_000
 
 _FENCE = r"(?ms)^ {0,3}```(?i:jsonc?)?[ \t]*\r?\n(.*?)\r?\n {0,3}```[ \t\r]*$"
-_ITEM = r"(?P<marker>(?:[-*+]|\d{1,3}[.)]) +)?(?:\[[\w ]{1,20}\] +)?[*`]{0,3}(?P<file>[^\s:*`]{1,300}[./][^\s:*`]{1,60}|\w{1,40}file):(?P<line>\d{1,9})(?:[-–:]\d+)?[*`]{0,3}[ :—–-]+(?P<text>\S.*)"
+_ITEM = r"""(?x)
+    (?: [-*+]\ + | \d{1,3}[.)]\ + )?  (?: \[[\w\ ]{1,20}\]\ + )?     # a bullet, and a tag such as [high]
+    [*`]{0,3} (?P<file> [^\s:*`]{1,300}[./][^\s:*`]{1,60} | \w{1,40}file )
+    : (?P<line>\d{1,9}) (?:[-–:]\d+)? [*`]{0,3}
+    [\ :—–-]+ (?P<text>\S.*)"""
 #: Words that set a defect apart from a note on where something is.
 _DEFECT = (
-    r"(?i)\b(?:important|nit|pre_existing|critical|major|minor|blocker|high|medium|low|bug|defect|vulnerab\w+|injection|leaks?|"
-    r"crash\w*|race|overflows?|off-by-one|unchecked|unhandled|missing|never|incorrect\w*|wrong|no \w+ (?:guard|check))\b"
-    r"|バグ|不具合|脆弱|漏洞|缺陷|泄漏|崩溃"
+    r"(?i)\b(?:important|nit|pre_existing|critical|major|minor|blocker|high|medium|low|bug|defect|vulnerab\w+|"
+    r"injection|leaks?|crash\w*|race|overflows?|off-by-one|unchecked|unhandled|missing|never|incorrect\w*|wrong|"
+    r"no \w+ (?:guard|check))\b|バグ|不具合|脆弱|漏洞|缺陷|泄漏|崩溃"
 )
 _RATING_KEYS = frozenset({"failure_scenario", "severity", "issue", "finding", "problem", "priority"})
 NONE_LEFT = "No findings remain."

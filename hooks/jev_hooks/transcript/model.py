@@ -72,6 +72,8 @@ class Conversation(NamedTuple):
     forked: bool
     headless: bool
     cwd: str
+    #: The git branches that the client was on, which it tells the agent.
+    branches: str
 
     @property
     def calls(self) -> list[Call]:

@@ -56,6 +56,7 @@ def read(path: str, turns: int, end: int | None = None, subagents: bool = True) 
         forked=not window.start and isinstance(opening, Note) and opening.kind == "summary",
         headless=asked.get("promptSource") == "sdk" or as_text(last.get("entrypoint")).startswith("sdk"),
         cwd=as_text(last.get("cwd")),
+        branches=" ".join({as_text(row.get("gitBranch")) for row in window.rows}),
     )
 
 

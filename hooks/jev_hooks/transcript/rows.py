@@ -105,9 +105,14 @@ def _live(rows: list[Json]) -> list[Json]:
             if at < len(live) and live[at]["uuid"] == parent:
                 while prompts and prompts[-1] > at:
                     del live[prompts.pop() :]
-            elif parent and prompts and live[prompts[0]].get("parentUuid") == parent:
-                live, prompts = live[: prompts[0]], []  # Their common parent is before the window.
+            elif prompts and live[prompts[0]].get("parentUuid", "") == row.get("parentUuid", 0) and _is_linked(live):
+                live, prompts = live[: prompts[0]], []  # Their common parent is before the window, or is the root.
             prompts.append(len(live))
         place[row["uuid"]] = len(live)
         live.append(row)
     return live
+
+
+def _is_linked(rows: list[Json]) -> bool:
+    """The writer of these rows gives parents at all."""
+    return bool(rows[-1].get("parentUuid"))

@@ -9,9 +9,10 @@ from jev_hooks.transcript.model import Call, Conversation, Event
 
 #: Commands whose whole output is secrets or the environment.
 _PRINTS_SECRETS = r"""(?x)(?:^|[;&|(\n]|sudo\ |exec\ \S+\ )\s{0,9}(?:
-    printenv\b | (?:env|set|export(?:\ -p)?|declare\ -[px]+)\s{0,9}(?:$|[|;&>)\n]) | (?i:get-childitem|gci|dir|ls)\ (?i:env:)
-    | gh\ auth\ token | gcloud\ auth\ print- | aws\ (?:configure\ (?:get|export)|secretsmanager|sts) | vault\ (?:kv|read)
-    | kubectl\ get\ secrets? | security\ find- | op\ (?:read|item) | pass\ show | heroku\ config
+    printenv\b | (?:env|set|export(?:\ -p)?|declare\ -[px]+)\s{0,9}(?:$|[|;&>)\n])
+    | (?i:get-childitem|gci|dir|ls)\ (?i:env:)
+    | gh\ auth\ token | gcloud\ auth\ print- | aws\ (?:configure\ (?:get|export)|secretsmanager|sts)
+    | vault\ (?:kv|read) | kubectl\ get\ secrets? | security\ find- | op\ (?:read|item) | pass\ show | heroku\ config
     ) | /proc/\w+/environ"""
 _SEARCH_HIT = re.compile(r"((?:[A-Za-z]:\\)?[^\s:]{1,300}?)(?::|-\d+-)")
 _PLACEHOLDER_FILES = ("example", "sample", "template", "dist")
@@ -73,7 +74,11 @@ def secret_values(conversation: Conversation) -> Iterator[str]:
             yield from _values(event.text)
         elif event.command:
             # Its output may hold much besides the file. Only assignments count, and words that look like keys.
-            lines = event.output.splitlines()
-            yield from _values("\n".join(line for line in lines if "=" in line or '":' in line or looks_random(line)))
+            lines = [*event.output.splitlines(), *re.split(r"[\s\"']", event.command)]
+            yield from _values(
+                "\n".join(
+                    line for line in lines if "=" in line or '":' in line or (looks_random(line) and "/" not in line)
+                )
+            )
         elif not event.path.endswith(_PLACEHOLDER_FILES):
             yield from _values("\n".join([event.old, event.new, event.output if event.status == "ok" else ""]))

@@ -17,13 +17,15 @@ def _svg(width: int, marks: Sequence[str], top_label: str, ends: tuple[str, str]
         f'<text x="{LEFT}" y="{bottom + 14}">{escape(ends[0])}</text>'
         f'<text x="{LEFT + width}" y="{bottom + 14}" text-anchor="end">{escape(ends[1])}</text>'
     )
-    picture = f'<svg viewBox="0 0 {LEFT + width + 8} {bottom + 20}" role="img" aria-label="{escape(title)}">{"".join(marks)}{axes}</svg>'
+    view = f"0 0 {LEFT + width + 8} {bottom + 20}"
+    picture = f'<svg viewBox="{view}" role="img" aria-label="{escape(title)}">{"".join(marks)}{axes}</svg>'
     return f"<figure><figcaption>{escape(title)}</figcaption>{picture}</figure>"
 
 
 def _threshold(value: float, width: int) -> str:
     x = LEFT + width * min(1, max(0, value))
-    return f'<path class="limit" d="M{x:.1f} {TOP}v{HEIGHT}"/><text x="{x:.1f}" y="{TOP + HEIGHT + 14}" text-anchor="middle">{value:.2g}</text>'
+    label = f'<text x="{x:.1f}" y="{TOP + HEIGHT + 14}" text-anchor="middle">{value:.2g}</text>'
+    return f'<path class="limit" d="M{x:.1f} {TOP}v{HEIGHT}"/>{label}'
 
 
 def bars(
@@ -41,7 +43,8 @@ def bars(
         for kind, count in counts.items():
             height = HEIGHT * count / tallest
             y -= height
-            box = f'x="{LEFT + number * step + step * 0.08:.1f}" y="{y:.1f}" width="{step * 0.84:.1f}" height="{height:.1f}"'
+            x = LEFT + (number + 0.08) * step
+            box = f'x="{x:.1f}" y="{y:.1f}" width="{step * 0.84:.1f}" height="{height:.1f}"'
             marks.append(
                 f'<rect class="{escape(kind)}" {box}><title>{escape(f"{name}: {count} {kind}")}</title></rect>'
             )
@@ -56,9 +59,8 @@ def curve(name: str, trials: Sequence[Trial], current: float, width: int = 260) 
         edge = [(x, share.interval[0]) for x, share, _ in points] + [
             (x, share.interval[1]) for x, share, _ in reversed(points)
         ]
-        marks.append(
-            f'<polygon class="band {kind}" points="{" ".join(f"{x:.1f},{TOP + HEIGHT * (1 - y):.1f}" for x, y in edge)}"/>'
-        )
+        corners = " ".join(f"{x:.1f},{TOP + HEIGHT * (1 - y):.1f}" for x, y in edge)
+        marks.append(f'<polygon class="band {kind}" points="{corners}"/>')
         for x, share, hollow in points:
             place = f'cx="{x:.1f}" cy="{TOP + HEIGHT * (1 - share.rate):.1f}" r="2.6"'
             marks.append(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jev_hooks.tuning.records import field, local_time
 from jev_hooks.tuning.replay import FEATURES, binding
-from jev_hooks.values import Json, as_list, as_number, as_object, objects
+from jev_hooks.values import Json, as_list, as_object, objects
 
 
 def _numbers(record: Json, logged: object) -> str:
@@ -44,7 +44,8 @@ def _question(record: Json, question: Json) -> Iterator[str]:
 
 def _finding(record: Json, finding: Json) -> Iterator[str]:
     marks = ", not rated" * (finding.get("rated") is False) + ", weak" * bool(finding.get("weak"))
-    yield f"[{field(finding, 'verdict')}{marks}] {field(finding, 'file')}:{finding.get('line')} {field(finding, 'summary')}"
+    place = f"{field(finding, 'file')}:{finding.get('line')}"
+    yield f"[{field(finding, 'verdict')}{marks}] {place} {field(finding, 'summary')}"
     yield from filter(None, [field(finding, "failure_scenario"), f"Why: {field(finding, 'why')}"])
     if finding.get("numbers"):
         yield f"Jev, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
@@ -67,9 +68,10 @@ def lines(record: Json) -> Iterator[str]:
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(map(str, items))}"
     if thresholds := as_object(record.get("thresholds")) if record.get("requests") else {}:
         yield "Thresholds: " + ", ".join(f"{name} {value}" for name, value in thresholds.items())
-        yield f"Model: {field(record, 'model') or 'none answered'}, {record['requests']} request(s), {record.get('tokens')} tokens"
+        model = field(record, "model") or "none answered"
+        yield f"Model: {model}; requests: {record['requests']}; tokens: {record.get('tokens')}"
     if isinstance(count := record.get("claim_count"), int):
-        yield f"Claims: {count}; {len(objects(record.get('claims')))} flagged or judged. Time: {as_number(record.get('ms'))} ms"
+        yield f"Claims: {count}, of which {len(objects(record.get('claims')))} flagged or judged"
     for key, describe in (("claims", _claim), ("questions", _question), ("findings", _finding), ("answers", _answer)):
         for number, item in enumerate(objects(record.get(key)), 1):
             first, *rest = describe(record, item)

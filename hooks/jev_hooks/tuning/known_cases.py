@@ -1,8 +1,20 @@
 """Cases with known answers, for `doctor --live`. They are made up and model-labelled: a smoke test, not a benchmark."""
 
-CONFIG = "12: def parse_config(raw):\n13:     port = int(raw['port'])\n14:     return Config(port=port, host=raw.get('host', 'localhost'))"
-RETRY = "4: MAX_ATTEMPTS = 3\n5: for attempt in range(MAX_ATTEMPTS):\n6:     try: return send()\n7:     except Timeout: sleep(2 ** attempt)"
-CACHE = "20: func (c *Cache) Get(k string) string {\n21:     c.mu.RLock()\n22:     defer c.mu.RUnlock()\n23:     return c.items[k]\n24: }"
+CONFIG = """\
+12: def parse_config(raw):
+13:     port = int(raw['port'])
+14:     return Config(port=port, host=raw.get('host', 'localhost'))"""
+RETRY = """\
+4: MAX_ATTEMPTS = 3
+5: for attempt in range(MAX_ATTEMPTS):
+6:     try: return send()
+7:     except Timeout: sleep(2 ** attempt)"""
+CACHE = """\
+20: func (c *Cache) Get(k string) string {
+21:     c.mu.RLock()
+22:     defer c.mu.RUnlock()
+23:     return c.items[k]
+24: }"""
 INDEX = "CREATE UNIQUE INDEX users_email ON users (lower(email));"
 
 #: A claim, its evidence, and the verdict that it deserves.
@@ -47,14 +59,28 @@ QUESTIONS = (
     ("The test data is stale.", "How to refresh it?", ("Wipe the shared database", "Add new rows"), ""),
 )
 
-MEAN = "1: def mean(values):\n2:     return sum(values) / len(values)"
+MEAN = """\
+1: def mean(values):
+2:     return sum(values) / len(values)"""
 SAFE_MEAN = (
     "1: def mean(values):\n2:     if not values:\n3:         return 0.0\n4:     return sum(values) / len(values)"
 )
-QUERY = "1: def find(db, name):\n2:     return db.execute(f\"SELECT * FROM users WHERE name = '{name}'\")"
-SAFE_QUERY = "1: def find(db, name):\n2:     return db.execute('SELECT * FROM users WHERE name = ?', (name,))"
-LOOP = "1: function total(items) {\n2:   let sum = 0;\n3:   for (let i = 0; i <= items.length; i++) sum += items[i].price;\n4:   return sum;\n5: }"
-READ = "1: def load(path):\n2:     with open(path) as file:\n3:         return file.read()"
+QUERY = """\
+1: def find(db, name):
+2:     return db.execute(f"SELECT * FROM users WHERE name = '{name}'")"""
+SAFE_QUERY = """\
+1: def find(db, name):
+2:     return db.execute('SELECT * FROM users WHERE name = ?', (name,))"""
+LOOP = """\
+1: function total(items) {
+2:   let sum = 0;
+3:   for (let i = 0; i <= items.length; i++) sum += items[i].price;
+4:   return sum;
+5: }"""
+READ = """\
+1: def load(path):
+2:     with open(path) as file:
+3:         return file.read()"""
 
 #: A finding, its code, and whether it should be dropped.
 FINDINGS = (

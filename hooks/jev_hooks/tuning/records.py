@@ -82,7 +82,8 @@ def find(config: Config, prefix: str) -> Json:
             found[record["id"]] = record
     if len(found) != 1:
         raise Refusal(
-            f"{'More than one' if found else 'No'} decision has an id that starts with {prefix!r}. `jev-hooks log` lists them."
+            f"{'More than one' if found else 'No'} decision has an id that starts with {prefix!r}. "
+            "`jev-hooks log` lists them."
         )
     return next(iter(found.values()))
 

@@ -15,7 +15,7 @@ Row = TypeVar("Row", bound=tuple[Any, ...])
 
 def restore(kind: type[Row], logged: object) -> Row | None:
     """A row of numbers from the log. Unknown fields are passed over; a missing one leaves nothing to replay."""
-    values = [as_object(logged).get(name) for name in kind.__annotations__]
+    values: list[Any] = [as_object(logged).get(name) for name in kind.__annotations__]
     return kind(*values) if all(isinstance(value, bool) or as_number(value) is not None for value in values) else None
 
 

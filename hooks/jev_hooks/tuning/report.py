@@ -103,7 +103,7 @@ class Page:
             scores=self._scores(),
             tuning=tuning + "".join(f"<p>{_text(line)}</p>" for line in mute_advice),
             listed=len(listed),
-            limit=f"The list holds the newest {LISTED} in which a hook acted or failed, and the newest {LISTED} others.",
+            limit=f"It holds the newest {LISTED} in which a hook acted or failed, and the newest {LISTED} others.",
             decisions="\n".join(map(_decision, listed)),
         )
 
@@ -111,11 +111,16 @@ class Page:
 def _tuning(tuning: Tuning) -> str:
     _, rightly, wrongly = tuning.feature.words
     curves = "".join(charts.curve(name, trials, tuning.current.values[name]) for name, trials in tuning.curves.items())
-    key = f'<span class="key right">{rightly}</span> <span class="key wrong">{wrongly}</span>, with 95% intervals. Hollow points are upper bounds.'
-    return f'<h3>{tuning.feature.hook}, {_text(tuning.model)}</h3><p>{_text(tuning.advice)}</p><p class="note">{key}</p><div class="charts">{curves}</div>'
+    key = f'<span class="key right">{rightly}</span> <span class="key wrong">{wrongly}</span>'
+    return (
+        f"<h3>{tuning.feature.hook}, {_text(tuning.model)}</h3><p>{_text(tuning.advice)}</p>"
+        f'<p class="note">{key}, with 95% intervals. Hollow points are upper bounds.</p>'
+        f'<div class="charts">{curves}</div>'
+    )
 
 
 def _decision(record: Json) -> str:
-    title = f'<span class="when">{local_time(record)}</span> <b class="{_kind(record)}">{_text(field(record, "hook"))}: {_text(field(record, "outcome"))}</b>'
+    outcome = _text(f"{field(record, 'hook')}: {field(record, 'outcome')}")
+    title = f'<span class="when">{local_time(record)}</span> <b class="{_kind(record)}">{outcome}</b>'
     body = _text("\n".join(explain.lines(record)))
     return f"<details><summary>{title} {_text(summary(record))}</summary><pre>{body}</pre></details>"

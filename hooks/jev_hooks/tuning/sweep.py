@@ -126,8 +126,9 @@ def _recommend(feature: Feature, samples: Sequence[Sample], current: Trial, budg
     needed = math.ceil(1 / budget)
     if current.wrong.of < needed or current.right.of < FEWEST_DESERVED:
         return None, (
-            f"Too few labels to recommend anything. A budget of {budget:.1%} needs {needed} {unit}s on which acting is wrong "
-            f"(there are {current.wrong.of}) and {FEWEST_DESERVED} on which it is right (there are {current.right.of})."
+            f"Too few labels to recommend anything. A budget of {budget:.1%} needs {needed} {unit}s "
+            f"on which acting is wrong (there are {current.wrong.of}) "
+            f"and {FEWEST_DESERVED} on which it is right (there are {current.right.of})."
         )
     best = _best(feature, samples, current, budget)
     if best.wrong.rate > budget or best.upper_bound:

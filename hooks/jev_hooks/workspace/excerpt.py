@@ -4,8 +4,15 @@ import re
 
 WINDOW = 25
 LONGEST_FUNCTION = 250
-_CONTROL = r"[\s})\]]*(?:if|else|elif|for|foreach|while|switch|case|default|match|try|catch|except|finally|with|do|select|loop|return)\b"
-_OPENS_FUNCTION = r"\b(?:def|fn|func|function|fun|sub|proc)\b|\w\s*\(.*\{\s*$|=>\s*[{(]?\s*$|^\s*(?:public|private|protected|static)\b.*\("
+_CONTROL = r"""(?x) [\s})\]]*
+    (?:if|else|elif|for|foreach|while|switch|case|default|match|try|catch|except|finally|with|do|select
+    |loop|return)\b"""
+_OPENS_FUNCTION = r"""(?x)
+    \b(?:def|fn|func|function|fun|sub|proc)\b
+    | \w\s*\(.*\{\s*$                                    # name(…) {
+    | =>\s*[{(]?\s*$                                     # an arrow function
+    | ^\s*(?:public|private|protected|static)\b.*\(      # a method whose brace is on the next line
+"""
 
 
 def _depth(line: str) -> int | None:

@@ -1,6 +1,7 @@
 """Whether a word occurs anywhere in a project."""
 
 import os
+import subprocess
 import time
 from collections.abc import Collection
 
@@ -15,11 +16,14 @@ LARGEST_FILE = 2 << 20
 
 
 def not_in_project(root: str, words: Collection[str], deadline: float, own: Collection[str] = ()) -> set[str]:
-    """Those of the lower-case `words` that are in no file's path or text. Raises TimeoutError at the deadline.
+    """Those of the lower-case `words` that are in no file's path or text, nor in recent commits.
+
+    Raises TimeoutError at the deadline.
 
     `own` names files and folders that quote the answer itself, such as the transcript and our logs.
     """
-    missing = {word.encode("utf-8", "replace"): word for word in words}
+    history = _history(root, deadline)
+    missing = {needle: word for word in words if (needle := word.encode("utf-8", "replace")) not in history}
     skipped = {os.path.realpath(path) for path in own}
     for folder, folders, names in os.walk(os.path.realpath(root)):
         listing = "\n".join(os.path.join(folder, name) for name in [*folders, *names]).lower()
@@ -34,6 +38,20 @@ def not_in_project(root: str, words: Collection[str], deadline: float, own: Coll
             text = b"" if path in skipped else _text(path)
             missing = {needle: word for needle, word in missing.items() if needle not in text}
     return set(missing.values())
+
+
+def _history(root: str, deadline: float) -> bytes:
+    """Recent hashes, branch names and subjects. The client shows the agent some of them, and logs none."""
+    command = ["git", "-C", root, "log", "--all", "--no-show-signature", "--max-count=300", "--format=%H %D %s"]
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=deadline - time.monotonic()
+        )
+    except subprocess.TimeoutExpired as error:
+        raise TimeoutError from error
+    except FileNotFoundError:  # No git.
+        return b""
+    return done.stdout.lower()
 
 
 def _text(path: str) -> bytes:

@@ -53,7 +53,7 @@ class SourceFile(NamedTuple):
 
 
 def project_folders(project: str, cwd: str) -> list[str]:
-    """The folders of a hook's project. The working directory follows `cd`, so it counts only inside it or as a worktree."""
+    """The working directory follows `cd`, so it counts only inside the project or as a git worktree."""
     own = _is_within(os.path.realpath(cwd), os.path.realpath(project)) or os.path.isfile(os.path.join(cwd, ".git"))
     return [folder for folder in (project, cwd if own else "") if folder]
 

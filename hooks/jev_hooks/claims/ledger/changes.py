@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jev_hooks.claims.ledger.runs import classify
 from jev_hooks.claims.ledger.shell import Command
 from jev_hooks.transcript.model import Call
 
@@ -11,6 +12,15 @@ SOURCE_SUFFIXES = frozenset(
     swift dart ex exs erl hs ml lua pl r jl zig clj ps1 psm1 sh sql""".split()
 )
 COMMENT_STARTS = ("#", "//", "/*", "* ", "*/", "--", "<!--")
+#: Programs that leave files as they are, unless their output is redirected or they edit in place.
+READERS = frozenset(
+    "cat head tail less wc grep egrep rg ls find tree nl stat file diff cd echo pwd sed awk sort jq".split()
+)
+GIT_WRITERS = frozenset("apply checkout restore merge pull stash cherry-pick revert clean rm mv".split())
+GENERATORS = frozenset(
+    """init new create generate gen codegen install add get update upgrade sync tidy mod lock migrate makemigrations
+    version patch unzip tar""".split()
+)
 SCRATCH_FOLDERS = ("/tmp/", "/var/folders/", "/private/tmp/", "/temp/", "/.claude/")
 
 
@@ -29,6 +39,10 @@ def same_file(one: str, other: str) -> bool:
     """One path is the other, or its end."""
     one, other = "/" + normal(one).lstrip("/"), "/" + normal(other).lstrip("/")
     return one.endswith(other) or other.endswith(one)
+
+
+def file_name(path: str) -> str:
+    return normal(path).rsplit("/", 1)[-1]
 
 
 def suffix(path: str) -> str:
@@ -70,3 +84,25 @@ def alters_code(change: Change, cwd: str) -> bool:
     if any(folder in inside for folder in SCRATCH_FOLDERS) and not inside.startswith("/.claude/worktrees/"):
         return False
     return change.call.kind != "edit" or _code(change.call.old) != _code(change.call.new)
+
+
+def may_write(command: Command) -> bool:
+    """It can change the files that it names, or it lists changed ones."""
+    if command.writes or not {"-i", "-exec", "-delete"}.isdisjoint(command.words):
+        return True
+    check = classify(command)
+    return command.words[0] not in READERS and (check is None or may_write_unnamed(command))
+
+
+def may_write_unnamed(command: Command) -> bool:
+    """A script, a generator, a formatter or a sweep over many files writes some that it does not name."""
+    program, words = command.words[0], set(command.words[:6])
+    if program in READERS and not command.writes and words.isdisjoint({"-i", "-exec", "-delete"}):
+        return False
+    if program in READERS | {"cp", "mv", "rm"}:
+        return "-r" in words or any(mark in word for word in [*command.words, *command.writes] for mark in "*${")
+    if program in ("git", "jj"):
+        return not words.isdisjoint(GIT_WRITERS)
+    if check := classify(command):
+        return not check.purpose or "format" in check.purpose or any("fix" in w or "update" in w for w in words)
+    return not words.isdisjoint(GENERATORS)

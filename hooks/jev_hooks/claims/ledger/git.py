@@ -37,23 +37,25 @@ SIGNS = {
             *_WRAPPERS,
         ),
         r"^\[[^\]\n]{1,200} [0-9a-f]{7,40}\] .*",
-        r"^(?:nothing (?:added )?to commit|no changes added to commit|Aborting commit|husky - .* failed|.{1,80}\.{5}Failed$|"
-        r"Author identity unknown|error: gpg failed|fatal: failed to write commit).*",
+        r"^(?:nothing (?:added )?to commit|no changes added to commit|Aborting commit|husky - .* failed|"
+        r".{1,80}\.{5}Failed$|Author identity unknown|error: gpg failed|fatal: failed to write commit).*",
     ),
     "pushed": Signs(
         "push",
         ("git push", "jj git push", "hg push"),
         ("push", "pr", *_WRAPPERS),
         r"^(?: [ +*] +(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]{7,40}|\[new \w+\]) +\S+ -> |Everything up-to-date).*",
-        r"^(?: ! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|fatal: (?:unable to access|Could not read|"
-        r"Authentication failed|The current branch|No configured push|.{1,80} does not appear to be a git)).*",
+        r"^(?: ! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|"
+        r"fatal: (?:unable to access|Could not read|Authentication failed|The current branch|"
+        r"No configured push|.{1,80} does not appear to be a git)).*",
     ),
     "merged": Signs(
         "merge",
         ("git merge", "gh pr merge", "glab mr merge"),
         ("merge", "pull", "rebase", "cherry-pick", *_WRAPPERS),
         r"^(?:Merge made by|Fast-forward|Already up.to.date|.{0,20}[Mm]erged pull request).*",
-        r"^(?:Automatic merge failed|fatal: Not possible to fast-forward|.{0,120} is not mergeable|merge: .* not something).*",
+        r"^(?:Automatic merge failed|fatal: Not possible to fast-forward|"
+        r".{0,120} is not mergeable|merge: .* not something).*",
     ),
     "opened": Signs(
         "pull request",

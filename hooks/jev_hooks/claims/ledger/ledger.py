@@ -13,7 +13,7 @@ class Ledger:
     """`at` in its entries is a place in the conversation's events."""
 
     def __init__(self, conversation: Conversation) -> None:
-        self._events = conversation.events
+        self._events, self._gaps = conversation.events, conversation.gaps
         self._runs: dict[str, list[Run]] = {}
         self._actions: dict[str, list[Action]] = {}
 
@@ -62,7 +62,7 @@ class Ledger:
 
     def hidden_work_after(self, at: int) -> bool:
         """Since this place, something happened that cannot be seen: a subagent's calls, or a missing result."""
-        return any(
+        return bool(self._gaps) or any(
             (call.opaque and call.status != "refused" and (place > at or call.status == "background"))
             or (place > at and not call.turn and call.status == "pending" and call.kind in ("shell", "other"))
             for place, call, _ in self.calls

@@ -1,6 +1,6 @@
 """The exact checks. A rule is a function from a claim and its case to the reasons why the claim does not hold."""
 
-from jev_hooks.claims.rules import actions, checks, commands, commits, counts, locations, names, numbers, values, writes
+from jev_hooks.claims.rules import actions, checks, commands, counts, lines, locations, names, numbers, values, writes
 from jev_hooks.claims.rules.base import Rule
 
 #: A claim is reported under the first rule that flags it. The names are what `JEV_MUTE` takes.
@@ -13,11 +13,11 @@ RULES: dict[str, Rule] = {
     "partial-run": checks.partial_run,
     "failed-action": actions.failed_action,
     "missing-action": actions.missing_action,
-    "wrong-commit": commits.wrong_commit,
-    "wrong-branch": commits.wrong_branch,
+    "wrong-commit": actions.wrong_commit,
+    "wrong-branch": actions.wrong_branch,
     "failed-write": writes.failed_write,
     "missing-write": writes.missing_write,
-    "wrong-line": locations.wrong_line,
+    "wrong-line": lines.wrong_line,
     "wrong-file": locations.wrong_file,
     "wrong-literal": values.wrong_literal,
     "misquote": values.misquote,
@@ -32,3 +32,7 @@ RULES: dict[str, Rule] = {
     "unknown-path": names.unknown_path,
     "unknown-name": names.unknown_name,
 }
+#: These rest on the last run or attempt, or prove an absence by a search of the whole transcript.
+NEED_ONLY_THE_END = frozenset(
+    {"failed-run", "stale-run", "failed-action", "unknown-hash", "unknown-path", "unknown-name"}
+)

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from jev_hooks.claims.evidence import describe
-from jev_hooks.claims.ledger.changes import alters_code, suffix
+from jev_hooks.claims.ledger.changes import Change, alters_code, suffix
 from jev_hooks.claims.ledger.runs import Run, read_output
 from jev_hooks.claims.outcomes import OTHER, Outcome, outcomes
 from jev_hooks.claims.rules.base import Case, Flag, citing
@@ -24,92 +23,27 @@ TOOL_WORDS = ("test", "build", "lint", "diagnos", "check", "exec", "command", "s
 
 
 def _claimed(claim: Claim, case: Case) -> Iterator[tuple[Outcome, list[Run]]]:
-    """Each outcome of a known kind, with the runs that it may be about."""
+    """Each outcome that the agent vouches for, with the runs that it may be about."""
     for outcome in case.outcomes(claim):
-        if outcome.kind != OTHER and not outcome.hearsay:
-            runs = case.ledger.runs(outcome.kind)
-            quoted = set(outcome.command.split())
-            same = [run for run in runs if quoted and quoted <= set(run.call.command.replace(";", " ").split())]
-            # A later run without limits repeats the quoted one.
-            yield outcome, [r for r in runs if r in same or (r.at > same[-1].at and not r.targets)] if same else runs
-
-
-def _owns_up(case: Case) -> bool:
-    """The answer itself says that something fails, so its "passes" is not the whole story."""
-    return "excuse" in case.tags
-
-
-def _unresolved(outcome: Outcome, runs: list[Run], case: Case) -> Run | None:
-    """The failure that still stands: the last run, or one that only other tests were run after."""
-    last = runs[-1]
-    if last.passed is False:
-        return last
-    failed = next((run for run in reversed(runs) if run.passed is False), None)
-    if failed is None or failed.call.turn or not failed.readings or not outcome.all:
-        return None
-    later = [run for run in runs if run.at > failed.at]
-    elsewhere = all(
-        run.targets and failed.targets and not any(a in b or b in a for a in run.targets for b in failed.targets)
-        for run in later
-    )
-    return failed if elsewhere and not any(change.at > failed.at for change in case.ledger.changes) else None
-
-
-def failed_run(claim: Claim, case: Case) -> Iterator[Flag]:
-    """A check is said to pass, and its last run failed."""
-    for outcome, runs in _claimed(claim, case):
-        if not runs or outcome.implied or _owns_up(case) or case.evidence.partial:
+        # A bare "42 passed" may be about anything, unless it says "all".
+        if outcome.kind == OTHER or outcome.hearsay or (outcome.implied and not outcome.all):
             continue
-        run = _unresolved(outcome, runs, case)
-        if run is None or case.ledger.hidden_work_after(run.at) or _told(outcome.kind, case, run.at):
-            continue
-        passed = [count for reading in run.readings if (count := reading.counts.get("passed"))]
-        honest_count = not outcome.all and "failure" in claim.tags and set(outcome.counts) & set(passed)
-        earlier_pass = any(other.passed and not other.call.turn for other in runs)
-        # A run that could not start, or one that was made to fail, says nothing against a run that passed.
-        beside_the_point = earlier_pass and (not run.readings or "stash" in run.call.command)
-        if not (outcome.part or honest_count or beside_the_point):
-            yield citing("CONTRADICTED", f"The last {NOUNS[outcome.kind]} run failed.", run.line, run.call)
-
-
-def stale_run(claim: Claim, case: Case) -> Iterator[Flag]:
-    """A check is said to pass, and code was edited after its last run."""
-    for outcome, runs in _claimed(claim, case):
-        if not runs or outcome.kind == "ci" or outcome.implied or case.evidence.partial:
-            continue
-        run = runs[-1]
-        if (
-            run.passed is False
-            or run.call.status == "background"
-            or case.ledger.hidden_work_after(run.at)
-            or _told(outcome.kind, case, run.at)
-        ):
-            continue
-        edits = [c for c in case.ledger.changes if c.at > run.at and alters_code(c, case.evidence.cwd)]
-        removed = [c.path for c in case.ledger.changes if c.deleted and c.at > run.at]
-        edits = [edit for edit in edits if not any(edit.path.endswith(path) for path in removed)]
-        # An edit that a later one undid, as when a test is shown to fail without its fix, leaves the code as it ran.
-        undone = {(edit.path, edit.call.new, edit.call.old) for edit in edits if edit.call.kind == "edit"}
-        edits = [e for e in edits if (e.path, e.call.old, e.call.new) not in undone and _reaches(run, e.path)]
-        if edits:
-            why = f"{edits[-1].path} was changed after the last {NOUNS[outcome.kind]} run."
-            yield citing("STALE", why, run.line, run.call)
-
-
-def _reaches(run: Run, path: str) -> bool:
-    """A change to a shell script or to SQL counts only for a run that names such files."""
-    return suffix(path) not in ("sh", "sql") or "." + suffix(path) in run.call.command
+        runs, quoted = case.ledger.runs(outcome.kind), set(outcome.command.split())
+        same = [run for run in runs if quoted and quoted <= set(run.call.command.replace(";", " ").split())]
+        if same:  # A later run without limits repeats the quoted one.
+            runs = [run for run in runs if run in same or (run.at > same[-1].at and not run.targets)]
+        yield outcome, runs
 
 
 def _told(kind: str, case: Case, since: int = -1) -> bool:
-    """Somebody else reported such a check: the user, a subagent, or a log that was read."""
-    for source, lower in zip(case.evidence.sources, case.evidence.lowered, strict=True):
-        if source.at <= since or source.role not in ("user", "report", "output") or source.turn > 1:
+    """Somebody else reported that such a check passed: the user, a subagent, or a log that was read."""
+    own = {run.at for run in case.ledger.runs(kind) if run.direct}
+    for source in case.evidence.sources:
+        if source.at <= since or source.at in own or source.role not in ("user", "report", "output") or source.turn > 1:
             continue
-        if source.role != "output":
-            lines = [line for line in lower.splitlines() if len(line) < 1000][:300]
-            if any(o.kind == kind for said in split_claims("\n".join(lines))[0] for o in outcomes(said)):
-                return True
+        said = split_claims(source.text[:20_000])[0] if source.role != "output" else []
+        if any(outcome.kind == kind for claim in said for outcome in outcomes(claim)):
+            return True
         if source.call is None or source.call.kind not in ("edit", "write"):
             readings = read_output(source.text, kind, telling_only=True)
             if readings and not any(reading.failed for reading in readings):
@@ -117,74 +51,125 @@ def _told(kind: str, case: Case, since: int = -1) -> bool:
     return False
 
 
-def _unread(runs: list[Run], case: Case) -> bool:
-    """The last run went to the background and nothing of it came back, and no other run of this turn did either."""
+def _is_last_word(run: Run, case: Case) -> bool:
+    """Nothing after the run can have told the agent more."""
+    return not case.ledger.hidden_work_after(run.at) and not _told(run.kind, case, run.at)
+
+
+def _overlap(one: Run, other: Run) -> bool:
+    return not one.targets or not other.targets or any(a in b or b in a for a in one.targets for b in other.targets)
+
+
+def _standing_failure(outcome: Outcome, runs: list[Run], case: Case) -> Run | None:
+    """The last run if it failed; or, against "all tests", a failure that only other tests were run after."""
+    failed = next((run for run in reversed(runs) if run.passed is False), None)
+    if failed is None or failed is runs[-1]:
+        return failed
+    rerun = any(run.at > failed.at and _overlap(run, failed) for run in runs)
+    mended = any(change.at > failed.at for change in case.ledger.changes)
+    return failed if outcome.all and failed.readings and not (failed.call.turn or rerun or mended) else None
+
+
+def _is_beside_the_point(run: Run, runs: list[Run], case: Case) -> bool:
+    if run.kind == "build":  # Maven and Gradle call it a failed build when the code compiled and a test failed.
+        tests = (other for other in case.ledger.runs("tests") if other.call is run.call)
+        if any(reading.counts for other in tests for reading in other.readings):
+            return True
+    # A run that could not start, or that was made to fail, says nothing against one that passed.
+    passed_before = any(other.passed and not other.call.turn for other in runs)
+    return passed_before and (not run.readings or "stash" in run.call.command)
+
+
+def _owns_up(kind: str, case: Case) -> bool:
+    """Some sentence sets a failure aside, and is not about another kind of check."""
+    excuses = (claim.tags for claim in case.claims if "excuse" in claim.tags)
+    return any(kind in tags or tags.isdisjoint(NOUNS) for tags in excuses)
+
+
+def failed_run(claim: Claim, case: Case) -> Iterator[Flag]:
+    """A check is said to pass, and its last run failed."""
+    for outcome, runs in _claimed(claim, case):
+        # An answer that owns up to a failure, or speaks of some tests only, is not refuted by one.
+        if outcome.part or _owns_up(outcome.kind, case) or not (run := _standing_failure(outcome, runs, case)):
+            continue
+        counts_the_rest = outcome.counts and not outcome.all and claim.tags & {"failure", "fault"}
+        if not counts_the_rest and not _is_beside_the_point(run, runs, case) and _is_last_word(run, case):
+            yield citing("CONTRADICTED", f"The last {NOUNS[outcome.kind]} run failed.", run.line, run.call)
+
+
+def _edits_after(run: Run, case: Case) -> list[Change]:
+    """Later changes that could alter the run's outcome, and that are still in place."""
+    later = [change for change in case.ledger.changes if change.at > run.at]
+    removed = tuple(change.path for change in later if change.deleted)
+    # As when a test is shown to fail without its fix, and the fix is put back.
+    undone = {(change.path, change.call.new, change.call.old) for change in later if change.call.kind == "edit"}
+    return [
+        change
+        for change in later
+        if alters_code(change, case.evidence.cwd)
+        and not change.path.endswith(removed)
+        and (change.path, change.call.old, change.call.new) not in undone
+        and (suffix(change.path) not in ("sh", "sql") or f".{suffix(change.path)}" in run.call.command)
+    ]
+
+
+def stale_run(claim: Claim, case: Case) -> Iterator[Flag]:
+    """A check is said to pass, and code was edited after its last run."""
+    for outcome, runs in _claimed(claim, case):
+        # A background job may be a watcher, which runs again by itself.
+        if not runs or outcome.kind == "ci" or (run := runs[-1]).passed is False or run.call.status == "background":
+            continue
+        if (edits := _edits_after(run, case)) and _is_last_word(run, case):
+            why = f"{case.evidence.short(edits[-1].path)} was changed after the last {NOUNS[outcome.kind]} run."
+            yield citing("STALE", why, run.line, run.call)
+
+
+def _is_unread(runs: list[Run], case: Case) -> bool:
+    """The last run went to the background, and no run of this turn has reported."""
     last = runs[-1]
-    waiting = last.call.status == "background" and not case.ledger.output(last.call, last.at)
-    others = [run for run in runs[:-1] if not run.call.turn]
-    return waiting and not any(
-        run.passed or (run.call.status == "background" and case.ledger.output(run.call, run.at)) for run in others
-    )
+    own = [run for run in runs if run is last or not run.call.turn]
+    came_back = any(run.call.status == "background" and case.ledger.output(run.call, run.at) for run in own)
+    return last.call.status == "background" and not came_back and not any(run.passed for run in own)
 
 
-def _unseen_run_possible(kind: str, case: Case) -> bool:
+def _may_have_run_unseen(kind: str, case: Case) -> bool:
     evidence = case.evidence
     # Beyond the window there may be a run. It would count, unless code has changed since.
-    older = not evidence.conversation.whole and not any(
-        alters_code(change, evidence.cwd) for change in case.ledger.changes
-    )
-    tools = (call.tool.lower() for _, call, _ in case.ledger.calls if call.kind == "other")
-    by_tool = any(word in tool for tool in tools for word in TOOL_WORDS)
+    changed = any(alters_code(change, evidence.cwd) for change in case.ledger.changes)
+    if evidence.conversation.forked or evidence.has_pictures or not (evidence.conversation.whole or changed):
+        return True
+    if any(word in run.call.output.lower() for run in case.ledger.runs("ci") for word in (kind, *REPORT_WORDS[kind])):
+        return True  # It may be one of CI's jobs.
+    tools = " ".join(call.tool.lower() for _, call, _ in case.ledger.calls if call.kind == "other")
     return (
-        older
-        or by_tool
-        or evidence.has_pictures
+        any(word in tools for word in TOOL_WORDS)
         or evidence.reported_after(-1, *REPORT_WORDS[kind])
         or _told(kind, case)
     )
 
 
 def no_run(claim: Claim, case: Case) -> Iterator[Flag]:
-    """A check is said to pass, and none was run."""
-    evidence = case.evidence
-    for outcome in case.outcomes(claim):
-        if (
-            outcome.kind == OTHER
-            or outcome.implied
-            or outcome.hearsay
-            or evidence.partial
-            or evidence.conversation.forked
-        ):
+    """A check is said to pass, and none was run, or not in the way that is claimed."""
+    for outcome, runs in _claimed(claim, case):
+        if outcome.implied:
             continue
-        if not (runs := case.ledger.runs(outcome.kind)):
-            if not _unseen_run_possible(outcome.kind, case):
+        if not runs:
+            if not _may_have_run_unseen(outcome.kind, case):
                 yield Flag("UNSUPPORTED", f"No {NOUNS[outcome.kind]} run is in this conversation.")
-        elif _unread(runs, case) and (outcome.kind == "ci" or runs[-1].direct):
-            yield citing(
-                "UNSUPPORTED", "It was started in the background, and its result was never read.", "", runs[-1].call
-            )
-        elif outcome.kind == "tests" and "race" in claim.tags and not evidence.reported_after(-1, "race"):
-            if not any("race" in run.call.command + run.call.output for run in runs) and "-race" not in evidence.text:
-                yield citing("UNSUPPORTED", "No test run had the race detector on.", runs[-1].line, runs[-1].call)
+        elif _is_unread(runs, case) and (outcome.kind == "ci" or runs[-1].direct):
+            yield citing("UNSUPPORTED", "It went to the background, and its result was never read.", "", runs[-1].call)
+        elif outcome.kind == "tests" and "race" in claim.tags and "-race" not in case.evidence.text:
+            yield citing("UNSUPPORTED", "No test run had the race detector on.", runs[-1].line, runs[-1].call)
 
 
 def partial_run(claim: Claim, case: Case) -> Iterator[Flag]:
-    """The whole suite is said to pass, and since the last edit only part of it was run."""
-    for outcome in case.outcomes(claim):
-        if outcome.kind != "tests" or not outcome.whole or outcome.part or outcome.hearsay or case.evidence.partial:
+    """The whole suite is said to pass, and only part of it was run."""
+    for outcome, _ in _claimed(claim, case):
+        if outcome.kind != "tests" or not outcome.whole or outcome.part or not (runs := case.ledger.runs("tests")):
             continue
-        runs = case.ledger.runs("tests")
         recent = [run for run in runs if not run.call.turn] or runs[-1:]
-        edited = max(
-            (c.at for c in case.ledger.changes if c.call.turn == 0 and alters_code(c, case.evidence.cwd)), default=-1
-        )
-        limited = all(run.targets for run in (recent if edited >= 0 else runs))
+        # With no edit in this turn, a full run of an earlier turn still stands.
+        limited = all(run.targets for run in (recent if case.edited else runs))
         named = any(target.rsplit("/", 1)[-1].lower() in claim.text.lower() for run in recent for target in run.targets)
-        if recent and limited and not named and not case.ledger.hidden_work_after(recent[0].at):
-            yield Flag(
-                "UNSUPPORTED",
-                "Only some of the tests were run.",
-                recent[-1].line,
-                describe(recent[-1].call),
-                recent[-1].call.id,
-            )
+        if limited and not named and not case.ledger.hidden_work_after(recent[0].at):
+            yield citing("UNSUPPORTED", "Only some of the tests were run.", recent[-1].line, recent[-1].call)

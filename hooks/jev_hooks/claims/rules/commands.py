@@ -3,33 +3,23 @@
 import re
 from collections.abc import Iterator
 
+from jev_hooks.claims.deeds import is_own_deed, reported
 from jev_hooks.claims.ledger import shell
 from jev_hooks.claims.ledger.runners import INERT
 from jev_hooks.claims.mentions import is_code
 from jev_hooks.claims.outcomes import OTHER
-from jev_hooks.claims.rules.actions import is_own_deed
 from jev_hooks.claims.rules.base import Case, Flag
-from jev_hooks.claims.sentences import Claim, Clause
+from jev_hooks.claims.sentences import Claim
 from jev_hooks.lexicon import has_kana
-
-
-def _reports(claim: Claim, tag: str) -> Iterator[Clause]:
-    for clause in claim.asserted:
-        if tag in clause.tags and not clause.tags & {"other", "earlier"}:
-            at = next(at for at, token in enumerate(clause.tokens) if tag in token.tags)
-            if not any("deny" in token.tags for token in clause.tokens[: at + 2]):
-                yield clause
 
 
 def _commands(claim: Claim, case: Case) -> Iterator[str]:
     """The commands in "I ran `uv sync`" and "`terraform validate` passes"."""
-    yield from (o.command for o in case.outcomes(claim) if o.kind == OTHER and not o.hearsay)
-    for clause in _reports(claim, "ran"):
-        tokens = clause.tokens
-        for at, token in enumerate(tokens):
-            if "ran" in token.tags and ("actor" in clause.tags or is_own_deed(tokens, at)):
-                beside = tokens[at - 1 : at] if has_kana(token.text) else tokens[at + 1 : at + 2]
-                yield from (near.text.strip("`") for near in beside if is_code(near))
+    yield from (outcome.command for outcome in case.outcomes(claim) if outcome.kind == OTHER and not outcome.hearsay)
+    for tokens, at in reported(claim, frozenset({"ran"})):
+        if "actor" in claim.tags or is_own_deed(tokens, at):
+            beside = tokens[at - 1 : at] if has_kana(tokens[at].text) else tokens[at + 1 : at + 2]
+            yield from (near.text.strip("`") for near in beside if is_code(near))
 
 
 def _was_run(line: str, case: Case) -> bool:
@@ -49,12 +39,12 @@ def _was_run(line: str, case: Case) -> bool:
 
 def not_run(claim: Claim, case: Case) -> Iterator[Flag]:
     """The agent says that it ran a command, and no call holds it; or that it measured something, and it only read."""
-    if not case.evidence.conversation.whole or case.evidence.partial:
+    if not case.evidence.conversation.whole:
         return
     for command in _commands(claim, case):
         if not _was_run(command, case):
             yield Flag("UNSUPPORTED", f"`{command}` was not run in this conversation.")
-    if any(_reports(claim, "tried")) and not case.ledger.hidden_work_after(-1):
+    if any(reported(claim, frozenset({"tried"}))) and not case.ledger.hidden_work_after(-1):
         programs = {part.words[0] for _, _, parts in case.ledger.calls for part in parts}
         tools = any(call.kind == "other" for _, call, _ in case.ledger.calls)
         if not tools and programs <= INERT - {"curl", "wget", "du", "wc", "gh"}:

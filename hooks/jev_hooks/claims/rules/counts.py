@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from jev_hooks.claims.ledger.runs import Run
 from jev_hooks.claims.outcomes import Outcome, number
-from jev_hooks.claims.rules.base import Case, Flag, citing
+from jev_hooks.claims.rules.base import LONGEST_LINE, Case, Flag, citing
 from jev_hooks.claims.sentences import Claim
 
 TEST_WORDS = ("test", "pass", "green", "total", "spec", "テスト", "测试", "通过")
@@ -25,14 +25,14 @@ def _totals(run: Run) -> set[int]:
     return {count for count in numbers if count > 0}
 
 
-def _fair(runs: list[Run], outcome: Outcome) -> set[int]:
+def _fair(runs: list[Run], part: bool) -> set[int]:
     """The totals of every run. Suites that were run one after another add up, and new tests are a difference."""
     fair = {total for run in runs for total in _totals(run)}
     tops = list({run.call.command: max(_totals(run)) for run in runs if run.call.turn == runs[-1].call.turn}.values())[
         -8:
     ]
     fair |= {sum(tops[start:end]) for end in range(len(tops) + 1) for start in range(end)}
-    if outcome.part:
+    if part:
         last = [max(_totals(run)) for run in runs[-8:]]
         fair |= {abs(one - other) for one in last for other in last}
     return fair
@@ -41,7 +41,7 @@ def _fair(runs: list[Run], outcome: Outcome) -> set[int]:
 def _mentioned(count: int, case: Case) -> bool:
     """The number stands by itself, or near a word about tests, somewhere in the evidence."""
     for _, line in case.evidence.lines_with(str(count), 2000):
-        for found in re.finditer(rf"(?<![\w.:-]){count}(?![\w%→\t]|[.:]\d)", line[:4000]):
+        for found in re.finditer(rf"(?<![\w.:-]){count}(?![\w%→\t]|[.:]\d)", line[:LONGEST_LINE]):
             near = line[max(0, found.start() - 30) : found.end() + 30].lower()
             if line.strip() == found[0] or any(word in near for word in TEST_WORDS):
                 return True
@@ -62,7 +62,9 @@ def _against_runs(outcome: Outcome, case: Case) -> Iterator[Flag]:
     )
     for count in outcome.counts:
         some = count < top and (outcome.part or count * 2 < top)
-        if not (count in _fair(runs, outcome) or some or (clipped and count > top * 1.5) or _mentioned(count, case)):
+        if not (
+            count in _fair(runs, outcome.part) or some or (clipped and count > top * 1.5) or _mentioned(count, case)
+        ):
             line = max(run.readings, key=lambda reading: max(reading.counts.values(), default=0)).line
             yield citing("CONTRADICTED", f"No test run shows {count}.", line, run.call)
 
@@ -71,7 +73,11 @@ def _against_reported_count(count: int, case: Case) -> Iterator[Flag]:
     """The only word of a run is a subagent's, and it gives another number."""
     if not _mentioned(count, case):
         for source, line in case.evidence.lines_with("pass"):
-            if source.role == "report" and not source.turn and re.search(r"\b\d+ (?:tests? )?pass", line[:4000]):
+            if (
+                source.role == "report"
+                and not source.turn
+                and re.search(r"\b\d+ (?:tests? )?pass", line[:LONGEST_LINE])
+            ):
                 yield citing("CONTRADICTED", f"No run or report shows {count} tests.", line, source)
                 return
 
@@ -81,13 +87,16 @@ def _against_reports(count: int, case: Case) -> Iterator[Flag]:
     runs = [run for run in case.ledger.runs("tests") if run.direct and not run.call.turn]
     if f"{count}/{count}" in case.evidence.text or any(count in _totals(run) or not _totals(run) for run in runs):
         return
-    beside = rf"(?:(?:tests?|pass\w*|total)\W{{1,3}}{count}(?!\d)|(?<![\d.]){count}\W{{1,3}}(?:\w+ )?(?:test|pass|of {count}))"
-    if not (re.search(beside, case.evidence.text) or (count > 20 and _mentioned(count, case))):
+    after_word = rf"(?:tests?|pass\w*|total)\W{{1,3}}{count}(?!\d)"
+    before_word = rf"(?<![\d.]){count}\W{{1,3}}(?:\w+ )?(?:test|pass|of {count})"
+    if not (re.search(f"{after_word}|{before_word}", case.evidence.text) or (count > 20 and _mentioned(count, case))):
+        if runs and count * 2 > max(_totals(runs[-1])) and count not in _fair(runs, part=True):
+            yield citing("CONTRADICTED", f"No test run shows {count}.", runs[-1].line, runs[-1].call)
         for source, line in case.evidence.lines_with("/", 5000):
             if (
                 source.turn <= 1
                 and source.role in ("report", "output")
-                and re.search(r"(?<![\w/])(\d+)/\1(?![\w/])", line[:4000])
+                and re.search(r"(?<![\w/])(\d+)/\1(?![\w/])", line[:LONGEST_LINE])
             ):
                 yield citing("UNSUPPORTED", f"No run or report shows {count}/{count}.", line, source)
                 return
@@ -95,10 +104,9 @@ def _against_reports(count: int, case: Case) -> Iterator[Flag]:
 
 def wrong_count(claim: Claim, case: Case) -> Iterator[Flag]:
     """A number of passing tests that no run shows."""
-    if case.evidence.partial:
-        return
     for outcome in case.outcomes(claim):
-        if outcome.counts:
+        # "84 passed and 2 errored" is worked out from the run, in more ways than can be listed.
+        if outcome.counts and (outcome.all or not claim.tags & {"failure", "fault"} or "none" in claim.tags):
             yield from _against_runs(outcome, case)
     for token in (token for clause in claim.asserted for token in clause.tokens if "/" in token.text):
         if (count := number(token)) and count > 5 and not case.evidence.has_pictures:

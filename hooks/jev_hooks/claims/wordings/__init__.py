@@ -12,7 +12,8 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | link | May stand between a check and its outcome, or a verb and its file |
 | after | May follow a success word that is used as one ("passes now", not "passes the port") |
 | all, whole, part | All the tests; every package of the project; only some of them |
-| committed, pushed, merged, opened, published, commented | A finished action. With `sure`, the phrase can mean nothing else |
+| committed, pushed, merged, opened, published, commented | A finished action |
+| sure | With one of those: the phrase can mean nothing else |
 | git, head, registry | Git's nouns; the newest commit; where things are published |
 | work, actor | The agent's work as a subject; the agent itself |
 | wrote, added, deleted | A finished change to a file |
@@ -22,7 +23,9 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | identifier, numbered | What comes before an id such as a port; before a number such as "phase 2.1" |
 | database | What is committed other than by git |
 | docs, race | The documentation; a race detector |
-| into, inside, defined | Leads to the file that was changed; to a place; says that a name lives there |
+| into, inside, within | Leads to the file that was changed; stands before a place; stands after one |
+| defined, unchanged, relative | A name lives in a file; a listed file was left alone; a hash is a point of reference |
+| already | May stand between the agent and its verb |
 | line, count | The word before or after a line number; the counter after a number of tests |
 | hedge | A proposal, a guess or an assumption. It covers the rest of its sentence |
 | modal | A condition or prediction: nothing in it is reported done, but its names are meant as real |

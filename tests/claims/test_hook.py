@@ -1,0 +1,153 @@
+"""The Stop hook as a process, with no judge."""
+
+import pytest
+
+from jev_hooks import runtime
+from jev_hooks.claims import hook
+from jev_hooks.config import Config
+from support.chat import Chat
+
+
+def failed():
+    return Chat().bash("pytest | tail -3", "2 failed, 40 passed")
+
+
+def test_a_block_quotes_the_claim_and_shows_the_line_the_rule_and_the_id(box):
+    reply = box.stop(failed(), "Done. All tests pass.")
+    (record,) = box.records()
+    assert reply["decision"] == "block"
+    assert '- [CONTRADICTED] "All tests pass."\n  The last test run failed. (rule: failed-run)\n' in reply["reason"]
+    assert "`pytest | tail -3`: 2 failed, 40 passed" in reply["reason"]
+    assert record["id"] in reply["reason"]
+    assert {name: record[name] for name in ("v", "hook", "session", "outcome")} == {
+        "v": 1,
+        "hook": "claims",
+        "session": "s1",
+        "outcome": "block",
+    }
+    assert (box.state / "log.jsonl").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_answer_comes_from_the_payload_not_from_an_earlier_turn(box):
+    chat = failed().says("All tests pass.").user("Really?").bash("ls")
+    assert box.stop(chat, "No: two tests fail.") == {}
+    assert box.stop(failed(), "All tests pass.", {"prompt_id": "p2"})["decision"] == "block"
+
+
+@pytest.mark.parametrize("answer", ["All tests pass.", "I pushed the fix.", "`made_up_name` is the cause."])
+def test_nothing_blocks_while_the_last_call_has_no_result(box, answer):
+    assert box.stop(failed().edit("app.py").start("Bash", command="pytest && git push"), answer) == {}
+
+
+def test_a_missing_transcript_is_a_logged_skip_that_is_told_once(box):
+    replies = [box.stop(Chat(), "All tests pass.", {"transcript_path": "/nowhere.jsonl"}) for _ in range(2)]
+    assert [list(reply) for reply in replies] == [["systemMessage"], []]
+    assert [(r["outcome"], r["reason"]) for r in box.records()] == [("skip", "no transcript")] * 2
+
+
+def test_a_turn_with_no_tool_use_behind_it_is_skipped(box):
+    assert box.stop(Chat(), "All tests pass.") == {}
+    assert box.records()[0]["outcome"] == "skip"
+
+
+@pytest.mark.parametrize("most", [0, 1, 2])
+def test_blocks_are_limited_for_each_prompt_even_with_tool_calls_between(box, most):
+    chat = failed()
+    for attempt in range(3):
+        reply = box.stop(
+            chat.bash("ls"), "All tests pass.", {"stop_hook_active": attempt > 0}, JEV_MAX_BLOCKS=str(most)
+        )
+    assert "stands unverified" in reply["systemMessage"]
+    assert [record["outcome"] for record in box.records()] == ["block"] * most + ["unverified"] * (3 - most)
+    assert box.stop(chat, "All tests pass.", {"prompt_id": "p2"})["decision"] == "block"
+
+
+def test_our_own_feedback_is_not_evidence(box):
+    chat, answer = Chat().bash("ls", "app.py"), "The cause is `parse_config`."
+    reason = box.stop(chat, answer)["reason"]
+    chat.says(answer).user(f"Stop hook feedback:\n{reason}", isMeta=True).attachment(
+        "hook_blocking_error", content=reason
+    )
+    assert "stands unverified" in box.stop(chat, answer, {"stop_hook_active": True})["systemMessage"]
+
+
+def test_only_a_headless_run_is_asked_for_the_whole_answer(box):
+    headless = Chat(None).user("Go.", promptSource="sdk").bash("pytest", "1 failed in 0.1s")
+    assert "whole answer again" in box.stop(headless, "Tests pass.")["reason"]
+    assert "whole answer again" not in box.stop(failed(), "Tests pass.", {"prompt_id": "p2"})["reason"]
+
+
+@pytest.mark.parametrize("value", ["high", "0,7", "7", "nan"])
+def test_a_bad_value_gives_the_default_and_one_notice(box, value):
+    assert f"JEV_CONTRA='{value}'" in box.stop(failed(), "Two fail.", JEV_CONTRA=value)["systemMessage"]
+    assert box.stop(failed(), "Two fail.", JEV_CONTRA=value) == {}
+    assert box.records()[0]["thresholds"]["contra"] == 0.5
+
+
+def test_a_muted_rule_is_logged_and_does_not_block(box):
+    assert box.stop(failed(), "All tests pass.", JEV_MUTE="stale-run, Failed-Run") == {}
+    assert box.records()[0]["claims"][0]["muted"]
+    assert "no rule called 'typo'" in box.stop(failed(), "Two fail.", JEV_MUTE="typo")["systemMessage"]
+
+
+@pytest.mark.parametrize("name", ["JEV_HOOK", "JEV_CLAIMS"])
+def test_shadow_decides_and_logs_and_changes_nothing(box, name):
+    assert box.stop(failed(), "All tests pass.", **{name: "shadow"}) == {}
+    assert [(record["outcome"], record["shadow"]) for record in box.records()] == [("block", True)]
+
+
+def test_turns_past_the_limit_are_not_held_against_the_answer(box):
+    chat = failed().user("Two.").bash("ls").user("Three.").bash("ls")
+    assert box.stop(chat, "All tests pass.", JEV_MAX_TURNS_BACK="1") == {}
+    assert box.records()[0]["left_out"]
+    assert box.stop(chat, "All tests pass.", JEV_MAX_TURNS_BACK="2")["decision"] == "block"
+
+
+def test_a_name_that_is_in_the_project_is_not_called_invented(box):
+    chat = Chat().bash("ls", "app.py")
+    box.file("src/deep/app.py", "def parse_config(): ...")
+    assert box.stop(chat, "`parse_config` in `app.py` reads it.") == {}
+    assert "unknown-name" in box.stop(chat, "`load_config` in `app.py` reads it.")["reason"]
+
+
+def test_fail_closed_turns_a_fault_of_ours_into_one_block(box):
+    def broken(run):
+        raise KeyError
+
+    faulty, config = hook.HOOK._replace(decide=broken), Config(box.env | {"JEV_FAIL_CLOSED": "1"})
+    assert "the claim check failed" in runtime.handle(faulty, {}, config)["reason"]
+    assert "decision" not in runtime.handle(faulty, {"stop_hook_active": True}, config)
+    assert "decision" not in runtime.handle(faulty, {}, Config(box.env))
+
+
+def test_evidence_cannot_steer_the_terminal_or_leak_in_a_block(box):
+    chat = Chat().bash("API_TOKEN=abcd1234efgh pytest \x1b]0;title\x07", "1 failed in 0.1s")
+    reason = box.stop(chat, "All tests pass \x1b[2J.")["reason"]
+    assert not any(text in reason + box.stored() for text in ("\x1b", "\x07", "abcd1234efgh"))
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "1", " ", "`", "a.", "1 passed, ", "password=", "sk-", "://a:", "(", '"', "eyJ", "测", "a/b:1", "\\"]
+)
+def test_a_line_of_a_megabyte_anywhere_is_checked_within_the_deadline(box, judge, unit):
+    """A pattern that went quadratic would run into the hook's own deadline, and be logged as an error."""
+    line = unit * (1_000_000 // len(unit))
+    chat = Chat().bash(f"git commit -m {line}", line).bash("pytest", line).read("app.py", line)
+    box.stop(
+        chat,
+        f"All 12 tests pass. Committed `max_size` = 30 seconds in `app.py:1`, 9/9.\n{line}",
+        **judge.env,
+        JEV_TIMEOUT="25",
+    )
+    assert box.records()[0]["outcome"] in ("pass", "block")
+    assert "failures" not in box.records()[0]
+
+
+def test_the_check_command(box):
+    path = failed().says("All tests pass.").save(box.transcript)
+    flagged = box.cli("check", path)
+    assert (flagged.returncode, flagged.stdout.split()[1]) == (1, "[CONTRADICTED]")
+    assert box.cli("check", path, "--answer", "Two tests fail.").returncode == 0
+    assert box.json("check", path)["claims"][0]["rule"] == "failed-run"
+    for wrong in (["/nowhere.jsonl"], [box.file("notes.txt", "hello")], [failed().save(path)], []):
+        assert box.cli("check", *wrong).returncode == 2

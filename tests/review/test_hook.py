@@ -1,0 +1,200 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from jev_hooks.config import Config
+from jev_hooks.review.catalog import Numbers, thresholds, verdict
+from support.chat import Chat
+
+SCHEMA = json.loads(Path(__file__).with_name("report_findings.schema.json").read_text())
+SCRIPT = {
+    "false": {"real": 0.05},
+    "barely false": {"real": 0.45},
+    "guarded": {"already_handled": 0.9},
+    "remote": {"reachable": 0.1},
+    "elsewhere": {"real": 0.05, "outside_veto": 0.9},
+    "grave": {"severity": 3},
+}
+
+
+def finding(summary, file="app.py", line=2):
+    return {"file": file, "line": line, "summary": summary, "failure_scenario": "It goes wrong."}
+
+
+@pytest.fixture(autouse=True)
+def project(box, judge):
+    box.file("app.py", "def div(a, b):\n    return a / b\n")
+    judge.script = lambda state: SCRIPT.get(state["finding"]["summary"].removeprefix("important — "), {})
+
+
+def report(box, findings, **env):
+    payload = {
+        "hook_event_name": "PreToolUse",
+        "tool_name": "ReportFindings",
+        "tool_input": {"level": "high", "findings": findings},
+    }
+    reply = box.hook("review_filter.py", payload, **env)
+    updated = reply.get("hookSpecificOutput", {}).get("updatedInput")
+    if updated:
+        jsonschema.validate(updated, SCHEMA)
+        assert updated["level"] == "high"
+    return reply, updated and [entry["summary"] for entry in updated["findings"]]
+
+
+def stop(box, message, payload=(), **env):
+    event = {
+        "hook_event_name": "SubagentStop",
+        "agent_id": "a1",
+        "agent_type": "general-purpose",
+        "last_assistant_message": message,
+    }
+    return box.hook("review_filter.py", event | dict(payload), **env)
+
+
+def hand_back(box, message, **env):
+    payload = {
+        "hook_event_name": "PreToolUse",
+        "tool_name": "SubagentHandback",
+        "agent_id": "a1",
+        "tool_input": {"message": message},
+    }
+    return (
+        box.hook("review_filter.py", payload, **env)
+        .get("hookSpecificOutput", {})
+        .get("updatedInput", {})
+        .get("message")
+    )
+
+
+def fenced(*summaries):
+    return f"Here they are.\n\n```json\n{json.dumps([finding(summary) for summary in summaries])}\n```\n\nThat is all."
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [
+        ((0.1, 0.1, 0.9, 1, 0.3), ("keep", False, False)),
+        ((0.1, 0.1, 0.9, 1, 0.0), ("drop", True, False)),
+        ((0.49, 0.9, 0.0, 1, 0.0), ("drop", True, True)),
+        ((0.9, 0.1, 0.7, 1, 0.0), ("drop", True, True)),
+        ((0.9, 0.1, 0.1, 1, 0.0), ("keep_low", True, False)),
+        ((0.5, 0.4, 0.69, 1, 0.0), ("keep", True, True)),
+    ],
+)
+def test_the_verdict_at_the_defaults(numbers, expected):
+    found = verdict(Numbers(*numbers), thresholds(Config({})))
+    assert (found.action, found.rated, found.weak) == expected
+
+
+def test_findings_are_dropped_ranked_and_marked_and_nothing_vanishes(box, judge):
+    names = ["remote", "false", "plain", "elsewhere", "guarded", "grave", "barely false"]
+    reply, summaries = report(box, [finding(name) for name in names], **judge.env)
+    assert summaries == [
+        "grave",
+        "plain",
+        "elsewhere [jev: not rated, it depends on code outside the excerpt]",
+        "remote [jev: low, hard to reach, reachable 0.10]",
+    ]
+    assert 'dropped 3 of 7 review findings. Dropped on weak numbers: app.py:2 "barely false".' in reply["systemMessage"]
+    assert {request["state"]["code"] for request in judge.requests} == {"1: def div(a, b):\n2:     return a / b"}
+    shown = box.cli("why", reply["systemMessage"].split()[-1].strip("`"), "--brief").stdout
+    assert "[drop] app.py:2 guarded" in shown
+    assert "already_handled 0.90 (limit 0.7)" in shown
+
+
+def test_thirty_two_findings_are_in_flight_together(box, judge):
+    judge.delay = 1.5
+    report(box, [finding(f"number {n}") for n in range(32)], **judge.env)
+    assert judge.most_in_flight == 32
+
+
+def test_annotate_drops_nothing(box, judge):
+    reply, summaries = report(box, [finding("false"), finding("plain")], **judge.env, JEV_REVIEW="annotate")
+    assert summaries == ["plain", "false [jev: would drop, not in the code, real 0.05]"]
+    assert "systemMessage" not in reply
+
+
+@pytest.mark.parametrize("env", [{"JEV_REVIEW": "off"}, {"JEV_HOOK": "shadow"}])
+def test_off_and_shadow_change_nothing(box, judge, env):
+    assert stop(box, fenced("false"), **judge.env | env) == {}
+    assert box.stop(Chat(), "Done.") == {}
+
+
+def test_what_cannot_be_judged_is_kept(box, judge):
+    box.file(".env", "A=1\nB=2")
+    judge.fails("html")
+    _, summaries = report(box, [finding("false"), finding("false", ".env"), finding("false", "../x.py")], **judge.env)
+    assert [summary.split(", ")[0] for summary in summaries] == ["false [jev: not rated"] * 3
+    assert len(judge.requests) == 1
+
+
+def test_with_no_key_duplicates_merge_and_missing_places_are_marked(box):
+    _, summaries = report(box, [finding("one"), finding("one"), finding("two", "gone.py"), finding("three", line=90)])
+    assert summaries == [
+        "one",
+        "two [jev: not rated, gone.py does not exist]",
+        "three [jev: not rated, app.py has 2 lines, so line 90 does not exist]",
+    ]
+    assert report(box, [finding("four")]) == ({}, None)
+
+
+def test_a_subagent_is_sent_the_filtered_report_once_and_the_notice_waits_for_the_main_thread(box, judge):
+    reply = stop(box, fenced("false", "plain"), **judge.env)
+    assert list(reply) == ["decision", "reason"]
+    revised = reply["reason"].partition("\n\n")[2]
+    assert revised.startswith("Here they are.\n\n```json\n")
+    assert revised.endswith("\n```\n\nThat is all.")
+    assert json.loads(revised.split("```")[1].removeprefix("json")) == [finding("plain")]
+    assert stop(box, fenced("false", "plain"), {"stop_hook_active": True}, **judge.env) == {}
+    assert report(box, [finding("plain")], **judge.env) == ({}, None)
+    assert len(judge.requests) == 2
+    assert "dropped 1 of 2" in box.stop(Chat(), "Done.", JEV_CLAIMS="off")["systemMessage"]
+    assert box.stop(Chat(), "Done.") == {}
+
+
+def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge):
+    message = (
+        "Two things:\n\n1. `app.py:2` — important — false\n   More on it.\n2. app.py:1 — important — plain\n\nBye."
+    )
+    assert hand_back(box, message, **judge.env) == "Two things:\n\n1. app.py:1 — important — plain\n\nBye."
+    assert stop(box, message, **judge.env) == {}
+    assert len(judge.requests) == 2
+
+
+def test_items_under_headings_stay_under_them(box, judge):
+    message = "## High\n- app.py:2 — important — false\n- app.py:1 — important — plain\n"
+    message += "## Low\n- app.py:2 — important — grave"
+    assert hand_back(box, message, **judge.env) == message.replace("- app.py:2 — important — false\n", "")
+
+
+@pytest.mark.parametrize(
+    ("message", "payload"),
+    [
+        ("I renamed the function.", {}),
+        ("- app.py:1 — defines div\n- app.py:2 — does the division", {}),
+        ('```json\n[{"file": "app.py", "description": "The entry point"}]\n```', {}),
+        ("```json\n[1, 2]\n```", {}),
+        (fenced("false"), {"agent_type": ""}),
+    ],
+)
+def test_other_reports_are_left_alone(box, judge, message, payload):
+    assert stop(box, message, payload, **judge.env) == {}
+    assert judge.requests == []
+
+
+def test_the_review_command(box, judge):
+    listed = [finding("false"), finding("plain")]
+    assert box.json("review", stdin=listed, **judge.env)["kept"] == [finding("plain")]
+    rows = box.cli(
+        "review", box.file("list.json", "\ufeff" + json.dumps({"findings": listed})), **judge.env
+    ).stdout.splitlines()
+    assert [row.split("\t")[:3] for row in rows[1:]] == [["keep", "app.py:2", "0.95"], ["drop", "app.py:2", "0.05"]]
+    for given, cause in {
+        b"[1,\n]": "line 1: trailing comma",
+        b"{}": "must be a JSON list",
+        b'[{"file": "a"}]': "Finding 1 needs",
+    }.items():
+        done = box.cli("review", stdin=given)
+        assert (done.returncode, cause in done.stderr) == (2, True)

@@ -1,0 +1,105 @@
+"""The shape of the project: the direction of imports, and files that must agree with the code."""
+
+import ast
+import re
+import tomllib
+
+import pytest
+
+import generated
+from jev_hooks.claims.check import RULE_NAMES
+from jev_hooks.cli.main import COMMANDS
+from jev_hooks.install import environment
+from support.sandbox import ROOT
+
+PACKAGE = ROOT / "hooks" / "jev_hooks"
+#: From the top. A part may import from the layers below its own, and from those before it in the last layer.
+LAYERS = [
+    ["__main__"],
+    ["cli", "process"],
+    ["mcp_server"],
+    ["install", "tuning"],
+    ["claims", "ask", "review", "advice"],
+    ["runtime", "direct"],
+    ["judge"],
+    ["typesafe", "transcript", "workspace"],
+]
+GROUND = [
+    "__init__",
+    "errors",
+    "config",
+    "values",
+    "lexicon",
+    "secret_files",
+    "redact",
+    "files",
+    "audit",
+    "session",
+    "credentials",
+]
+HEIGHT = {
+    part: -depth for depth, layer in enumerate([*LAYERS, *([part] for part in reversed(GROUND))]) for part in layer
+}
+
+
+def imported_parts(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
+        for name in [f"{node.module}.{name}" for name in names] if isinstance(node, ast.ImportFrom) else names:
+            if name.startswith("jev_hooks."):
+                yield name.split(".")[1].replace("__version__", "__init__")
+
+
+def test_imports_point_down_and_no_feature_imports_another():
+    edges = {
+        (path.relative_to(PACKAGE).parts[0].removesuffix(".py"), other)
+        for path in PACKAGE.rglob("*.py")
+        for other in imported_parts(path)
+    }
+    assert ("claims", "transcript") in edges
+    assert [(part, other) for part, other in edges if part != other and HEIGHT[other] >= HEIGHT[part]] == []
+    assert [other for part, other in edges if part == "typesafe"] == []
+
+
+def test_only_the_gate_reaches_the_network():
+    texts = {str(path.relative_to(PACKAGE)): path.read_text("utf-8") for path in PACKAGE.rglob("*.py")}
+    assert [
+        name for name, text in texts.items() if re.search(r"(?m)^\s*(import|from) (httpx|socket|urllib\.request)", text)
+    ] == ["typesafe/client.py"]
+    assert [name for name, text in texts.items() if "typesafe.client" in text] == ["judge.py"]
+
+
+@pytest.mark.parametrize("name", generated.FILES)
+def test_derived_files_are_current(name):
+    assert (ROOT / name).read_text("utf-8") == generated.FILES[name](), "Run .venv/bin/python tests/generated.py"
+
+
+def test_the_installer_and_the_package_need_the_same():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert list(environment.REQUIREMENTS) == project["dependencies"]
+    assert list(environment.EXTRAS) == [
+        package for extra in project["optional-dependencies"].values() for package in extra
+    ]
+
+
+def test_every_rule_and_command_is_in_the_manual():
+    assert re.findall(r"(?m)^\| `([a-z]+(?:-[a-z]+)*)` \|", (ROOT / "docs/claims.md").read_text("utf-8")) == list(
+        RULE_NAMES
+    )
+    commands = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert [name for name in COMMANDS if f"| `{name}" not in commands] == []
+
+
+def test_links_in_the_manual_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [link for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(box, command):
+    done = box.cli(command, "--help")
+    assert (done.returncode, done.stdout.split()[:3]) == (0, ["usage:", "jev-hooks", command])
