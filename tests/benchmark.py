@@ -1,9 +1,7 @@
 """Ratios that docs/figures.md reports. Run: .venv/bin/python tests/benchmark.py"""
 
 import json
-import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,17 +13,13 @@ from support.system_one import SystemOne
 
 
 def measure(box, command, stdin=b"", **env):
-    """Seconds, and the peak memory in MB, of one process."""
-    given = box.file("stdin", stdin)
+    """Seconds, and the peak memory in MB, of one process. It needs GNU time."""
     started = time.perf_counter()
-    with given.open("rb") as file:
-        variables = box.env | {"PYTHONPATH": str(ROOT / "hooks")} | env
-        process = subprocess.Popen(
-            [sys.executable, *command], stdin=file, stdout=subprocess.DEVNULL, env=variables, cwd=box.project
-        )
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    done = box.run(
+        ["/usr/bin/time", "-f", "%M", sys.executable, *command], stdin, PYTHONPATH=str(ROOT / "hooks"), **env
+    )
+    assert done.returncode == 0, done.stderr
+    return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024
 
 
 def review(box):
@@ -45,7 +39,7 @@ def review(box):
                 "tool_input": {"findings": findings},
             }
             payload |= {"cwd": str(box.project), "session_id": f"{run}-{count}"}
-            taken.append(measure(box, [ROOT / "hooks/review_filter.py"], json.dumps(payload), **judge.env)[0])
+            taken.append(measure(box, [ROOT / "hooks/review_filter.py"], payload, **judge.env)[0])
     judge.close()
     assert len(judge.requests) == 7 * 33
     one, many = (statistics.median(taken) for taken in times.values())
