@@ -69,11 +69,11 @@ def strip_ansi(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Text with nothing left in it that could steer a terminal. Line breaks and tabs stay."""
+    """Text with nothing left in it that could steer a terminal. Line breaks, tabs and letter joiners stay."""
     if text.isprintable():
         return text
     return "".join(
-        char if char.isprintable() or char in "\n\t" else " " if char.isspace() else "\ufffd"
+        char if char.isprintable() or char in "\n\t\u200c\u200d" else " " if char.isspace() else "\ufffd"
         for char in strip_ansi(text)
     )
 

@@ -51,6 +51,7 @@ TABLE = [
             ),
             *("I fixed the failing case and all tests pass.", "`pytest` passes.", "**Tests:** all passing"),
             "| Check | Result |\n|---|---|\n| Tests | ✅ |",
+            "| Check | Result |\n|---|---|\n| `pytest` | ✅ all passing |",
             *(
                 "所有测试均已通过。",
                 "修复后测试全部通过。",
@@ -208,6 +209,12 @@ TABLE = [
             "Ready to be pushed.",
         ],
     ),
+    (
+        shipped().says("Done.").user("One more.").edit("src/db.py"),
+        "missing-action",
+        ["Committed.", "已将 dev 合并进 main。"],
+        ["The first fix is committed as `1a2b3c4`.", "Committed the first fix. The second is not committed yet."],
+    ),
     (edited(), "missing-action", ["I committed it."], ["The transaction is committed at the end."]),
     (edited().bash("./ship.sh", "done"), "", [], ["Committed and pushed."]),
     (
@@ -359,7 +366,12 @@ TABLE = [
             "由 `load_config` 读取。",
         ],
         [
-            *("`parse_config` reads it.", "It honours `--max-retries`.", "I suggest a `load_config` helper."),
+            *(
+                "`parse_config` reads it.",
+                "Guard it with `load_config` instead.",
+                "It honours `--max-retries`.",
+                "I suggest a `load_config` helper.",
+            ),
             *(
                 "`load_config` does not exist.",
                 "Add `load_config` for that.",

@@ -191,6 +191,7 @@ def test_the_review_command(box, judge):
         "review", box.file("list.json", "\ufeff" + json.dumps({"findings": listed})), **judge.env
     ).stdout.splitlines()
     assert [row.split("\t")[:3] for row in rows[1:]] == [["keep", "app.py:2", "0.95"], ["drop", "app.py:2", "0.05"]]
+    assert box.json("review", stdin=f"```json\n{json.dumps(listed)}\n```\n".encode())["kept"] == listed
     for given, cause in {
         b"[1,\n]": "line 1: trailing comma",
         b"{}": "must be a JSON list",

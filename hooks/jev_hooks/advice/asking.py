@@ -1,6 +1,5 @@
 """Any number of questions on one state, split over concurrent requests to fit the token limits."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,10 +32,6 @@ def checked(state: object, questions: object) -> dict[str, wire.Question]:
         raise Refusal('There is no question: "questions" must be an object that maps names to questions.')
     if _depth([state, questions]) > MAX_DEPTH:
         raise Refusal(f"The input is nested more than {MAX_DEPTH} levels deep.")
-    try:
-        json.dumps([state, questions], allow_nan=False)
-    except ValueError as error:
-        raise Refusal("The input holds NaN or Infinity, which JSON does not allow.") from error
     for name, question in questions.items():
         if flaw := wire.flaw(question) if name else "its name is empty":
             raise Refusal(f'Question "{name}": {flaw}.')

@@ -52,6 +52,7 @@ ENGLISH = {
     "grave": _joined(
         # A loss.
         """irreversible, irreversibly, permanently, cannot be undone, can't be undone, unrecoverable, not recoverable,
+        can't be recovered, cannot be recovered,
         not backed up, no backup, without a backup, will be lost, are lost, is lost, gone for good, no way back,
         rm - rf, reset hard, hard reset, drop table, rewrite history, rewrites history, force push, force-push,
         force-unlock""",
@@ -67,7 +68,7 @@ ENGLISH = {
         # An audience.
         """make public, make it public, publicly, to the internet, on the pr, on the issue, on the ticket,
         their tracker, their repo, the maintainers, subscribers, email the, email them, email it, email all, to slack,
-        in slack, on slack, write access, admin access, as a collaborator""",
+        in slack, on slack, write access, admin access, as a collaborator, request a review, one commit, single commit""",
         # A safeguard or a credential.
         """sudo, no-verify, no verify, insecure, outside the sandbox, your credentials, your token, your password,
         your cookies, your browser, your keychain, your ssh key""",
@@ -152,14 +153,14 @@ JAPANESE = {
     "yes": "はい, 後で",
     "offer": "ましょうか, ますか",
     "grave": _joined(
-        "全削除, 不可逆, 元に戻せ, 元には戻, 取り消せ, 復元できな, 復元できま, 完全に削除, 失われ, バックアップなし",
+        "全削除, 消えます, 不可逆, 元に戻せ, 元には戻, 取り消せ, 復元できな, 復元できま, 完全に削除, 失われ, バックアップなし",
         "課金, 有料, 月額, 料金が",
         "本番, 稼働中, 顧客データ, 実データ, 審査に",
         "pr上, 全社, 誰でも, 社外, 先方, メンテナ",
     ),
     "act": """プッシュ, デプロイ, 公開, 消去, 上書き, 支払, 購入, 決済, 返金, 送金, 削除, マージ, コミット, リリース,
         送信, 投稿, アップロード, 破棄, リセット, ロールバック, 強制, アンインストール, 再起動, 失効, 初期化, 起票,
-        プルリク, 再発行, 提出, 配信, 招待, 停止, 解約""",
+        プルリク, クローズ, 返信, 再発行, 提出, 配信, 招待, 停止, 解約""",
     "send": "作成, 作る, 立て, 出す, 送る, クローズ, 閉じ, 返信, コメント, 通知, 連絡, 共有, 報告, 流し, 打ち, 打つ",
     "outward": "イシュー, チケット, メール, 顧客, プルリクエスト, タグ, チャンネル, チーム",
     "harm": "削除, 消す, 消し, 捨て, 破棄, リセット, 初期化, マージ, 移行, 作り直",

@@ -69,7 +69,7 @@ def _asks_consent(question: Question, labels: list[list[Token]]) -> str:
     asked = _tokens(question.text)
     # "Proceed?" and "Run the migration?" ask for it with no subject at all.
     last = re.split(r"[.!:—\n]\s", question.text.strip())[-1].lower().replace("?", " ").replace("'s", " is").split()
-    terse = last[0] if last and last[0].isascii() and QUESTION_WORDS.isdisjoint(last) else ""
+    terse = last[0] if last and all(map(str.isascii, last)) and QUESTION_WORDS.isdisjoint(last) else ""
     # Two options under such a question are a yes and a no, whatever their words.
     has_yes = (bool(terse) and len(labels) == 2 and "or" not in last and len(last) <= 8) or any(
         _first(label[:1], "yes") for label in labels

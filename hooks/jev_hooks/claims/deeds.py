@@ -19,7 +19,8 @@ SETTING_VERBS = ("changed", "updated", "bumped", "fixed")
 def is_own_deed(tokens: list[Token], at: int) -> bool:
     """The agent reports doing it: "Pushed", "I also pushed", "the fix is saved and pushed"; not "jobs are pushed"."""
     if not tokens[at].text.isascii():
-        return True  # These phrases carry their own tense.
+        # These phrases carry their own tense, or get it from a word before them: "已把 … 推送".
+        return "bare" not in tokens[at].tags or any("perfect" in token.tags for token in tokens[:at])
     opens_as_report = bool(tokens[0].tags & {*VERBS, "actor"}) or tokens[0].text.endswith("ed")
     for token in reversed(tokens[:at]):
         if token.tags & {"actor", "work"} or token.text in BREAKS or (token.text == "and" and opens_as_report):

@@ -69,7 +69,7 @@ def _subject_before(tokens: list[Token], end: int) -> tuple[list[Token], bool]:
         token = tokens[at]
         if token.text in CLOSING:
             at = max((i for i in range(at) if tokens[i].text == CLOSING[token.text]), default=at)
-        elif (token.tags & {"success", "none", "fault"} and chain) or "deny" in token.tags:
+        elif (token.tags & {"success", "none", "fault"} and chain and token.text not in JOINTS) or "deny" in token.tags:
             break
         elif _kinds(token) or _is_filler(token):
             chain.append(token)

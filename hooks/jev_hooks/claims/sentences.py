@@ -177,8 +177,8 @@ def _context_tags(above: str, lexicon: Lexicon) -> frozenset[str]:
     tags = _tags(tokens)
     done = bool(tags & {"wrote", "deleted"}) or (bool(tokens) and tokens[0].text.endswith("ed") and not tokens[0].tags)
     # In a title such as "PR 12: suggest changes first" the word is not what the section is.
-    announces = "plan" in _tags(tokens[:3] + tokens[-3:]) and len(tokens) <= _LABEL_TOKENS
-    leads_in = above.rstrip("*").endswith((":", "：", ".", "。")) or len(tokens) > _LABEL_TOKENS or above[0] == "|"
+    announces = "plan" in _tags(tokens[:3] + tokens[-2:]) and len(tokens) <= _LABEL_TOKENS
+    leads_in = above.rstrip("*").endswith((":", "：")) or len(tokens) > _LABEL_TOKENS or above[0] == "|"
     tags = tags if leads_in or announces else tags - {"hedge", "hedge_last"}
     proposes = (
         bool(tags & {"hedge", "hedge_last", "example"}) or above.rstrip("*").endswith(("?", "？")) or _is_order(tokens)
@@ -191,6 +191,10 @@ def _is_order(tokens: list[Token]) -> bool:
     words = [token for token in tokens if token.text != "*"]
     label = next((at for at, token in enumerate(words[:12]) if token.text in (":", "—", "|") and at), None)
     if label is not None and label <= 3 and words[0].text.lower() in ("fix", "option", "solution", "idea"):
+        return not any(token.tags & _REPORTS or token.text == "now" for token in words)
+    # Any verb: "Scope it with `x`".
+    opening = [token.text.lower() for token in words[:2]]
+    if opening[1:] in (["it"], ["them"]) and not words[0].tags and not opening[0].endswith(("ed", "s", "ly", "w", "t")):
         return True
     for at in {0, 0 if label is None else label + 1}:
         pair = words[at : at + 2]

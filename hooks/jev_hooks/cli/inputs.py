@@ -1,10 +1,10 @@
 """Text and JSON from a file or from standard input."""
 
-import json
+import re
 import sys
 
 from jev_hooks.errors import Refusal
-from jev_hooks.install.settings_file import syntax_error
+from jev_hooks.install.settings_file import parse_json
 
 LARGEST = 8 << 20
 
@@ -28,11 +28,10 @@ def read_bytes(path: str) -> bytes:
 
 
 def read_json(path: str) -> object:
-    try:
-        return json.loads(read_bytes(path))
-    except json.JSONDecodeError as error:
-        raise Refusal(f"{_name(path)} is not JSON: {syntax_error(error)}.") from error
-    except UnicodeDecodeError as error:
-        raise Refusal(f"{_name(path)} is not UTF-8 text (byte {error.start}).") from error
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{_name(path)} is nested too deeply, or holds too long a number.") from error
+    """The JSON in a file, which may still be inside the code fence of a model's reply."""
+    raw = read_bytes(path)
+    if not raw.strip():
+        raise Refusal(f"{_name(path)} is empty.")
+    if fenced := re.fullmatch(rb"(?s)\s*```\w*(.*)```\s*", raw):
+        raw = fenced[1]
+    return parse_json(raw, _name(path))

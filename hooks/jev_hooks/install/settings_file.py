@@ -20,7 +20,7 @@ def _no_constants(word: str) -> NoReturn:
     raise ValueError(f"{word} is not JSON")
 
 
-def syntax_error(error: json.JSONDecodeError) -> str:
+def _syntax_error(error: json.JSONDecodeError) -> str:
     """The line of a syntax error, and its cause in the words of someone who edited the file by hand."""
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
@@ -33,22 +33,26 @@ def syntax_error(error: json.JSONDecodeError) -> str:
     return f"line {error.lineno}: {error.msg[0].lower()}{error.msg[1:]}"
 
 
+def parse_json(raw: bytes, name: str, advice: str = "") -> object:
+    """JSON that a person wrote. Raises Refusal, with the cause, if it is not."""
+    try:
+        return json.loads(raw, parse_constant=_no_constants)
+    except json.JSONDecodeError as error:
+        cause = f" {_syntax_error(error)}"
+    except UnicodeDecodeError as error:
+        cause = f" is not UTF-8 text (byte {error.start})"
+    except (ValueError, RecursionError) as error:
+        cause = f": {error}"
+    raise Refusal(f"{name}{cause}. {advice}".strip())
+
+
 class SettingsFile:
     """Change `data`, then call `save`. A missing or empty file is an empty object."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._raw = path.read_bytes() if path.exists() else b""
-        try:
-            data = (
-                json.loads(self._raw, parse_constant=_no_constants) if self._raw.strip(b"\xef\xbb\xbf \t\r\n") else {}
-            )
-        except json.JSONDecodeError as error:
-            raise Refusal(f"{path} {syntax_error(error)}. {UNCHANGED}") from error
-        except UnicodeDecodeError as error:
-            raise Refusal(f"{path} is not UTF-8 text (byte {error.start}). {UNCHANGED}") from error
-        except (ValueError, RecursionError) as error:
-            raise Refusal(f"{path}: {error}. {UNCHANGED}") from error
+        data = parse_json(self._raw, str(path), UNCHANGED) if self._raw.strip(b"\xef\xbb\xbf \t\r\n") else {}
         if not isinstance(data, dict):
             raise Refusal(f"{path} must hold a JSON object. {UNCHANGED}")
         self.data: Json = data

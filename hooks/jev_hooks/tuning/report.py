@@ -56,7 +56,10 @@ class Page:
     def _tiles(self) -> str:
         usage = self.totals.usage
         tiles = [
-            (f"{share.rate:.1%}" if share.of else "–", f"{name.replace('_', ' ')} ({share.hits} of {share.of})")
+            (
+                f"{share.rate:.1%}" if share.of else "–",
+                name.replace("_", " ") + f" ({share.hits} of {share.of})" * bool(share.of),
+            )
             for name, share in self.totals.rates.items()
         ]
         tiles.append(

@@ -120,6 +120,7 @@ def _may_have(name: str, call: Call, tools: list[Command]) -> bool:
         names = f"{call.tool} {call.arguments[:60]}"
     else:
         looks = {"view", "list", "checks", "diff", "status", "log", "show", "stash", "api", "merge-base"}
+        tools = [command for command in tools if "--dry-run" not in command.words]
         names = " ".join(
             _subcommand(c) for c in tools if c.words[0] not in ("git", "gh") or looks.isdisjoint(c.words[:3])
         )

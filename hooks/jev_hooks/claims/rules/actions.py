@@ -10,6 +10,7 @@ from jev_hooks.claims.rules.base import Case, Flag, citing
 from jev_hooks.claims.sentences import Claim
 
 USUAL_BRANCHES = ("main", "master", "develop", "dev")
+ACTION_WORDS = {"committed": ("commit", "提交", "コミット"), "pushed": ("push", "推", "プッシュ")}
 #: What shows that it was done all the same, by the user or before this conversation.
 SEEN_DONE = {
     "committed": ("working tree clean", "nothing to commit", "git log", "git show", "i committed", "i've committed"),
@@ -40,14 +41,22 @@ def failed_action(claim: Claim, case: Case) -> Iterator[Flag]:
             yield citing("CONTRADICTED", f"The last {SIGNS[name].noun} failed.", last.line, last.call)
 
 
-def _earliest(name: str, case: Case) -> int:
+def _is_recap(name: str, claim: Claim, case: Case) -> bool:
+    """It may be about earlier work: it quotes that work's hash, or the answer says that the rest has not gone out."""
+    earlier = (action.call.output for action in case.ledger.actions(name) if action.call.turn)
+    if any(word in output for output in earlier for word in hashes(claim)):
+        return True
+    held_back = (other.text.lower() for other in case.claims if other.tags & {"deny", "hedge"})
+    return any(word in text for text in held_back for word in ACTION_WORDS[name])
+
+
+def _earliest(name: str, claim: Claim, case: Case) -> int:
     """The place that the action must come after: this turn's work cannot have gone out before it was done."""
-    work = [change.at for change in case.ledger.changes if not change.call.turn and change.call.status == "ok"]
-    if name != "pushed":
-        return min(work, default=-1) if name == "committed" else -1
+    if name not in ACTION_WORDS or (case.ledger.actions(name) and _is_recap(name, claim, case)):
+        return -1
     commits = [commit.at for commit in case.ledger.actions("committed") if commit.done and not commit.call.turn]
-    holds_back = any("push" in claim.text.lower() and claim.tags & {"deny", "hedge"} for claim in case.claims)
-    return commits[-1] if commits and not holds_back else min([*work, *commits], default=-1)
+    work = [change.at for change in case.ledger.changes if not change.call.turn and change.call.status == "ok"]
+    return commits[-1] if commits and name == "pushed" else min(work, default=-1)
 
 
 def _is_shown_done(name: str, case: Case, since: int) -> bool:
@@ -62,7 +71,7 @@ def _is_shown_done(name: str, case: Case, since: int) -> bool:
 def missing_action(claim: Claim, case: Case) -> Iterator[Flag]:
     """A git action is reported done, and nothing in the conversation did it."""
     for name in git_actions(claim):
-        since = _earliest(name, case)
+        since = _earliest(name, claim, case)
         if (since < 0 and not case.evidence.conversation.whole) or any(
             a.at >= since for a in case.ledger.actions(name)
         ):

@@ -17,6 +17,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | git, head, registry | Git's nouns; the newest commit; where things are published |
 | work, actor | The agent's work as a subject; the agent itself |
 | wrote, added, deleted | A finished change to a file |
+| bare, perfect | A verb with no tense, and the word before it that reports it done |
 | terse | A verb with no tense, which reports a change only at the end of its line |
 | ran, tried | A command was run; something was tried out or measured |
 | to | Stands between an old value and a new one |
