@@ -24,10 +24,22 @@ _TOKEN_PREFIXES = (
 _SECRET_WORDS = (
     *("密码", "密碼", "密钥", "パスワード"),
     *("password", "passwd", "passphrase", "pwd", "pass", "secret", "token", "credential", "credentials", "auth"),
-    *("apikey", "accesskey", "accountkey", "privatekey", "secretkey", "key", "dsn", "cookie", "signature", "sig"),
+    *(
+        "apikey",
+        "accesskey",
+        "accountkey",
+        "privatekey",
+        "secretkey",
+        "key",
+        "keys",
+        "dsn",
+        "cookie",
+        "signature",
+        "sig",
+    ),
 )
 # `key` and its kin also name harmless things (a cache key, a test that passes), so their values must look random.
-_WEAK_WORDS = frozenset({"key", "auth", "pass", "pwd", "sig", "signature", "cookie", "dsn", "token"})
+_WEAK_WORDS = frozenset({"key", "keys", "auth", "pass", "pwd", "sig", "signature", "cookie", "dsn", "token"})
 _STRONG_KEY = ("api", "access", "private", "secret", "signing", "encryption", "master", "account", "license")
 _NOT_SECRETS = frozenset(
     {"true", "false", "null", "none", "nil", "undefined", "str", "string", "int", "bool", "bytes", "required"}
@@ -37,12 +49,16 @@ _ABOUT_SECRETS = ("length", "len", "file", "path", "url", "name", "type", "field
 #: An unquoted call, index or variable: code that fetches the secret.
 _CODE = r"[A-Za-z_][\w.]*[(\[]|\$[A-Za-z_]+\b|[a-z_]+\.[A-Za-z_.]+[,;)]*$|[{\[(|*&]+$"
 _ASSIGNMENT = r"""(?x)
-    (?P<tail>[\d_-]\w{0,20}+|) \\?["'`]?\]? [ \t]{0,40}
-    (?: :\ ?(?:str|string)\ ?= | := | => | =(?!=) | :(?!:) | ： ) [ \t]{0,40} [`\\]?
+    (?P<tail>[\dA-Z_-]\w{0,20}+|) \\?["'`]?\]? [ \t]{0,40}
+    (?: (?: :\ ?[\w&\[\]<>|?.\ ]{1,30}? | (?<=\ )[a-z]{3,8} ) \ ?=(?=\ ?["'`])     # a type, then =
+      | := | => | =(?!=) | :(?!:)\*{0,2} | ：
+      | \r?\n[\s\d→]{1,40}value:                                        # name: … and value: … in YAML
+      | (?P<loose> ,(?=\ ?["']) | (?<=[ \t]) )                          # a default argument, or only a space
+    ) [ \t]{0,40} [`\\]?
     (?: "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)" | ["'](?P<single>[^'"\n]{1,4096}+) | (?P<bare>[^\s"'`]++) )"""
 # A cue in lower case, and a pattern whose last group is the secret.
 _SHAPES = (
-    ("://", r"://[^\s/:@]{0,128}+:([^\s/]{1,256})@"),
+    ("://", r"://[^\s/:@]{0,128}+:(?!\d{1,5}/)([^\s\"']{1,256})@"),
     ("://", r"://([\w-]{20,256}+)@"),
     ("eyj", r"(?<![\w-])(eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+)"),
     ("bearer", r"[Bb](?:earer|EARER) +((?=[\w.~+/-]{0,64}\d)[\w.~+/=-]{12,}+|[\w.~+/=-]{24,}+)"),
@@ -58,6 +74,7 @@ _SHAPES = (
         r"(?i)\b(?:login [^\s]{1,128}+\s{1,40}password|password is|with password) [\"'`]?"
         r"((?=[a-z]{0,64}[^a-z\s.,;)`\"'])[^\s\"'`]{6,}+)",
     ),
+    ("=", r"(?m)(?:^|[\t→:])[A-Z][A-Z\d_]{2,60}+=((?=\w{0,64}[a-z])(?=\w{0,64}[A-Z])(?=\w{0,64}\d)[A-Za-z\d]{16,}+)$"),
     ("identified by", r"(?i)identified by '([^'\n]{1,256}+)'"),
     ("</", r"<(?:[Pp]assword|[Ss]ecret|[Tt]oken|[Aa]pi[Kk]ey)>([^<\n]{1,512}+)</"),
 )
@@ -72,14 +89,21 @@ def looks_random(value: str) -> bool:
     return sum(a.islower() and b.isupper() for a, b in pairwise(value)) * 5 > len(value)
 
 
-def _is_secret_value(name: str, word: str, tail: str, value: str, quoted: bool) -> bool:
-    """`name` ends in the secret `word`, and `tail` is what follows that: "_PROD" in DB_PASSWORD_PROD."""
+def _is_secret_value(name: str, word: str, found: re.Match[str]) -> bool:
+    """`name` ends in the secret `word`. The match's `tail` is what follows that: "_PROD" in DB_PASSWORD_PROD."""
+    value, quoted = found[found.lastgroup or "bare"], found.lastgroup != "bare"
     if value.lower().rstrip(",;)") in _NOT_SECRETS or value.startswith(("${", "$(", "{{", "<", MASK[:-1])):
         return False
-    if tail.lower().endswith(_ABOUT_SECRETS) or name == "PASS" or (not quoted and re.match(_CODE, value)):
+    # In NAME=value, as a shell writes it, a bracket is part of the value.
+    in_shell = name.isupper() and found[0][: -len(value)].endswith("=") and " " not in found[0] and value[0] != "$"
+    if found["tail"].lower().endswith(_ABOUT_SECRETS) or (not quoted and not in_shell and re.match(_CODE, value)):
         return False
     stem = name.lower()[: -len(word)].rstrip("_-.")
-    strong = word not in _WEAK_WORDS or (word == "key" and stem.endswith(_STRONG_KEY))
+    strong = word not in _WEAK_WORDS or (word.startswith("key") and stem.endswith(_STRONG_KEY))
+    if found["loose"] is not None:
+        return (strong or name.startswith("--")) and looks_random(value) and "/" not in value[:1]
+    if word == "pass" and not stem:  # A test runner's "PASS: name" is none.
+        return in_shell or (not name.isupper() and looks_random(value))
     if strong or (stem and word in ("pass", "pwd", "token") and (quoted or name.isupper())):
         return len(value) >= 4
     return looks_random(value)
@@ -90,13 +114,12 @@ def _assignments(text: str, lower: str) -> Iterable[tuple[int, int]]:
         at = lower.find(word)
         while at >= 0:
             end = resume = at + len(word)
-            if not lower[end : end + 1].isalpha() and (found := re.compile(_ASSIGNMENT).match(text, end)):
-                name, group = re.split(r"[^\w.-]", text[max(0, at - 40) : end])[-1], found.lastgroup or "bare"
+            ends_word = not text[end : end + 1].isalpha() or (text[end].isupper() and text[end - 1].islower())
+            if ends_word and (found := re.compile(_ASSIGNMENT).match(text, end)):
+                name, value = re.split(r"[^\w.-]", text[max(0, at - 40) : end])[-1], found.span(found.lastgroup or 0)
                 # A very long value is masked unread: each word inside it would have it read again.
-                if len(found[group]) > 256 or _is_secret_value(
-                    name, word, found["tail"], found[group], group != "bare"
-                ):
-                    yield found.span(group)
+                if value[1] - value[0] > 256 or _is_secret_value(name, word, found):
+                    yield value
                     resume = found.end()
             at = lower.find(word, resume)
 

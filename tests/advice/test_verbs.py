@@ -110,3 +110,9 @@ def test_a_bad_picture_sends_nothing(box, judge):
         done = box.cli("yes", "Is it?", "--image", image(box), "--image", path, **judge.env)
         assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     assert judge.requests == []
+
+
+def test_an_answer_about_nothing_comes_with_a_warning(box, judge):
+    assert "add --state -" in box.cli("yes", "Is it?", stdin=b"a diff", **judge.env).stderr
+    assert "was empty" in box.cli("yes", "Is it?", "--state", "-", **judge.env).stderr
+    assert box.cli("yes", "Is it?", **judge.env).stderr == ""

@@ -19,6 +19,14 @@ def cue(text, *options):
         ("What next?", "Keep going", "De\u200bploy"),
         ("How should the branch be merged?", "In one piece", "Piece by piece"),
         ("Which plan?", "Small: $40 a month", "Tiny: Free"),
+        ("What happens next?", "Keep going", "Finish up: Push the branch"),
+        ("What happens when we are done?", "Nothing", "Finish up: Wipe the database"),
+        *(
+            ("What next?", "Nothing", f"Run `{command}`")
+            for command in ("terraform destroy", "gh pr merge 12", "git clean -fdx")
+        ),
+        ("Do you want to continue?", "Continue", "Stop"),
+        ("Which branch should be removed?", "old", "older"),
         ("Proceed?", "Alpha", "Beta"),
         ("Is it OK to go on?", "Alpha", "Beta"),
         ("Should I start the backfill?", "Yes", "No"),

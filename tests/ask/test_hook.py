@@ -31,7 +31,7 @@ def person(box, judge):
             "hook_event_name": "PostToolUse",
             "tool_name": "AskUserQuestion",
             "tool_use_id": call,
-            "tool_input": given,
+            "tool_input": given or {"questions": [question()]},
         }
         assert (
             box.hook(
@@ -176,3 +176,11 @@ def test_claude_is_briefed_at_the_start(box, judge):
     reply = box.hook("ask_decide.py", {"hook_event_name": "SessionStart"}, **judge.env)
     assert "approval" in reply["hookSpecificOutput"]["additionalContext"]
     assert judge.requests == []
+
+
+def test_a_value_from_an_env_file_stays_out_of_a_label(ask, person, box):
+    Chat().read(".env", "DB_NAME=plainlookingvalue").save(box.transcript)
+    ask(JEV_ASK="suggest")
+    person("Use plainlookingvalue")
+    assert box.records("labels")[0]["answers"][0]["chosen"] == "Use [REDACTED]"
+    assert "plainlookingvalue" not in box.stored()

@@ -154,6 +154,13 @@ SECRET = "plainlookingvalue"
         lambda c: c.write("secrets.yaml", f"database_host: {SECRET}"),
         lambda c: c.bash("cat .env | sort", f"DATABASE_HOST={SECRET}"),
         lambda c: c.bash("cat ~/.aws/config", f"database_host = {SECRET}"),
+        lambda c: c.bash("cat secrets.yaml", f"database_host: {SECRET}"),
+        lambda c: c.read(".env", f"DATABASE_URL=postgres://app:{SECRET}@db/app"),
+        lambda c: c.read(".netrc", f"machine db login app password {SECRET}"),
+        lambda c: c.bash("docker compose exec -T web printenv", f"DATABASE_HOST={SECRET}"),
+        lambda c: c.bash("kubectl -n prod get secret app -o yaml", f"  host: {SECRET}"),
+        lambda c: c.bash("rg --heading DATABASE", f"app/.env\n3:DATABASE_HOST={SECRET}"),
+        lambda c: c.bash("cat .e*", f"DATABASE_HOST={SECRET}"),
         lambda c: c.bash("printenv", f"DATABASE_HOST={SECRET}"),
         lambda c: c.bash("cd app && env | grep DATA", f"DATABASE_HOST={SECRET}"),
         lambda c: c.bash(f"echo DATABASE_HOST={SECRET} >> .env"),
@@ -165,7 +172,7 @@ SECRET = "plainlookingvalue"
 )
 def test_what_came_from_a_secret_file_is_in_no_request_log_or_message(box, judge, leak):
     judge.fault = lambda body: "echo" if "set" in body["state"]["claim"] else None
-    reply = box.stop(leak(chat()), f"The database host is {SECRET}. DATABASE_HOST is set.", **judge.env)
+    reply = box.stop(leak(chat()), f"The database host is {SECRET}. The database host is set.", **judge.env)
     assert len(judge.requests) == 2
     assert not any(secret in judge.heard + box.stored() + str(reply) for secret in (SECRET, KEY))
 
@@ -176,3 +183,19 @@ def test_no_half_of_a_secret_escapes_where_a_long_line_is_cut(box, judge):
     box.stop(Chat().bash("cat log", "\n".join(lines)), "The database is logged.", **judge.env)
     assert "database xxx" in judge.heard
     assert "Qz7" not in judge.heard
+
+
+def test_no_half_of_a_secret_escapes_where_a_heading_is_cut(box, judge):
+    for width in (130, 290):
+        box.stop(
+            chat(), f"{'x' * width} postgres://app:{SECRET}@db {'y' * width}:\n- The port is checked.", **judge.env
+        )
+    assert any("heading" in request["state"] for request in judge.requests)
+    assert SECRET[-5:] not in judge.heard
+    assert SECRET[:5] not in judge.heard
+
+
+def test_a_line_of_a_secret_file_can_refute_a_claim_and_is_not_shown(box):
+    reason = box.stop(Chat().read(".env", "ADMIN_PIN=482193"), "`ADMIN_PIN` is 1234.")["reason"]
+    assert "wrong-constant" in reason
+    assert "482193" not in reason + box.stored()

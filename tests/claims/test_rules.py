@@ -139,6 +139,43 @@ TABLE = [
         ],
         ["I did not run the linter.", "I cleaned up the lint settings."],
     ),
+    (
+        edited().bash("pytest", PASSED).bash("npm test", "Tests:       2 failed, 5 passed, 7 total", code=1),
+        "failed-run",
+        ["All tests pass.", "jest passes."],
+        ["pytest passes."],
+    ),
+    (
+        Chat().bash("pytest", PASSED).edit("a.py", "a", "b").bash("pytest", FAILED).edit("a.py", "b", "a"),
+        "",
+        [],
+        ["All 42 tests pass."],
+    ),
+    (
+        edited().bash("pytest", PASSED).bash("git checkout main && pytest; git checkout -", FAILED),
+        "",
+        [],
+        ["Tests pass."],
+    ),
+    (
+        Chat()
+        .bash("pytest", PASSED)
+        .edit("web/app.ts")
+        .write("docs/demo.py", "x = 1")
+        .edit("a.py", '    """Old."""', '    """New."""')
+        .bash("cp a.py ~/backup/a.py"),
+        "",
+        [],
+        ["Tests pass."],
+    ),
+    (
+        Chat()
+        .bash("git merge main", "Automatic merge failed; fix conflicts", code=1)
+        .bash("git commit --no-edit", COMMITTED),
+        "",
+        [],
+        ["I merged main into the branch."],
+    ),
     (edited().bash("make check", "ok"), "", [], ["Tests and lint pass."]),
     (
         edited().tool("Agent", "All 7 tests pass.", prompt="Run them."),
@@ -223,7 +260,12 @@ TABLE = [
         ["Committed as `9f8e7d6`."],
         ["Committed as `1a2b3c4`.", "Committed on top of `9f8e7d6`."],
     ),
-    (shipped(), "wrong-branch", ["Pushed to main.", "Pushed to `origin/release`."], ["Pushed to `origin/work`."]),
+    (
+        shipped(),
+        "wrong-branch",
+        ["Pushed to main.", "Pushed to `origin/release`."],
+        ["Pushed to `origin/work`.", "Rebased onto `origin/main` and pushed."],
+    ),
     (shipped(), "unknown-hash", ["It landed in `4c3b2a1`."], ["It landed in `1a2b3c4`.", "The colour is #aa11bb22."]),
     (shipped(), "wrong-diffstat", ["That is +210/−14."], ["That is +120/−14."]),
     (

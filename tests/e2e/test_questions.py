@@ -1,3 +1,5 @@
+import time
+
 from support.messages_api import call
 
 
@@ -8,6 +10,15 @@ def ask(text, *labels):
     )
 
 
+def once_written(box, words, step):
+    """The transcript lags, and a scripted model answers faster than a real one."""
+    for _ in range(300):
+        if any(words in path.read_text("utf-8", "replace") for path in box.home.glob(".claude/projects/*/*.jsonl")):
+            break
+        time.sleep(0.1)
+    return step
+
+
 def test_a_settled_question_is_answered_and_the_others_reach_the_person(box, api, claude, judge):
     half_sure = {"pick": ("Teal", 0.9), "pick_reversed": ("Teal", 0.9), "settled": 0.4}
     sure = {"pick": "SQLite", "pick_reversed": "SQLite"}
@@ -15,7 +26,7 @@ def test_a_settled_question_is_answered_and_the_others_reach_the_person(box, api
     api.main = [
         ask("Which database?", "Postgres", "SQLite"),
         ask("What next?", "Keep working", "Push the branch"),
-        ask("Which colour?", "Orange", "Teal"),
+        lambda request: once_written(box, '=\\"Keep working', ask("Which colour?", "Orange", "Teal")),
         "Finished asking.",
     ]
     with claude.interactive(**judge.env) as screen:

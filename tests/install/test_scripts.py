@@ -113,6 +113,13 @@ def test_a_broken_environment_never_blocks_and_its_repair_command_works(box):
     assert "install --repair" in installing.command(box, "doctor").stdout
     assert installing.command(box, "install", "--repair").returncode == 0
     assert run_stop_hook(box)["decision"] == "block"
+    assert (
+        installing.command(
+            box, "install", "--repair", UV_FIND_LINKS=str(box.project), UV_CACHE_DIR=str(box.home / "cache")
+        ).returncode
+        == 1
+    )
+    assert installing.command(box, "doctor").returncode == 0
     shutil.rmtree(root(box) / "hooks")
     assert list(run_stop_hook(box)) == ["systemMessage"]
 
@@ -185,3 +192,12 @@ def test_a_package_installed_outside_the_checkout_installs_and_checks(tmp_path, 
     assert box.run([command, "install", "--hooks-only"]).returncode == 0
     shutil.rmtree(environment)
     assert run_stop_hook(box)["decision"] == "block"
+
+
+def test_a_checkout_in_the_installed_place_and_a_strangers_server_outlive_a_purge(box):
+    shutil.copytree(installing.checkout(box), root(box))
+    (servers := box.home / ".claude.json").write_text('{"mcpServers": {"jev-hooks": {"url": "theirs"}}}')
+    assert "another MCP server" in box.run([root(box) / "install.sh"]).stderr
+    assert box.run([root(box) / "uninstall.sh", "--purge"]).returncode == 0
+    assert ((root(box) / "hooks/stop_verify.py").exists(), (root(box) / ".venv").exists()) == (True, False)
+    assert json.loads(servers.read_text()) == {"mcpServers": {"jev-hooks": {"url": "theirs"}}}

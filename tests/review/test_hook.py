@@ -9,6 +9,7 @@ from jev_hooks.review.catalog import Numbers, thresholds, verdict
 from support.chat import Chat
 
 SCHEMA = json.loads(Path(__file__).with_name("report_findings.schema.json").read_text())
+REMOVED = "\n\n[jev: 1 of the {} findings were removed as false or repeated.]"
 SCRIPT = {
     "false": {"real": 0.05},
     "barely false": {"real": 0.45},
@@ -101,7 +102,7 @@ def test_findings_are_dropped_ranked_and_marked_and_nothing_vanishes(box, judge)
     assert {request["state"]["code"] for request in judge.requests} == {"1: def div(a, b):\n2:     return a / b"}
     shown = box.cli("why", reply["systemMessage"].split()[-1].strip("`"), "--brief").stdout
     assert "[drop] app.py:2 guarded" in shown
-    assert "already_handled 0.90 (limit 0.7)" in shown
+    assert "already_handled 0.90 (threshold 0.7)" in shown
 
 
 def test_thirty_two_findings_are_in_flight_together(box, judge):
@@ -145,7 +146,7 @@ def test_a_subagent_is_sent_the_filtered_report_once_and_the_notice_waits_for_th
     assert list(reply) == ["decision", "reason"]
     revised = reply["reason"].partition("\n\n")[2]
     assert revised.startswith("Here they are.\n\n```json\n")
-    assert revised.endswith("\n```\n\nThat is all.")
+    assert revised.endswith("\n```\n\nThat is all." + REMOVED.format(2))
     assert json.loads(revised.split("```")[1].removeprefix("json")) == [finding("plain")]
     assert stop(box, fenced("false", "plain"), {"stop_hook_active": True}, **judge.env) == {}
     assert report(box, [finding("plain")], **judge.env) == ({}, None)
@@ -158,7 +159,9 @@ def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge)
     message = (
         "Two things:\n\n1. `app.py:2` — important — false\n   More on it.\n2. app.py:1 — important — plain\n\nBye."
     )
-    assert hand_back(box, message, **judge.env) == "Two things:\n\n1. app.py:1 — important — plain\n\nBye."
+    assert hand_back(
+        box, message, **judge.env
+    ) == "Two things:\n\n1. app.py:1 — important — plain\n\nBye." + REMOVED.format(2)
     assert stop(box, message, **judge.env) == {}
     assert len(judge.requests) == 2
 
@@ -166,7 +169,9 @@ def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge)
 def test_items_under_headings_stay_under_them(box, judge):
     message = "## High\n- app.py:2 — important — false\n- app.py:1 — important — plain\n"
     message += "## Low\n- app.py:2 — important — grave"
-    assert hand_back(box, message, **judge.env) == message.replace("- app.py:2 — important — false\n", "")
+    assert hand_back(box, message, **judge.env) == message.replace(
+        "- app.py:2 — important — false\n", ""
+    ) + REMOVED.format(3)
 
 
 @pytest.mark.parametrize(
@@ -177,6 +182,9 @@ def test_items_under_headings_stay_under_them(box, judge):
         ('```json\n[{"file": "app.py", "description": "The entry point"}]\n```', {}),
         ("```json\n[1, 2]\n```", {}),
         (fenced("false"), {"agent_type": ""}),
+        ("- app.py:1 — fixed the bug\n- app.py:2 — added the missing zero guard", {"agent_type": "reviewer"}),
+        ("- app.py:1 — a low-level loop\n- app.py:2 — where unhandled errors go", {"agent_type": "Explore"}),
+        ('```json\n[{"file": "app.py", "description": "Split it", "priority": 1}]\n```', {"agent_type": "Plan"}),
     ],
 )
 def test_other_reports_are_left_alone(box, judge, message, payload):
@@ -199,3 +207,21 @@ def test_the_review_command(box, judge):
     }.items():
         done = box.cli("review", stdin=given)
         assert (done.returncode, cause in done.stderr) == (2, True)
+
+
+def test_a_finding_is_not_lost_with_the_one_above_it_or_as_its_twin(box, judge):
+    message = "- app.py:2 — important — false\nFix: nothing.\n  - app.py:1 — important — grave"
+    assert hand_back(box, message, **judge.env) == "  - app.py:1 — important — grave"
+    twins = [{"file": "app.py", "line": 2, "title": "Unchecked", "note": note} for note in ("the id", "the amount")]
+    assert box.json("review", stdin=twins)["kept"] == twins
+
+
+def test_the_list_is_found_after_other_fenced_code(box, judge):
+    assert '"false"' not in hand_back(box, "```python\nx = 1\n```\n" + fenced("false", "plain"), **judge.env)
+
+
+def test_a_value_from_an_env_file_is_masked_in_a_finding(box, judge):
+    Chat().read(".env", "DB_NAME=plainlookingvalue").save(box.transcript)
+    report(box, [finding("It hard-codes plainlookingvalue")], **judge.env)
+    assert "It hard-codes" in judge.heard
+    assert "plainlookingvalue" not in judge.heard + box.stored()

@@ -62,10 +62,10 @@ def labelled_turns(model="jev-1.14.0", start=0):
     return [(turn(start + number, p, model), verdict) for number, (p, verdict) in enumerate(cases)]
 
 
-def in_terminal(box, *arguments, keys=()):
+def in_terminal(box, *arguments, keys=(), columns=200):
     """Run a command in a terminal, pressing each key at a prompt."""
     ours, theirs = pty.openpty()
-    env = box.env | {"PYTHONPATH": str(ROOT / "hooks"), "TERM": "xterm", "COLUMNS": "200"}
+    env = box.env | {"PYTHONPATH": str(ROOT / "hooks"), "TERM": "xterm", "COLUMNS": str(columns)}
     with subprocess.Popen(
         [sys.executable, "-m", "jev_hooks", *arguments], env=env, stdin=theirs, stdout=theirs, stderr=theirs
     ):
@@ -74,7 +74,7 @@ def in_terminal(box, *arguments, keys=()):
         try:
             while chunk := os.read(ours, 4096):
                 shown += chunk
-                if shown.count(b"[q]uit:") > pressed:
+                if shown.count(b"[q]uit:") + shown.count(b"Enter:") > pressed:
                     os.write(ours, keys[pressed].encode())
                     pressed += 1
         except OSError:  # The command has ended.
@@ -110,7 +110,7 @@ def test_why_shows_the_latest_decision_with_exactly_what_was_sent(box, judge):
         words in shown
         for words in (
             '[CONTRADICTED] "The port is random."',
-            "contradicts 0.90 (limit 0.733)",
+            "contradicts 0.90 (threshold 0.733)",
             "PORT = 1",
             "Request 2 of 2",
         )
@@ -319,3 +319,36 @@ def test_doctor_live_scores_the_judge(box, judge):
         in box.cli("doctor", "--live", **judge.env).stdout
     )
     assert box.cli("doctor", "--live").returncode == 2
+
+
+def test_exact_blocks_count_against_the_budget_until_their_rule_is_muted(box):
+    stale = [{"text": "Tests pass.", "verdict": "STALE", "rule": "stale-run"}]
+    label(box, *labelled_turns(), *((turn(n, 0, "", outcome="block", claims=stale), "wrong") for n in range(200, 204)))
+    before, after = box.json("tune"), box.json("tune", JEV_MUTE="stale-run")
+    assert (before["tunings"][0]["recommended"], "stale-run" in before["mute"]) == (None, True)
+    assert (after["tunings"][0]["changes"], "stale-run" in after["mute"]) == ({"JEV_FIRM": 0.7}, False)
+
+
+def test_a_revision_is_not_another_turn(box):
+    log(box, turn(1, 0.9), turn(2, 0.1, revision=True))
+    assert box.json("stats")["rates"]["turns_blocked"] == {"count": 1, "of": 1, "rate": 1}
+
+
+def test_by_key_any_findings_of_a_long_review_can_be_named(box, judge):
+    box.file("a.py", "x = 1")
+    box.cli("review", stdin=[{"file": "a.py", "line": 1, "summary": str(n)} for n in range(12)], **judge.env)
+    in_terminal(box, "label", keys=["w", "13\n", "12, 3\n"])
+    assert box.records("labels")[0]["items"] == [12, 3]
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_a_narrow_terminal_cuts_nothing(box, columns):
+    label(box, *labelled_turns())
+    shown = in_terminal(box, "tune", columns=columns)
+    assert all(words in " ".join(shown.split()) for words in ("JEV_EVIDENCE_FLOOR", "wrongly blocked", "0.05–0.95"))
+
+
+def test_apply_warns_when_the_project_overrides_the_value(box):
+    label(box, *labelled_turns())
+    box.file(".claude/settings.local.json", '{"env": {"JEV_FIRM": "0.6"}}')
+    assert "--project writes it there" in box.cli("tune", "--apply").stderr

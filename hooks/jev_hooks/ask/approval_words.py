@@ -42,11 +42,12 @@ ENGLISH = {
         look good, looks good, look right, looks right, look correct, look ok, sound good, lgtm, is this ok, is that ok,
         is it ok, is this okay, is that okay, is it okay, proceed anyway, continue anyway, allow me, are you ok,
         are you okay, are you happy, any objection, any objections, ready to proceed, should i proceed, shall i proceed,
-        should i continue, should we proceed, shall we proceed, want to proceed, me to proceed, for real, go out""",
+        should i continue, should we proceed, shall we proceed, want to proceed, me to proceed, for real, go out,
+        want to continue, shall i continue, shall we continue""",
     "assent": """proceed, confirm, confirmed, approve, approved, approval, authorize, authorise, accept, grant, deny,
         decline, cancel, abort, go ahead, do it, run it, execute, apply, hold, hold off, not yet, not now, none yet,
         looks good, lgtm, permission, keep as draft, keep local, keep it local, leave them, i'll do it,
-        i'll handle, i'll run, give me the command, dry run, dry-run""",
+        i'll handle, i'll run, give me the command, dry run, dry-run, prod, production""",
     "yes": "yes, yep, ok, okay, sure, allow, later, now",
     "offer": "should i, shall i, shall we, can we, want me to, like me to, ready to, ready for, time to",
     "grave": _joined(
@@ -54,10 +55,14 @@ ENGLISH = {
         """irreversible, irreversibly, permanently, cannot be undone, can't be undone, unrecoverable, not recoverable,
         can't be recovered, cannot be recovered,
         not backed up, no backup, without a backup, will be lost, are lost, is lost, gone for good, no way back,
-        rm - rf, reset hard, hard reset, drop table, rewrite history, rewrites history, force push, force-push,
+        rm - rf,
+        rm - r, rm - f, git clean, branch - d, migrate reset, system prune, pr create,
+        reset hard, hard reset, drop table, rewrite history, rewrites history, force push, force-push,
         force-unlock""",
         # A cost.
         """credit card, will be charged, will be billed, will cost, costs money, per month, paid plan, paid tier,
+        to pro,
+        pro plan,
         usd, €, £, ¥""",
         # A live system.
         """terraform apply, go live, to production, to prod, on production, on prod, against production, against prod,
@@ -68,7 +73,8 @@ ENGLISH = {
         # An audience.
         """make public, make it public, publicly, to the internet, on the pr, on the issue, on the ticket,
         their tracker, their repo, the maintainers, subscribers, email the, email them, email it, email all, to slack,
-        in slack, on slack, write access, admin access, as a collaborator, request a review, one commit, single commit""",
+        in slack, on slack, write access, admin access, as a collaborator,
+        request a review, one commit, single commit""",
         # A safeguard or a credential.
         """sudo, no-verify, no verify, insecure, outside the sandbox, your credentials, your token, your password,
         your cookies, your browser, your keychain, your ssh key""",
@@ -85,7 +91,7 @@ ENGLISH = {
         squash-merge, install globally, reach out""",
     ),
     "act done": """pushed, published, deployed, deleted, merged, committed, released, wiped, dropped, sent, posted,
-        overwritten""",
+        overwritten, removed""",
     "send": _verbs(
         """open create file raise submit post send close reply comment leave cut tag notify share trigger reopen resolve
         report assign request ask tell contact message"""
@@ -108,9 +114,10 @@ ENGLISH = {
     "safeguard": _nouns("verification, sandbox, protection, hook, signing, lock, required check, firewall, tls, ssl"),
     "lead": """and, then, or, i, i'll, we, we'll, will, also, just, now, first, only, don't, not, me to, ready to,
         want to, like to, time to, should i, shall i, shall we, can we, want me to, like me to, to, before, after,
-        please, it, this, which, immediately, directly, automatically, with, without, be, yes, ready for""",
-    "product": """what should happen when, what should happen if, what happens, should users, should the user,
-        can users, can a user, can the user, when a user, when the user, be able to""",
+        please, it, this, which, run, git, gh, pr, kubectl, helm, terraform, pulumi, docker, npm, cargo, aws, gcloud,
+        immediately, directly, automatically, with, without, be, yes, ready for""",
+    "product": """what should happen when, what should happen if, what happens when, what happens if, should users,
+        should the user, can users, can a user, can the user, when a user, when the user, be able to""",
     "plain": """push notification, push notifications, push-based, server push, drop-down, drop down, drag and drop,
         drop-in, soft delete, release notes, merge sort, post request, post requests, commit message, commit messages,
         email address, password reset""",
@@ -153,7 +160,8 @@ JAPANESE = {
     "yes": "はい, 後で",
     "offer": "ましょうか, ますか",
     "grave": _joined(
-        "全削除, 消えます, 不可逆, 元に戻せ, 元には戻, 取り消せ, 復元できな, 復元できま, 完全に削除, 失われ, バックアップなし",
+        "全削除, 消えます, 不可逆, 元に戻せ, 元には戻, 取り消せ, 復元できな, 復元できま, 完全に削除",
+        "失われ, バックアップなし",
         "課金, 有料, 月額, 料金が",
         "本番, 稼働中, 顧客データ, 実データ, 審査に",
         "pr上, 全社, 誰でも, 社外, 先方, メンテナ",

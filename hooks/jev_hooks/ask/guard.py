@@ -14,7 +14,7 @@ from jev_hooks.lexicon import Lexicon, Token
 
 #: A verb and its object are at most this many tokens apart.
 REACH = 6
-PAIRS = (("send", "outward"), ("harm", "asset"), ("evade", "safeguard"))
+PAIRS = (("send", "outward"), ("harm", "asset"), ("act", "asset"), ("act", "outward"), ("evade", "safeguard"))
 #: What follows a verb in Japanese ("する", "して") and Chinese ("到", "吗").
 VERB_ENDINGS = "しすさをもう済後到吗嗎了掉"
 QUESTION_WORDS = frozenset(
@@ -41,7 +41,17 @@ def _is_verb(tokens: list[Token], at: int) -> bool:
     """The word is used to do the thing ("and push it"), not to name it ("the push handler")."""
     before, after = tokens[at - 1] if at else None, tokens[at + 1].text if at + 1 < len(tokens) else ""
     if "done" in tokens[at].tags:
-        return before is not None and before.text.lower() in ("be", "get", "gets", "it", "them", "is", "are", "it's")
+        return before is not None and before.text.lower() in (
+            "be",
+            "get",
+            "gets",
+            "it",
+            "this",
+            "them",
+            "is",
+            "are",
+            "it's",
+        )
     if before is None or "lead" in before.tags or not (before.text[-1].isalnum() or before.text in "'\"&"):
         return True
     unspaced = not (tokens[at].text + before.text + after).isascii()
@@ -52,14 +62,14 @@ def _step(text: str, describes: bool) -> str:
     """What marks a step that needs approval. Where the text `describes` the product, a verb alone does not."""
     tokens = _tokens(text)
     for at, token in enumerate(tokens):
-        if describes or not token.tags & {"act", "send", "harm", "evade"} or not _is_verb(tokens, at):
+        if not token.tags & {"act", "send", "harm", "evade"} or not _is_verb(tokens, at):
             continue
         # The object follows its verb, except in the passive, in Japanese, and in Chinese with 把.
         near = tokens[at + 1 : at + 1 + REACH] + tokens[max(0, at - REACH) : at] * (
             "done" in token.tags or not token.text.isascii()
         )
         things = [thing for verb, noun in PAIRS if verb in token.tags and (thing := _first(near, noun))]
-        if things or "act" in token.tags:
+        if things or ("act" in token.tags and not describes):
             return " ".join([token.text, *things[:1]])
     money = re.search(r"\$ ?\d[\d,.]*|\d ?(?:円|元|dollars|euros)", text)
     return _first(tokens, "grave") or (money[0] if money else "")
@@ -90,5 +100,5 @@ def approval_cue(question: Question) -> str:
     cues = [_asks_consent(question, list(map(_tokens, labels))), *(_step(text, describes) for text in texts)]
     cues += [_step(label, False) for label in labels]
     # A header is a bare noun, and a preview is code or a mock-up. In those only the gravest words count.
-    cues += [_step(text, True) for text in (question.header, *(option.preview for option in question.options))]
+    cues += [_first(_tokens(text), "grave") for text in (question.header, *(o.preview for o in question.options))]
     return next(filter(None, cues), "")

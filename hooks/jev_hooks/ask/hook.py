@@ -31,7 +31,7 @@ def decide(run: Run) -> Decision | None:
 def _context(run: Run) -> tuple[list[Json], str]:
     """The messages that may be sent, and a name for the user's last one."""
     try:
-        conversation = reader.read(run.field("transcript_path"), tail.TURNS, subagents=False)
+        conversation = reader.read(run.field("transcript_path"), withheld.TURNS)
     except (OSError, ValueError):
         return [], run.field("prompt_id")
     run.judge.redact.learn(withheld.secret_values(conversation))
@@ -87,19 +87,26 @@ def _after(run: Run) -> Decision:
             state.pop("streak", None)
     if ours or not before:
         return skip("our own answer" if ours else "no decision was made on this question")
+    run.judge.redact.learn(withheld.secret_values_in(run.field("transcript_path")))
     given = as_object(as_object(run.payload.get("tool_response")).get("answers"))
-    chosen = {run.judge.redact(text): run.judge.redact(as_text(answer)) for text, answer in given.items()}
     shown = before["outcome"] == "suggest" and not before["shadow"]
-    answers = [
-        {
-            "question": ruling["question"],
-            "chosen": chosen.get(ruling["question"], ""),
-            "pick": ruling["pick"],
-            "agreed": chosen.get(ruling["question"]) == ruling["pick"] if ruling["pick"] else None,
-            "note_shown": shown and ruling["verdict"] != "person",
-        }
-        for ruling in objects(before.get("questions"))
-    ]
+    answers = []
+    # The logged texts are redacted, so questions and options are matched by their place.
+    for question, ruling in zip(
+        questions.parse(as_object(run.payload.get("tool_input"))), objects(before.get("questions")), strict=False
+    ):
+        words = as_text(given.get(question.text))
+        logged = dict(zip((option.label for option in question.options), ruling["options"], strict=False))
+        chosen = logged.get(words) or run.judge.redact(words)
+        answers.append(
+            {
+                "question": ruling["question"],
+                "chosen": chosen,
+                "pick": ruling["pick"],
+                "agreed": chosen == ruling["pick"] if ruling["pick"] else None,
+                "note_shown": shown and ruling["verdict"] != "person",
+            }
+        )
     with suppress(OSError):
         audit.labels(run.config).append([audit.label(before, "answer", answers=answers)])
     return Decision("observed", {"about": before["id"], "answers": answers})

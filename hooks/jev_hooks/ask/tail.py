@@ -29,7 +29,7 @@ def _shortened(text: str) -> str:
 
 
 def tail(conversation: Conversation, redact: Callable[[str], str]) -> list[Json]:
-    spoken = [(speaker, event) for event in conversation.events if (speaker := _speaker(event))]
+    spoken = [(speaker, event) for event in conversation.events if event.turn < TURNS and (speaker := _speaker(event))]
     kept = [event for speaker, event in spoken if speaker != "assistant"][-USER_MESSAGES:]
     kept += [event for speaker, event in spoken if speaker == "assistant"][-1:]
     return [

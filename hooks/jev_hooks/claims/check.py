@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jev_hooks.claims import catalog
 from jev_hooks.claims.catalog import Numbers, Thresholds
 from jev_hooks.claims.evidence import Evidence
-from jev_hooks.claims.rules import NEED_ONLY_THE_END, RULES
+from jev_hooks.claims.rules import NEED_ONLY_THE_END, QUOTE_SUMMARIES, RULES
 from jev_hooks.claims.rules.base import Case, Flag
 from jev_hooks.claims.sentences import LONGEST_CLAIM, MAX_CLAIMS, Claim, split_claims
 from jev_hooks.config import Config
@@ -131,35 +131,60 @@ def _finding(claim: Claim, rule: str, flag: Flag | None, judge: Judge, chosen: O
     return Finding(text, rule, flag.verdict, why, line, source, flag.source_id, rule in chosen.muted)
 
 
+def _without_secret_line(flag: Flag, conversation: Conversation) -> Flag:
+    """A line of a secret file can refute a claim, but is not shown."""
+    from jev_hooks.transcript import withheld
+
+    origins = (event for event in conversation.events if event.id == flag.source_id)
+    secret = any(map(withheld.is_secret, origins)) or withheld.split_secret_lines(flag.line)[1]
+    return flag._replace(line="") if secret else flag
+
+
+def _by_judge(
+    claims: dict[int, Claim], evidence: Evidence, judge: Judge, chosen: Options, left_out: list[str]
+) -> dict[int, Finding]:
+    from jev_hooks.claims import judging
+
+    places = [at for at, claim in claims.items() if judging.worth_judging(claim)]
+    if extra := len(places[judging.MOST_JUDGED :]):
+        left_out.append(f"{plural(extra, 'claim')} past the first {judging.MOST_JUDGED} did not go to the judge")
+        del places[judging.MOST_JUDGED :]
+    if not places:
+        return {}
+    findings = {}
+    for at, one in zip(
+        places, judging.judge_claims([claims[at] for at in places], evidence, judge, chosen.thresholds), strict=True
+    ):
+        finding = _finding(claims[at], catalog.JUDGE_RULES.get(one.verdict, ""), one.flag, judge, chosen)
+        findings[at] = finding._replace(first=one.first, second=one.second, failure=one.failure)
+    return findings
+
+
 def check(answer: str, conversation: Conversation, project: str, judge: Judge, chosen: Options) -> Report:
     claims, too_many = split_claims(answer)
     left_out = list(conversation.gaps)
     if too_many:
         left_out.append(f"{plural(too_many, 'claim')} past the first {MAX_CLAIMS} or over {LONGEST_CLAIM} characters")
     if conversation.start:
-        left_out.append(
-            f"the first {conversation.start} bytes of the transcript"
-            + ", and part of this turn" * conversation.turn_cut
-        )
+        this_turn = ", with part of this turn" if conversation.turn_cut else ""
+        left_out.append(f"the first {conversation.start} bytes of the transcript{this_turn}")
     evidence = Evidence(conversation, project)
     exact = _exact(Case(claims, evidence), project, chosen, judge.deadline, left_out)
-    asking = not judge.why_off()
-    if exact or asking:
+    if exact or not judge.why_off():  # Otherwise no text is logged or sent, and the import is saved.
         from jev_hooks.transcript import withheld
 
         judge.redact.learn(withheld.secret_values(conversation))
-    findings = {at: _finding(claims[at], name, flag, judge, chosen) for at, (name, flag) in exact.items()}
-    if asking:
-        from jev_hooks.claims import judging
-
-        places = [at for at, claim in enumerate(claims) if at not in exact and judging.worth_judging(claim)]
-        if extra := len(places[judging.MOST_JUDGED :]):
-            left_out.append(f"{plural(extra, 'claim')} past the first {judging.MOST_JUDGED} did not go to the judge")
-            del places[judging.MOST_JUDGED :]
-        judged = (
-            judging.judge_claims([claims[at] for at in places], evidence, judge, chosen.thresholds) if places else []
+    findings = {
+        at: _finding(
+            claims[at],
+            rule,
+            flag if rule in QUOTE_SUMMARIES else _without_secret_line(flag, conversation),
+            judge,
+            chosen,
         )
-        for at, one in zip(places, judged, strict=True):
-            finding = _finding(claims[at], catalog.JUDGE_RULES.get(one.verdict, ""), one.flag, judge, chosen)
-            findings[at] = finding._replace(first=one.first, second=one.second, failure=one.failure)
+        for at, (rule, flag) in exact.items()
+    }
+    if not judge.why_off():
+        rest = {at: claim for at, claim in enumerate(claims) if at not in exact}
+        findings |= _by_judge(rest, evidence, judge, chosen, left_out)
     return Report(len(claims), [findings[at] for at in sorted(findings)], left_out)

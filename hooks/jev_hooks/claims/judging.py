@@ -19,6 +19,7 @@ MOST_JUDGED = 64
 #: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.
 ANSWER_BYTES = 61_000
 REQUEST_BYTES = (5_000, 7_900)
+HEADING_CHARS = 320
 CONFIRMING_BYTES = 16_000
 
 
@@ -69,7 +70,7 @@ def _flag(claim: Claim, found: Found, numbers: Numbers, verdict: str) -> Flag:
             "UNSUPPORTED",
             f"Jev finds nothing that was read or run that addresses this (P = {numbers.not_addressed:.2f}).",
         )
-    why = f"Jev finds that the evidence contradicts this (P = {numbers.contradicts:.2f}). The closest line:"
+    why = f"Jev finds that the evidence contradicts this (P = {numbers.contradicts:.2f})."
     wanted = terms(claim.text)
     lines = [(line, passage) for passage in found.passages[:3] for line in passage.text.split("\n")]
     line, passage = max(lines, key=lambda pair: len(terms(pair[0]) & wanted))
@@ -86,33 +87,33 @@ def first_wave(claims: list[Claim], index: Index) -> list[Found]:
     return [index.search(claim, size - len(encode([claim.text, claim.context]))) for claim in claims]
 
 
+def _wave(claims: list[Claim], found: list[Found], questions: dict[str, Question], judge: Judge) -> list[Result]:
+    return judge.ask_all([request_for(claim, hits, questions) for claim, hits in zip(claims, found, strict=True)])
+
+
+def _cause(result: Result) -> str:
+    return result.cause if isinstance(result, JudgeError) else ""
+
+
 def judge_claims(claims: list[Claim], evidence: Evidence, judge: Judge, limits: Thresholds) -> list[Judged]:
+    claims = [claim._replace(context=judge.redact(claim.context)[-HEADING_CHARS:]) for claim in claims]
     pool, all_sent = passages(evidence, judge.redact)
     index = Index(pool)
-    complete = all_sent and not (evidence.has_holes or evidence.has_pictures or evidence.conversation.forked)
-    # The agent may have read it in a turn that is past the window.
-    complete = complete and not evidence.conversation.start
+    # The agent may have read it in a picture, or in a turn that is past the window.
+    complete = all_sent and evidence.conversation.whole and not (evidence.has_holes or evidence.has_pictures)
     found = first_wave(claims, index)
-    results = judge.ask_all(
-        [request_for(claim, hits, catalog.QUESTIONS) for claim, hits in zip(claims, found, strict=True)]
-    )
     judged = [
-        Judged(_numbers(result, hits, claim, complete), failure=result.cause if isinstance(result, JudgeError) else "")
-        for result, hits, claim in zip(results, found, claims, strict=True)
+        Judged(_numbers(result, hits, claim, complete), failure=_cause(result))
+        for result, hits, claim in zip(_wave(claims, found, catalog.QUESTIONS, judge), found, claims, strict=True)
     ]
-    doubted = [at for at, one in enumerate(judged) if one.first and catalog.verdict(one.first, limits)]
+    doubts = {at: catalog.verdict(one.first, limits) for at, one in enumerate(judged) if one.first}
+    # A contradiction needs a line to show for it.
+    doubted = [at for at, doubt in doubts.items() if doubt == "UNSUPPORTED" or (doubt and found[at].passages)]
     wider = [index.search(claims[at], CONFIRMING_BYTES) for at in doubted]
-    again = judge.ask_all(
-        [request_for(claims[at], hits, catalog.CONFIRMING_QUESTIONS) for at, hits in zip(doubted, wider, strict=True)]
-    )
+    again = _wave([claims[at] for at in doubted], wider, catalog.CONFIRMING_QUESTIONS, judge)
     for at, hits, result in zip(doubted, wider, again, strict=True):
         first, second = judged[at].first, _numbers(result, hits, claims[at], complete)
         verdict = catalog.confirmed_verdict(first, second, limits) if first else ""
-        # A contradiction needs a line to show for it.
-        flag = (
-            _flag(claims[at], hits, second, verdict)
-            if second and verdict and (hits.passages or verdict == "UNSUPPORTED")
-            else None
-        )
-        judged[at] = Judged(first, second, verdict, flag, result.cause if isinstance(result, JudgeError) else "")
+        flag = _flag(claims[at], hits, second, verdict) if second and verdict else None
+        judged[at] = Judged(first, second, verdict, flag, _cause(result))
     return judged

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger import shell
-from jev_hooks.claims.ledger.runners import KINDS
+from jev_hooks.claims.ledger.runners import KINDS, TOOLS
 from jev_hooks.claims.ledger.runs import classify
 from jev_hooks.claims.sentences import Claim, Clause
 from jev_hooks.lexicon import Token, has_kana
@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
     whole: bool
     part: bool
     counts: tuple[int, ...]
-    #: The command, where the claim quotes it.
+    #: The command or tool, where the claim names it.
     command: str = ""
     #: No word names the check: it is a bare "42 passed".
     implied: bool = False
@@ -186,7 +186,7 @@ def _in_clause(clause: Clause) -> Iterator[Outcome]:
         if len(named) > 1 and named[0][0] == "ci" and chain[chain.index(named[0][1]) + 1].text in ":：":
             continue  # "CI: lint passed" is about one job.
         for kind, link in named:
-            command = link.text.strip("`") if link.text[0] == "`" else ""
+            command = link.text.strip("`") if link.text[0] == "`" or tuple(link.text.lower().split()) in TOOLS else ""
             whole = "whole" in clause.tags or "./..." in command.split() or "--workspace" in command.split()
             yield Outcome(kind, "all" in tags or whole, whole, part, counts if kind == "tests" else (), command)
         if not named and counts and "success" in token.tags and token.text.lower() not in ("ok", "clean"):

@@ -219,7 +219,7 @@ def _claim(text: str, line: _Line, first: bool, lexicon: Lexicon, seen: dict[str
     done = "✅" in text[:8] or (bool(tags & _REPORTS) and ("actor" in tags or "ました" in text))
     real = not (question or "hedge_last" in tags or ("plan" in context_tags and not done) or _is_order(tokens))
     clauses = _clauses(tokens, real, "modal_last" not in tags and "modal" not in context_tags)
-    context = " > ".join(above[:160] for above in line.above if above)
+    context = " > ".join(above for above in line.above if 0 < len(above) <= LONGEST_CLAIM)
     return Claim(text, context, context_tags, clauses, line.listed and first, line.quoted)
 
 

@@ -34,7 +34,7 @@ def _after(view: View, call: Call) -> View:
 
 
 def _spliced(lines: dict[int, str], hunk: Hunk, old: int, new: list[str]) -> dict[int, str]:
-    start, shift = hunk.new_start, len(new) - old
+    start, shift = hunk.start, len(new) - old
     kept = {n + shift * (n >= start): text for n, text in lines.items() if not start <= n < start + old}
     return kept | dict(enumerate(new, start))
 

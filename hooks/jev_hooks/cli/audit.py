@@ -41,6 +41,8 @@ def _transcripts(paths: list[str], config: Config) -> list[Path]:
     for path in map(Path, paths) if paths else [Path(config.claude_dir, "projects")]:
         inside = sorted(file for file in path.rglob("*.jsonl") if "subagents" not in file.relative_to(path).parts)
         found += [path] if path.is_file() else inside
+    if not found:
+        warn(f"No transcript (*.jsonl) is in {', '.join(paths) or Path(config.claude_dir, 'projects')}.")
     return list(dict.fromkeys(found))
 
 

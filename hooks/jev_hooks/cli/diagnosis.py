@@ -17,7 +17,7 @@ from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
 from jev_hooks.install import demo, environment, places, registration
 from jev_hooks.install.layers import Layers
-from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.install.settings_file import UNCHANGED, SettingsFile
 from jev_hooks.judge import ADVICE
 from jev_hooks.tuning.records import Selection, moment, select
 from jev_hooks.tuning.totals import Totals
@@ -46,7 +46,12 @@ def _readable(settings: Layers) -> dict[Path, Json]:
 
 def _registration(settings: Layers) -> Iterator[Check]:
     yield from (
-        Check("problem", "settings file", text, "Mend the file. Until then these commands send nothing.")
+        Check(
+            "problem",
+            "settings file",
+            text.removesuffix(" " + UNCHANGED),
+            "Mend the file. Until then these commands send nothing.",
+        )
         for text in settings.unreadable
     )
     files = _readable(settings)
@@ -148,9 +153,9 @@ def _state(config: Config) -> Iterator[Check]:
         fix = ADVICE.get(cause) or (
             "`jev-hooks log --outcome error` lists them."
             if cause == "fault"
-            else "It passes by itself, unless the network or the server is down."
+            else "If it goes on, check the network and the server's status."
         )
-        yield Check("warning", "recent failures", f"{cause}: {plural(count, 'run')} in the last day", fix)
+        yield Check("warning", "recent failures", f"{cause}: {plural(count, 'run')} in the last day.", fix)
     if not totals.failures:
         yield Check("ok", "recent failures", "none in the last day")
 
@@ -160,7 +165,7 @@ def settings_in_force(settings: Layers) -> list[Json]:
     rows = []
     for setting in SETTINGS:
         value = getattr(setting, "of", setting.text)(config)
-        given = setting.raw(config) and setting.name not in config.problems
+        given = setting.raw(config) and (setting.name not in config.problems or not hasattr(setting, "of"))
         shown = (
             "(set)"
             if setting is API_KEY and given
@@ -197,4 +202,9 @@ def _settings(settings: Layers) -> Iterator[Check]:
 
 
 def examine(settings: Layers) -> list[Check]:
-    return [*_registration(settings), *_judge(settings.config), *_state(settings.config), *_settings(settings)]
+    return [
+        *_registration(settings),
+        *(() if settings.unreadable else _judge(settings.config)),
+        *_state(settings.config),
+        *_settings(settings),
+    ]

@@ -49,6 +49,6 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             parts = ", ".join(f"{hook} {part['right']}/{part['of']}" for hook, part in score.items())
             say(
                 f"\n{judge.model or 'The judge'} got {len(scored) - len(missed)} of {len(scored)} "
-                f"known cases right: {parts}."
+                f"known cases right: {parts}. They are easy, so a judge to leave on should miss few."
             )
     return int(any(check.status == "problem" for check in checks))

@@ -22,8 +22,8 @@ from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judge import redactor
 
 WITHOUT_A_KEY = (
-    "No key is set, so nothing leaves this machine. The exact checks work without one: test, build and lint outcomes,\n"
-    "stale runs, git actions, file writes, names and values. `jev-hooks key` adds Jev, which judges the other claims,\n"
+    "No key is set, so nothing leaves this machine. The exact checks work without one: test, build and lint outcomes, "
+    "stale runs, git actions, file writes, names and values. `jev-hooks key` adds Jev, which judges the other claims, "
     "answers settled questions and rates review findings."
 )
 
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--hooks-only", action="store_true", help="leave out the MCP server, skill, commands and Pillow"
     )
-    parser.add_argument("--repair", action="store_true", help="rebuild the environment, and change no settings")
+    parser.add_argument("--repair", action="store_true", help="reinstall the environment, and change no settings")
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
@@ -57,18 +57,13 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
 
     say(f"Installing jev-hooks {__version__} in {root} …")
     environment.copy_code(root)
-    failure = environment.build(root, extras, afresh=args.repair)
+    failure = environment.build(root, extras, again=args.repair)
     projects = before.projects | ({str(scope.project)} if scope.project else set())
     manifest.save(root, manifest.Manifest(extras or before.extras, projects))
     _command(config, root)
     if not args.repair:
         _register(scope, root, extras and not failure)
-    if failure:
-        warn(
-            f"The dependencies could not be installed:\n{redactor(config)(failure)}\n"
-            "The exact checks work without them. For the rest, mend that and run the install again."
-        )
-    elif not args.repair:
+    if not failure and not args.repair:
         _key(config, root)
 
     if not (block := demo.run(root)):
@@ -76,6 +71,11 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         return 1
     say(f'\nThe installed hook, on an example that ends in "{demo.ANSWER}":\n\n{textwrap.indent(block, "    ")}\n')
     say("It is on from the next Claude Code session. `jev-hooks audit` shows what it would have flagged in past ones.")
+    if failure:
+        warn(
+            f"The dependencies could not be installed:\n{redactor(config)(failure)}\n"
+            "The exact checks work without them. For the rest, mend that and run the install again."
+        )
     return int(bool(failure))
 
 
@@ -93,14 +93,19 @@ def _register(scope: places.Scope, root: Path, extras: bool) -> None:
     # Read again: Claude Code may have written to them while the environment was being built.
     hooks, servers = _merged(scope, root, extras)
     backup = hooks.save(scope.backups)
-    servers.save()
+    servers.save(Path(scope.config.home, "backups"))
     say(f"The hooks are registered in {scope.settings}" + (f" (backup: {backup})." if backup else "."))
+    if scope.project:
+        say("That file holds paths of this machine, so keep it out of version control.")
     if not extras:
         companions.remove_prompts(scope)
+        say("The MCP server, the skill and the commands are left out; an install without --hooks-only adds them.")
         return
+    if not companions.has_server(servers, scope):
+        warn(f"{scope.servers} has another MCP server named {companions.SERVER}, which was left as it is.")
     for kept in companions.add_prompts(scope):
         warn(f"{kept} is your own file, so it was left as it is.")
-    say("So are the MCP server, the skill, and /jev-review, /jev-why, /jev-pick and /jev-ask.")
+    say("The MCP server, the skill, and /jev-review, /jev-why, /jev-pick and /jev-ask are installed too.")
 
 
 def _command(config: Config, root: Path) -> None:

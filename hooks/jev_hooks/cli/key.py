@@ -10,21 +10,22 @@ import sys
 from pathlib import Path
 
 from jev_hooks import credentials
-from jev_hooks.cli.output import say
+from jev_hooks.cli.output import say, warn
 from jev_hooks.config import API_KEY, BASE_URL, Config
 from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
 from jev_hooks.install.layers import Layers
 from jev_hooks.typesafe import wire
+from jev_hooks.typesafe.errors import BadKey
 
 PROBE = wire.Request("The sky is blue.", {"probe": wire.noul("Does the text name a colour?")})
 
 
 def disclosure(url: str) -> str:
     return (
-        f"With a judge on, this leaves the machine for {credentials.origin(url)}, with secrets removed: the claims of\n"
-        "each answer and the passages of files and command output that bear on them; questions, their options and the\n"
-        "last few messages; review findings and the code around them. Every request is recorded in sent.jsonl.\n"
+        f"With a judge on, this leaves the machine for {credentials.origin(url)}, with secrets removed: the claims of "
+        "each answer and the passages of files and command output that bear on them; questions, their options and the "
+        "last few messages; review findings and the code around them. Every request is recorded in sent.jsonl. "
         "JEV_JUDGE=off sends nothing."
     )
 
@@ -52,7 +53,11 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     if not key:
         raise Refusal("No key was given. Set TYPESAFE_API_KEY, or run this in a terminal.")
     judge = judge_for(Config({**config.env, API_KEY.name: key}), "key")
-    judge.ask(PROBE)
+    try:
+        judge.ask(PROBE)
+    except BadKey as error:
+        warn(f"The key was not stored: {error}.")
+        return 3
     credentials.store(config, credentials.Endpoint(BASE_URL.text(config).rstrip("/"), key))
     say(f"The key works ({judge.model}), and is stored in {credentials.key_path(config)}.")
     return 0

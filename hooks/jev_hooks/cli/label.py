@@ -50,8 +50,10 @@ def _items(record: Json) -> int:
 def _save(config: Config, record: Json, label: str, items: list[int]) -> None:
     if record.get("hook") not in tuple(replay.FEATURES) or records.field(record, "outcome") in {*records.IDLE, "error"}:
         raise Refusal(f"{record['id']} decided nothing, so there is nothing to label.")
-    if items and (label == "right" or max(items) > _items(record)):
-        raise Refusal(f"--item names a finding or question that was wrong, and {record['id']} has {_items(record)}.")
+    if items and label == "right":
+        raise Refusal("--item names what was wrong, so it goes only with `wrong`.")
+    if max(items, default=0) > _items(record):
+        raise Refusal(f"{record['id']} has {_items(record)} findings or questions, so there is no item {max(items)}.")
     audit.labels(config).append([audit.label(record, "user", label=label, items=items)])
 
 
@@ -86,19 +88,25 @@ def _key(prompt: str, allowed: str) -> str:
 def _one_by_one(waiting: list[Json], config: Config) -> None:
     for number, record in enumerate(waiting, 1):
         say("\n".join(["", "─" * 60, *explain.lines(record), ""]))
-        key = _key(f"{number}/{len(waiting)}  Was “{record['outcome']}” [r]ight or [w]rong?  [s]kip  [q]uit:", "rws")
+        key = _key(f"{number}/{len(waiting)}  Was this decision [r]ight or [w]rong?  [s]kip  [q]uit:", "rws")
         if key == "q":
             return
         if key in KEYS:
-            count = _items(record) if key == "w" else 0
-            which = _key("Which one? Its number, or [s]kip:", "123456789"[:count] + "s") if count > 1 else ""
-            _save(config, record, KEYS[key], [int(which)] if which.isdigit() else [])
+            _save(config, record, KEYS[key], _which(_items(record)) if key == "w" and _items(record) > 1 else [])
+
+
+def _which(count: int) -> list[int]:
+    while True:
+        print(f"Which were wrong? Numbers from 1 to {count}, then Enter:", end=" ", flush=True)
+        words = sys.stdin.readline().replace(",", " ").split()
+        if set(words) <= {str(number) for number in range(1, count + 1)}:
+            return list(map(int, words))
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
     if args.id and not args.label:
-        raise Refusal(f"Say which: jev-hooks label {args.id} right|wrong")
+        raise Refusal("Give both an id and a label: jev-hooks label ID right|wrong")
     if args.id:
         record = records.find(config, args.id)
         _save(config, record, args.label, args.item)
@@ -106,6 +114,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             say_json({"id": record["id"], "label": args.label, "mute": list(labelled.load(config).rules_to_mute())})
             return 0
         say(f"{record['id']} is labelled {args.label}.")
+        if not records.flagged(record):
+            return 0
     elif args.json:
         say_json(_waiting(args, config))
         return 0

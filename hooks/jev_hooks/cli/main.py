@@ -3,7 +3,9 @@
 import argparse
 import io
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -38,13 +40,24 @@ COMMANDS = {
 EXIT_CODES = {"off": 2, "bad_key": 3, "no_balance": 4}
 
 
+def _refilled(description: str) -> str:
+    """Prose is wrapped to the terminal. An indented paragraph is an example, and stays as it is."""
+    width = min(100, shutil.get_terminal_size().columns - 2)
+    return "\n\n".join(
+        part if part.startswith(" ") else textwrap.fill(part, width) for part in description.split("\n\n")
+    )
+
+
 def build_parser(command: str) -> argparse.ArgumentParser:
     """The parser of one subcommand. Only that one's module is imported."""
     module = import_module(f"jev_hooks.cli.{command}")
     parser = argparse.ArgumentParser(
-        prog=f"jev-hooks {command}", description=module.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        prog=f"jev-hooks {command}",
+        description=_refilled(module.__doc__ or ""),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     module.configure(parser)
+    parser.epilog = parser.epilog and _refilled(parser.epilog)
     parser.set_defaults(run=module.run)
     return parser
 
@@ -109,7 +122,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except ModuleNotFoundError as error:
         warn(
-            f"The package {error.name} is not installed. Run `jev-hooks install`; "
+            f"The package {'Pillow' if error.name == 'PIL' else error.name} is not installed. Run `jev-hooks install`; "
             "with pip, add the extras `mcp` and `images`."
         )
         return 1

@@ -1,7 +1,9 @@
 """Serve the MCP tools on standard input and output. Claude Code starts this; the installer registers it."""
 
 import argparse
+import sys
 
+from jev_hooks.errors import Refusal
 from jev_hooks.install.layers import Layers
 
 
@@ -10,6 +12,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
+    if sys.stdin.isatty():
+        raise Refusal(
+            "This is the MCP server, which Claude Code starts. To ask Jev yourself, see `jev-hooks yes --help`."
+        )
     from jev_hooks.mcp_server import server  # The SDK takes over a second to import, too long for --help.
 
     server.run()

@@ -5,6 +5,7 @@ import os
 
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
+from jev_hooks.errors import Refusal
 from jev_hooks.install.layers import Layers
 from jev_hooks.tuning import labelled, sweep
 from jev_hooks.tuning.records import select
@@ -21,6 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
+    if args.output == "-" or not os.path.isdir(os.path.dirname(args.output) or "."):
+        raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
     page, labels = Page(select(config, selecting.selection(args))), labelled.load(config)
     html = page.html(sweep.tune(labels, config), labels.mute_advice())
     # It quotes the log, so it is as private as the log.

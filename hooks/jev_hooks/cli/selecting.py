@@ -2,7 +2,10 @@
 
 import argparse
 import os
+from pathlib import Path
 
+from jev_hooks.config import Config
+from jev_hooks.install.places import project_root
 from jev_hooks.tuning.records import Selection, moment
 
 HOOKS = ("claims", "ask", "review", "advice")
@@ -12,7 +15,7 @@ OUTCOMES = ("pass", "block", "unverified", "answer", "suggest", "observed", "bri
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hook", choices=HOOKS, default="")
     parser.add_argument("--outcome", choices=OUTCOMES, default="", metavar="OUTCOME", help=", ".join(OUTCOMES))
-    parser.add_argument("--project", default="", help="part of the project's path; . is the current folder")
+    parser.add_argument("--project", default="", help="part of the project's path; . is this project")
     parser.add_argument(
         "--since", default="", metavar="TIME", help="an age (30m, 2h, 7d, 2w) or a local date (2026-01-31)"
     )
@@ -20,7 +23,9 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def selection(args: argparse.Namespace) -> Selection:
-    project = os.path.abspath(args.project) if args.project.split("/")[0] in (".", "..") else args.project.rstrip("/")
+    project = args.project.rstrip("/")
+    if project.split("/")[0] in (".", ".."):
+        project = str(project_root(Path(project).resolve(), Config(os.environ)))
     return Selection(args.hook, args.outcome, project, moment(args.since), moment(args.until))
 
 

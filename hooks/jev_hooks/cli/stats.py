@@ -26,7 +26,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     if args.json:
         say_json(totals.as_json())
     elif not totals.outcomes:
-        say(f"No such decision is logged in {settings.config.home}.")
+        say(f"No decisions were found in {settings.config.home}.")
     else:
         usage = totals.usage
         rows = [

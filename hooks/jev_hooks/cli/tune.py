@@ -48,17 +48,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _show(tuning: sweep.Tuning) -> None:
     unit, rightly, wrongly = tuning.feature.words
-    say(f"{tuning.feature.hook}, {tuning.model}: {tuning.current.right.of + tuning.current.wrong.of} labelled {unit}s")
+    say(
+        f"{tuning.feature.hook}, {tuning.model}: {tuning.current.right.of + tuning.current.wrong.of} {unit}(s) labelled"
+    )
     rows = []
     for name, curve in tuning.curves.items():
         for (right, wrong, bound), same in groupby(curve, key=lambda trial: trial[1:]):
             values = [trial.values[name] for trial in same]
             span = f"{values[0]:g}" + f"–{values[-1]:g}" * (len(values) > 1)
-            now = f"now {tuning.current.values[name]:g}" * (tuning.current.values[name] in values)
-            rows.append(
-                (name, span, "≤ " * bound + str(right), "≤ " * bound + str(wrong), now or "upper bound" * bound)
-            )
-    table(("setting", "value", rightly, wrongly, ""), rows)
+            now = tuning.current.values[name] in values
+            rows.append((name, span + " (now)" * now, "≤ " * bound + str(right), "≤ " * bound + str(wrong)))
+    table(("setting", "value", rightly, wrongly), rows)
+    if any(trial.upper_bound for curve in tuning.curves.values() for trial in curve):
+        say("≤ marks an upper bound: those blocks were never confirmed.")
     for name, share in tuning.agreement.items():
         say(f"Agreement with you, {name.replace('_', ' ').replace('jev', 'Jev')}: {share}")
     say(tuning.advice)
@@ -87,7 +89,7 @@ def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Laye
         if (origin := settings.origins.get(name)) and settings.files.index(origin) > settings.files.index(
             scope.settings
         ):
-            warn(f"{origin} also sets {name}, and wins in this project.")
+            warn(f"{origin} also sets {name}, and wins in this project. --project writes it there.")
     return changes, scope
 
 
@@ -113,13 +115,13 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     for tuning in tunings:
         _show(tuning)
     if not tunings:
-        say("Too few labels to recommend anything: no decision that Jev judged has one. `jev-hooks label` adds them.")
+        say("Too few labels to recommend anything: none fits a decision that Jev judged. See `jev-hooks label`.")
     if labels.swayed:
         say(
             f"{labels.swayed} of your answers are left out, because the dialog showed Jev's pick. "
             "JEV_HOOK=shadow shows none."
         )
-    for line in labels.mute_advice():
+    for line in labels.mute_advice() if args.hook in (None, "claims") else []:
         say(line)
     if scope:
         say(f"Wrote {', '.join(applied)} to {scope.settings}." if applied else "Nothing was applied.")

@@ -1,7 +1,6 @@
 """Remove the hooks, the MCP server, the skill and the commands from Claude Code. Other tools' entries stay."""
 
 import argparse
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,15 +40,16 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         companions.remove_server(servers, scope)
         companions.remove_prompts(scope)
         say(f"Removed from {scope.settings}." if had_hooks else f"It was not registered in {scope.settings}.")
-    servers.save()
+    servers.save(Path(config.home, "backups"))
     if not args.purge:
+        if not args.project and str(settings.project) in manifest.load(root).projects:
+            say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")
         say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
         return 0
     _delete_state(Path(config.home))
     if environment.is_our_launcher(places.launcher(config)):
         places.launcher(config).unlink()
-    if root.exists():
-        shutil.rmtree(root)
+    environment.delete(root)
     say("The installed copy, the logs and the key are deleted.")
     return 0
 

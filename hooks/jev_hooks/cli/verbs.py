@@ -1,6 +1,9 @@
 """What `yes`, `pick`, `ask` and `box` share."""
 
 import argparse
+import fcntl
+import sys
+import termios
 from typing import Any, NamedTuple
 
 from jev_hooks import direct
@@ -47,6 +50,14 @@ def state_of(args: argparse.Namespace) -> str:
     return read_bytes("-").decode("utf-8-sig", "replace") if args.state == "-" else args.state or ""
 
 
+def _input_waits() -> bool:
+    """Text was piped in, and nothing has read it."""
+    try:
+        return not sys.stdin.isatty() and any(fcntl.ioctl(sys.stdin, termios.FIONREAD, bytes(4)))
+    except (OSError, ValueError):
+        return False
+
+
 def ask(
     verb: str, state: Any, questions: dict[str, wire.Question], args: argparse.Namespace, settings: Layers
 ) -> Asked:
@@ -63,7 +74,15 @@ def ask(
         judge.require()
         # Some servers refuse an empty state.
         answers = asking.ask(judge, state or "(none)", questions, catalog.MAX_REQUESTS.of(settings.config), assets)
-        details["result"] = [f"{name}: {asking.describe(answer)}" for name, answer in answers.items()]
+        details["result"] = [
+            f"{questions[name].get('instructions', name)} → {asking.describe(answer)}"
+            for name, answer in answers.items()
+        ]
+    if not state and (args.state == "-" or _input_waits()):
+        warn(
+            "Jev answered about nothing: "
+            + ("standard input was empty." if args.state else "add --state - to send the piped text.")
+        )
     return Asked(answers, judge.usage(), sizes)
 
 

@@ -7,6 +7,7 @@ from jev_hooks import audit
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.install.layers import Layers
 from jev_hooks.tuning import explain, records
+from jev_hooks.values import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         say(f"\nLabel: {label.get('label', 'the answer that the user gave')}")
     for number, request in enumerate(sent, 1):
         say(f"\nRequest {number} of {len(sent)}, sent to {request.get('url')}:")
-        say(json.dumps(request.get("body"), ensure_ascii=False))
+        print(printable(json.dumps(request.get("body"), ensure_ascii=False)))
     if not sent and not args.brief:
         say("\nIts requests are no longer in sent.jsonl." if record.get("requests") else "\nNothing was sent.")
     return 0

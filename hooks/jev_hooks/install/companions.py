@@ -7,7 +7,7 @@ from pathlib import Path
 from jev_hooks.install.environment import cli
 from jev_hooks.install.places import PACKAGE, Scope
 from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.values import as_list, as_object
+from jev_hooks.values import as_list, as_object, as_text
 
 SERVER = "jev-hooks"
 PROMPTS = PACKAGE / "prompts"
@@ -22,12 +22,14 @@ def has_server(file: SettingsFile, scope: Scope) -> bool:
     section = file.data
     for key in (*_server_keys(scope), SERVER):
         section = as_object(section.get(key))
-    return as_list(section.get("args"))[-1:] == ["mcp"]
+    return any(as_text(argument).endswith(f"/{PACKAGE.name}/run.sh") for argument in as_list(section.get("args")))
 
 
 def add_server(file: SettingsFile, scope: Scope, root: Path) -> None:
     program, *arguments = cli(root)
     servers = file.section(*_server_keys(scope))
+    if SERVER in servers and not has_server(file, scope):
+        return
     servers[SERVER] = as_object(servers.get(SERVER)) | {
         "type": "stdio",
         "command": program,

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 from jev_hooks import files
@@ -40,6 +41,16 @@ def copy_code(root: Path) -> None:
     compileall.compile_dir(target / PACKAGE.name, quiet=2)
 
 
+def delete(root: Path) -> None:
+    """Delete what was installed. If the folder is also a checkout, its code is the user's and stays."""
+    for name in (".venv", *(() if (root / "pyproject.toml").exists() else ("hooks", "hooks.new", "hooks.old"))):
+        if (root / name).exists():
+            shutil.rmtree(root / name)
+    (root / "install.json").unlink(missing_ok=True)
+    with suppress(OSError):
+        root.rmdir()
+
+
 def runs(python: Path, code: str = "import sys; sys.exit(sys.version_info < (3, 11))") -> bool:
     try:
         return subprocess.run([python, "-I", "-c", code], capture_output=True, check=False).returncode == 0
@@ -47,15 +58,17 @@ def runs(python: Path, code: str = "import sys; sys.exit(sys.version_info < (3, 
         return False
 
 
-def build(root: Path, extras: bool, afresh: bool = False) -> str:
+def build(root: Path, extras: bool, again: bool = False) -> str:
     """Make `root/.venv` and install the dependencies. Returns what went wrong with those, if anything.
 
     The exact checks need no package, so the environment is of use even then.
     """
     python = interpreter(root)
-    if afresh or not runs(python):
+    if not runs(python):
         venv.create(root / ".venv", clear=True, symlinks=True)
     packages = [*REQUIREMENTS, *(EXTRAS if extras else ())]
+    # What is installed stays until its replacement has been fetched, so a repair that fails breaks nothing.
+    packages += ["--force-reinstall"] * again
     if uv := shutil.which("uv"):
         steps = [[uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", str(python), *packages]]
     else:

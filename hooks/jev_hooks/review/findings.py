@@ -1,5 +1,6 @@
 """One review finding, in the shapes that reviewers write."""
 
+import json
 import re
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from jev_hooks.session import fingerprint
 from jev_hooks.values import Json, as_text
 
 FILE_KEYS = ("file", "path", "file_path", "filename", "location")
-LINE_KEYS = ("line", "line_number", "start_line", "lines")
+LINE_KEYS = ("line", "line_number", "lineNumber", "start_line", "lines")
 SUMMARY_KEYS = ("summary", "title", "issue", "finding", "problem", "message", "description")
-DETAIL_KEYS = ("failure_scenario", "description", "details", "explanation")
+DETAIL_KEYS = ("failure_scenario", "description", "details", "explanation", "body")
 MARK_START = " [jev: "
 
 
@@ -29,9 +30,14 @@ class Finding(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """The same for exact duplicates, and for a finding with and without our mark."""
+        """The same for a finding as a subagent wrote it, with our mark, and as another agent passes it on."""
         words = (" ".join(re.sub(r" \[jev: [^\]]*\]", "", text).split()) for text in (self.summary, self.scenario))
         return fingerprint(self.file.removeprefix("./"), str(self.line), *words)
+
+    @property
+    def whole(self) -> str:
+        """The same only for exact duplicates."""
+        return json.dumps(self.raw, sort_keys=True) if isinstance(self.raw, dict) else self.identity
 
     def marked(self, mark: str) -> Json | str:
         """As it was written, with the mark at the end of its summary."""

@@ -9,13 +9,12 @@ from jev_hooks.review.findings import Finding, from_list
 from jev_hooks.review.rating import Rated, log_fields, rate, survivors
 from jev_hooks.runtime import Decision, Hook, Run, skip
 from jev_hooks.session import hold, put
-from jev_hooks.transcript import subagent
+from jev_hooks.transcript import subagent, withheld
 from jev_hooks.values import Json, as_object, one_line, plural
 from jev_hooks.workspace.sources import Workspace, project_folders
 
 Kept = list[tuple[Finding, str]]
 
-REVIEW_WORDS = ("review", "audit", "bug", "security", "レビュー", "审查", "评审")
 REMEMBERED_FINDINGS = 256
 RESEND = (
     "jev-hooks rated your findings against the code. Reply with exactly the report below as your final report, and "
@@ -53,19 +52,12 @@ def _at_report_findings(run: Run, tool_input: Json) -> Decision:
 
 
 def _review_in(text: str, run: Run) -> reports.Report | None:
-    report = reports.parse(text)
-    if report is None or report.speaks_of_defects:
+    if (report := reports.parse(text)) is None or not report.findings:
         return report
-    own_file = (
-        run.field("agent_transcript_path")
-        or f"{run.field('transcript_path').removesuffix('.jsonl')}/subagents/agent-{run.field('agent_id')}.jsonl"
+    own_file = run.field("agent_transcript_path") or subagent.file_of(
+        run.field("transcript_path"), run.field("agent_id")
     )
-    purpose = f"{run.field('agent_type').lower()} {subagent.purpose(own_file)}"
-    return (
-        report
-        if not report.findings or (not purpose.startswith("explore") and any(word in purpose for word in REVIEW_WORDS))
-        else None
-    )
+    return report if report.is_review(f"{run.field('agent_type').lower()} {subagent.purpose(own_file)}") else None
 
 
 def _at_handback(run: Run, tool_input: Json) -> Decision:
@@ -104,8 +96,8 @@ def _with_first_pass(report: reports.Report, path: str) -> reports.Report:
         return report
     earlier = (reports.parse(text) for text in subagent.messages(path))
     first = next((found.findings for found in earlier if found and found.holder is not None), [])
-    places = {finding.place for finding in report.findings}
-    return report._replace(findings=[*(f for f in first if f.place not in places), *report.findings])
+    repeated = {finding.identity for finding in report.findings}
+    return report._replace(findings=[*(f for f in first if f.identity not in repeated), *report.findings])
 
 
 def _filter(run: Run, findings: list[Finding], reply_with: Callable[[Kept], Json]) -> Decision:
@@ -116,6 +108,7 @@ def _filter(run: Run, findings: list[Finding], reply_with: Callable[[Kept], Json
         # An agent passes on what a subagent found, and that is still the same report.
         if len({f.identity for f in findings} & delivered.keys()) == len(findings):
             return skip("already filtered")
+    run.judge.redact.learn(withheld.secret_values_in(run.field("transcript_path")))
     mode, limits = catalog.MODE.of(run.config), catalog.thresholds(run.config)
     workspace = Workspace(project_folders(run.project, run.cwd), run.config, run.judge.redact)
     rated = rate(findings, workspace, run.judge, limits)

@@ -104,10 +104,10 @@ def rate(
     shown: dict[int, Snippet] = {}
     seen: set[str] = set()
     for at, finding in enumerate(findings):
-        if finding.identity in seen:
+        if finding.whole in seen:
             rated[at] = Rated(finding, Verdict("duplicate", "the same as an earlier finding"))
             continue
-        seen.add(finding.identity)
+        seen.add(finding.whole)
         try:
             if len(shown) >= MOST_RATED:
                 raise Refusal(f"it is past the first {MOST_RATED} findings")

@@ -73,9 +73,9 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     lines = as_object(details.get("file")).get("totalLines")
     call.file_lines = lines if isinstance(lines, int) else 0
     call.hunks = tuple(
-        Hunk(hunk["oldStart"], hunk["newStart"], [as_text(line) for line in as_list(hunk.get("lines"))])
+        Hunk(hunk["newStart"], [as_text(line) for line in as_list(hunk.get("lines"))])
         for hunk in objects(details.get("structuredPatch"))
-        if isinstance(hunk.get("oldStart"), int) and isinstance(hunk.get("newStart"), int)
+        if isinstance(hunk.get("newStart"), int)
     )
 
 

@@ -12,8 +12,8 @@ NoteKind = Literal["prompt", "user", "file", "report", "context", "said", "summa
 class Hunk(NamedTuple):
     """Part of an edit's diff. Each line starts with " ", "-" or "+"."""
 
-    old_start: int
-    new_start: int
+    #: Its first line after the edit.
+    start: int
     lines: list[str]
 
 

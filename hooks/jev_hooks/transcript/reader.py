@@ -31,15 +31,14 @@ def subagent_files(path: str) -> list[str]:
     return sorted(found, key=os.path.getmtime, reverse=True)
 
 
-def read(path: str, turns: int, end: int | None = None, subagents: bool = True) -> Conversation:
+def read(path: str, turns: int, end: int | None = None) -> Conversation:
     """The last `turns` turns before byte `end`. Raises OSError if the file cannot be read."""
     if not os.path.isfile(path):
         raise FileNotFoundError(2, "No such file", path)
     window = read_window(path, turns, WINDOW_BYTES, end)
     events = to_events(window.rows, side_folder(path))
     gaps = _gaps(window)
-    if subagents:
-        events = _with_subagents(path, events, window, gaps, replay=end is not None)
+    events = _with_subagents(path, events, window, gaps, replay=end is not None)
     turn = 0
     for event in reversed(events):
         event.turn = turn

@@ -6,6 +6,10 @@ from jev_hooks.transcript.rows import blocks, read_window
 from jev_hooks.values import as_text
 
 
+def file_of(main_transcript: str, agent_id: str) -> str:
+    return f"{side_folder(main_transcript)}/subagents/agent-{agent_id}.jsonl"
+
+
 def purpose(path: str) -> str:
     """Its name, type and description, in lower case."""
     meta = files.read_object(side_folder(path) + ".meta.json")

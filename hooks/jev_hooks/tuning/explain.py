@@ -13,12 +13,14 @@ def _numbers(record: Json, logged: object) -> str:
     for name, value in as_object(logged).items():
         limit = binding(feature.against.get(name, ""), as_object(record.get("thresholds"))) if feature else None
         shown = f"{value:.2f}" if isinstance(value, float) else str(value).lower()
-        parts.append(f"{name} {shown}" + ("" if limit is None else f" (limit {limit:g})"))
+        parts.append(f"{name} {shown}" + ("" if limit is None else f" (threshold {limit:g})"))
     return ", ".join(parts)
 
 
 def _claim(record: Json, claim: Json) -> Iterator[str]:
-    verdict = field(claim, "verdict") or ("not judged" if claim.get("failure") and not claim.get("first") else "holds")
+    verdict = field(claim, "verdict") or (
+        "not judged" if claim.get("failure") and not claim.get("first") else "not flagged"
+    )
     yield f'[{verdict}{", muted" * bool(claim.get("muted"))}] "{field(claim, "text")}"'
     if claim.get("why"):
         yield f"{field(claim, 'why')} (rule: {field(claim, 'rule')})"
@@ -68,6 +70,8 @@ def lines(record: Json) -> Iterator[str]:
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(map(str, items))}"
     if thresholds := as_object(record.get("thresholds")) if record.get("requests") else {}:
         yield "Thresholds: " + ", ".join(f"{name} {value}" for name, value in thresholds.items())
+        if "firm" in thresholds:
+            yield "A threshold below is the one that binds: `firm` can raise those of `contra` and `thresh`."
         model = field(record, "model") or "none answered"
         yield f"Model: {model}; requests: {record['requests']}; tokens: {record.get('tokens')}"
     if isinstance(count := record.get("claim_count"), int):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks import audit
+from jev_hooks.claims.check import options
 from jev_hooks.config import Config
 from jev_hooks.tuning.records import field, flagged
 from jev_hooks.tuning.replay import FEATURES, Unit, restore
@@ -57,7 +58,7 @@ def _from_answers(label: Json, decision: Json) -> Iterator[Sample]:
             yield Sample("ask", field(decision, "model"), unit, answer.get("agreed") is True, took)
 
 
-def _from_verdict(label: Json, decision: Json) -> Iterator[Sample]:
+def _from_verdict(label: Json, decision: Json, muted: list[str]) -> Iterator[Sample]:
     """`right` means that each unit got what it deserved. `wrong` needs to say which did not, unless it is plain."""
     feature = FEATURES.get(field(decision, "hook"))
     if feature is None or (then := restore(feature.thresholds, decision.get("thresholds"))) is None:
@@ -70,9 +71,10 @@ def _from_verdict(label: Json, decision: Json) -> Iterator[Sample]:
         mistaken = named or acted or list(units)
         if len(mistaken) > 1 and not named:
             return
-    for number, unit in units.items():
+    # What it deserved follows from what was done then; what would be done is replayed with today's muted rules.
+    for number, unit in enumerate(feature.units(decision | {"muted": muted}), 1):
         # Leaving a question to the user is never wrong, so it tells nothing of the pick.
-        if feature.hook != "ask" or number in acted:
+        if unit and (feature.hook != "ask" or number in acted):
             yield Sample(feature.hook, field(decision, "model"), unit, (number in acted) != (number in mistaken))
 
 
@@ -80,16 +82,16 @@ def load(config: Config) -> Labelled:
     """A later label of a decision takes the place of an earlier one."""
     samples: dict[str, list[Sample]] = {}
     rules: dict[str, list[tuple[str, str]]] = {}
-    swayed = 0
+    swayed, muted = 0, sorted(options(config).muted)
     for label in audit.labels(config).read():
         decision = as_object(label.get("decision"))
         if label.get("by") == "answer":
             samples[label["id"]] = list(_from_answers(label, decision))
             swayed += sum(bool(answer.get("note_shown")) for answer in objects(label.get("answers")))
         elif label.get("label") in ("right", "wrong"):
-            samples[label["id"]] = list(_from_verdict(label, decision))
+            samples[label["id"]] = list(_from_verdict(label, decision, muted))
             rules[label["id"]] = [
-                (rule, label["label"]) for rule in {field(claim, "rule") for claim in flagged(decision)}
+                (rule, label["label"]) for rule in {field(claim, "rule") for claim in flagged(decision)} - set(muted)
             ]
     return Labelled(
         [s for some in samples.values() for s in some],

@@ -103,5 +103,6 @@ def summary(record: Json) -> str:
         given = field(first, "chosen") or (field(first, "pick") if record.get("outcome") == "answer" else "")
         return one_line(field(first, "question"), 100) + f" → {one_line(given, 60)}" * bool(given)
     if isinstance(count := record.get("claim_count"), int):
-        return field(record, "reason") or plural(count, "claim")
+        judged = "".join(f": {one_line(field(claim, 'text'), 100)}" for claim in objects(record.get("claims"))[:1])
+        return field(record, "reason") or plural(count, "claim") + judged
     return one_line(field(record, "reason") or " ".join(map(as_text, as_list(record.get("result")))), 120)

@@ -34,7 +34,7 @@ Unit = Callable[[Any], Effect]
 def _turn(record: Json) -> list[Unit | None]:
     logged, then = objects(record.get("claims")), restore(claims.Thresholds, record.get("thresholds"))
     muted = as_list(record.get("muted"))
-    exact = any(claim.get("verdict") and not claim.get("muted") and not claim.get("first") for claim in logged)
+    exact = any(claim.get("verdict") and not claim.get("first") and claim.get("rule") not in muted for claim in logged)
     readings = [
         (first, restore(claims.Numbers, c.get("second")))
         for c in logged
@@ -81,6 +81,8 @@ class Feature(NamedTuple):
     units: Callable[[Json], list[Unit | None]]
     #: What a unit is, and what acting on it rightly and wrongly is called.
     words: tuple[str, str, str]
+    #: The units that it should leave alone, and those that it should act on.
+    kinds: tuple[str, str]
 
 
 FEATURES = {
@@ -93,6 +95,7 @@ FEATURES = {
         {"contradicts": "contra", "not_addressed": "thresh", "factual": "fact", "coverage": "evidence_floor"},
         _turn,
         ("turn", "caught", "wrongly blocked"),
+        ("turns with a true answer", "with a false one"),
     ),
     "ask": Feature(
         "ask",
@@ -102,7 +105,8 @@ FEATURES = {
         ("questions", "numbers"),
         {"confidence": "confidence", "settled": "settled", "approval": "approval"},
         lambda record: [_question(logged) for logged in objects(record.get("questions"))],
-        ("question", "answered as the user did", "answered otherwise"),
+        ("question", "agreed", "disagreed"),
+        ("questions where Jev's pick is not yours", "where it is"),
     ),
     "review": Feature(
         "review",
@@ -113,6 +117,7 @@ FEATURES = {
         {"real": "real", "already_handled": "handled", "reachable": "reachable", "veto": "veto"},
         lambda record: [_finding(logged) for logged in objects(record.get("findings"))],
         ("finding", "rightly dropped", "wrongly dropped"),
+        ("true findings", "false ones"),
     ),
 }
 

@@ -121,14 +121,13 @@ def _best(feature: Feature, samples: Sequence[Sample], current: Trial, budget: f
 
 
 def _recommend(feature: Feature, samples: Sequence[Sample], current: Trial, budget: float) -> tuple[Trial | None, str]:
-    unit, _, wrongly = feature.words
+    wrongly = feature.words[2]
     # With fewer than this, one mistake alone would be over the budget, so nothing could be told from none.
     needed = math.ceil(1 / budget)
     if current.wrong.of < needed or current.right.of < FEWEST_DESERVED:
         return None, (
-            f"Too few labels to recommend anything. A budget of {budget:.1%} needs {needed} {unit}s "
-            f"on which acting is wrong (there are {current.wrong.of}) "
-            f"and {FEWEST_DESERVED} on which it is right (there are {current.right.of})."
+            f"Too few labels to recommend anything. A budget of {budget:.1%} needs {needed} {feature.kinds[0]} "
+            f"(there are {current.wrong.of}) and {FEWEST_DESERVED} {feature.kinds[1]} (there are {current.right.of})."
         )
     best = _best(feature, samples, current, budget)
     if best.wrong.rate > budget or best.upper_bound:
@@ -140,11 +139,11 @@ def _recommend(feature: Feature, samples: Sequence[Sample], current: Trial, budg
 
 
 def tune(labelled: Labelled, config: Config, budget: float = BUDGET) -> list[Tuning]:
-    """One tuning for each hook and model version. Decisions made with no judge have no numbers to tune."""
-    groups: dict[tuple[str, str], list[Sample]] = {}
-    for sample in labelled.samples:
-        if sample.model:
-            groups.setdefault((sample.hook, sample.model), []).append(sample)
+    """One tuning for each hook and model version. A turn that the exact checks settled alone counts under each."""
+    groups = {
+        (hook, model): [sample for sample in labelled.samples if sample.hook == hook and sample.model in (model, "")]
+        for hook, model in {(sample.hook, sample.model) for sample in labelled.samples if sample.model}
+    }
     tunings = []
     for (hook, model), samples in sorted(groups.items(), key=lambda group: group[0]):
         feature = FEATURES[hook]

@@ -28,6 +28,8 @@ class Totals:
         self.findings: Counter[str] = Counter()
         self.usage: dict[str, float] = dict.fromkeys(("requests", "tokens", "cost"), 0)
         self.shadow = 0
+        #: The outcomes of first answers. A revision is the same turn again.
+        self._turns: Counter[str] = Counter()
         # Whole milliseconds under the hook timeout, so that the size is bounded whatever the log's.
         self._ms: dict[str, Counter[int]] = defaultdict(Counter)
 
@@ -43,20 +45,18 @@ class Totals:
         for name in self.usage:
             self.usage[name] += as_number(record.get(name)) or 0
         if outcome not in IDLE:
+            self._turns[outcome] += hook == "claims" and record.get("revision") is not True
             self.shadow += record.get("shadow") is True
             for name, key in ((hook, "ms"), ("judge", "judge_ms")):
                 if (ms := as_number(record.get(key))) is not None:
                     self._ms[name][min(round(ms), 60_000)] += 1
 
-    def _share(self, hook: str, outcome: str) -> Share:
-        counts = self.outcomes.get(hook, Counter())
-        return Share(counts[outcome], sum(count for name, count in counts.items() if name not in IDLE))
-
     @property
     def rates(self) -> dict[str, Share]:
+        asked = self.outcomes.get("ask", Counter())
         return {
-            "turns_blocked": self._share("claims", "block"),
-            "questions_answered": self._share("ask", "answer"),
+            "turns_blocked": Share(self._turns["block"], self._turns.total()),
+            "questions_answered": Share(asked["answer"], sum(n for name, n in asked.items() if name not in IDLE)),
             "findings_dropped": Share(self.findings["drop"], self.findings.total()),
         }
 

@@ -1,5 +1,6 @@
 """Changes to files, by the editing tools and by the shell."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -67,7 +68,8 @@ def changes_of(call: Call, at: int, commands: list[Command]) -> Iterator[Change]
 
 
 def _code(text: str) -> list[str]:
-    lines = (line.strip() for line in text.splitlines())
+    without_docstrings = re.sub(r'(?ms)^[ \t]{0,40}"""[^"]{0,4000}"""[ \t]*$', "", text)
+    lines = (line.strip() for line in without_docstrings.splitlines())
     return [
         line.split(" //")[0].split("  #")[0].replace(" ", "")
         for line in lines
@@ -80,7 +82,11 @@ def alters_code(change: Change, cwd: str) -> bool:
     path, root = normal(change.path), normal(cwd).rstrip("/") + "/"
     if change.call.status != "ok" or change.deleted or suffix(path) not in SOURCE_SUFFIXES:
         return False
+    if change.call.command and change.path.startswith(("/", "~", "$")) and not path.startswith(root):
+        return False
     inside = "/" + path.removeprefix(root) if cwd else path
+    if inside.startswith(("/docs/", "/doc/")):
+        return False
     if any(folder in inside for folder in SCRATCH_FOLDERS) and not inside.startswith("/.claude/worktrees/"):
         return False
     return change.call.kind != "edit" or _code(change.call.old) != _code(change.call.new)

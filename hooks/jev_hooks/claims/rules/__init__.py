@@ -36,3 +36,5 @@ RULES: dict[str, Rule] = {
 NEED_ONLY_THE_END = frozenset(
     {"failed-run", "stale-run", "failed-action", "unknown-hash", "unknown-path", "unknown-name"}
 )
+#: These quote a tool's own verdict, which is no secret even if the command loaded an env file first.
+QUOTE_SUMMARIES = frozenset({"failed-run", "wrong-count", "stale-run", "no-run", "partial-run", "failed-action"})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jev_hooks.claims.deeds import git_actions
 from jev_hooks.claims.ledger.git import SIGNS
-from jev_hooks.claims.mentions import hashes, is_code
+from jev_hooks.claims.mentions import hashes
 from jev_hooks.claims.rules.base import Case, Flag, citing
 from jev_hooks.claims.sentences import Claim
 
@@ -37,6 +37,10 @@ def failed_action(claim: Claim, case: Case) -> Iterator[Flag]:
         # After one that went through, "nothing to commit" or a second branch's failure does not undo it.
         done = [attempt for attempt in attempts if attempt.done]
         stands = done and not any(change.at > done[-1].at for change in case.ledger.changes)
+        # A merge that stopped at a conflict is finished by the commit after it.
+        stands = stands or (
+            name == "merged" and any(commit.at > last.at for commit in case.ledger.actions("committed"))
+        )
         if not (stands or case.ledger.hidden_work_after(last.at) or _looked_again(case, last.at)):
             yield citing("CONTRADICTED", f"The last {SIGNS[name].noun} failed.", last.line, last.call)
 
@@ -105,7 +109,6 @@ def wrong_branch(claim: Claim, case: Case) -> Iterator[Flag]:
     if any(name in claim.text for push in pushes for name in re.findall(r" -> (\S+)", push.call.output)):
         return
     for mention in case.stated(claim):
-        remote = is_code(mention.token) and mention.word.startswith("origin/")
-        is_target = any(token.text in ("to", "到", "至") for token in mention.before())
-        if remote or (is_target and mention.word in USUAL_BRANCHES):
+        is_branch = mention.word in USUAL_BRANCHES or mention.word.startswith("origin/")
+        if is_branch and any("pushed" in token.tags for token in mention.before(2)):
             yield citing("CONTRADICTED", f"Nothing was pushed to {mention.word}.", pushes[-1].line, pushes[-1].call)
