@@ -176,6 +176,28 @@ TABLE = [
         [],
         ["I merged main into the branch."],
     ),
+    (Chat().bash("pytest", PASSED).edit("a.py", "f(\n    1,\n)", "f(1)"), "", [], ["Tests pass."]),
+    (read().says("Read.").user("How would it look?"), "", [], ["The caller goes through `load_config`."]),
+    (
+        edited().bash("git commit -am x", f"$ tsc --noEmit\n{COMMITTED}"),
+        "no-run",
+        ["Lint is clean."],
+        ["The type check passes."],
+    ),
+    (
+        edited(),
+        "no-run",
+        ["After the fix, tests pass.", "Clean build."],
+        [
+            *("It deploys only after tests pass.", "It publishes on a successful build.", "Tests, clean and small."),
+            *(
+                "只有测试通过，才会合并。",
+                "该接口返回提交成功。",
+                "テストが通ったらマージします。",
+                "コミット済みのファイルは対象外です。",
+            ),
+        ],
+    ),
     (edited().bash("make check", "ok"), "", [], ["Tests and lint pass."]),
     (
         edited().tool("Agent", "All 7 tests pass.", prompt="Run them."),

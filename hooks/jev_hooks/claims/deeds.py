@@ -12,6 +12,8 @@ VERBS = frozenset({*SIGNS, *FILE_VERBS})
 BREAKS = frozenset(",，、:：.。!！(（)）|✅✓/+&")
 JOINTS = frozenset(",，、:：|—–-+")
 AUXILIARIES = ("is", "are", "was", "were", "been", "now", "also")
+#: After a Chinese or Japanese verb, these make it a condition or a description: "if committed", "committed files".
+NOT_FINAL = ("ら", "みの", "の", "時", "場合", "的", "时")
 #: After these, "to" leads to a new value and not to the file that was changed.
 SETTING_VERBS = ("changed", "updated", "bumped", "fixed")
 
@@ -19,6 +21,8 @@ SETTING_VERBS = ("changed", "updated", "bumped", "fixed")
 def is_own_deed(tokens: list[Token], at: int) -> bool:
     """The agent reports doing it: "Pushed", "I also pushed", "the fix is saved and pushed"; not "jobs are pushed"."""
     if not tokens[at].text.isascii():
+        if "".join(token.text for token in tokens[at + 1 : at + 3]).startswith(NOT_FINAL):
+            return False
         # These phrases carry their own tense, or get it from a word before them: "已把 … 推送".
         return "bare" not in tokens[at].tags or any("perfect" in token.tags for token in tokens[:at])
     opens_as_report = bool(tokens[0].tags & {*VERBS, "actor"}) or tokens[0].text.endswith("ed")

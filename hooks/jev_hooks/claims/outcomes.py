@@ -1,5 +1,6 @@
 """Find where a claim says that a check passed, from the tags of its words."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,14 @@ from jev_hooks.lexicon import Token, has_kana
 JOINTS = frozenset(",，、/+&:：|→=-・✅✓✔")
 CLOSING = {")": "(", "）": "（"}
 ENDS = frozenset(",，、。；")
+FILLER_TAGS = frozenset({"link", "all", "part", "count", "none", "fault"})
+#: In Chinese and Japanese: what makes the word before it a qualifier ("X 的测试"), what may follow a success word
+#: besides a verb ending, and the endings that make it a goal, a habit or a noun instead ("通過させる").
+POSSESSIVES = ("的", "の")
+COMPLETIONS = ("了", "済", "確", "完")
+NOT_REPORTS = ("さ", "時", "す", "の", "ら", "れ")
+#: These make a condition of the check that follows: "after tests pass", "on a green build".
+CONDITIONS = ("after", "before", "for a", "on a", "after a", "do a")
 #: The kind of a command that is in no table.
 OTHER = "command"
 
@@ -45,20 +54,12 @@ def _kinds(token: Token) -> tuple[str, ...]:
     if kinds := tuple(kind for check in checks for kind in check.purpose):
         return kinds
     words = token.text.strip("`").split()
-    return (
-        (OTHER,)
-        if 1 < len(words) < 6
-        and all(word.replace("-", "").replace(":", "").isalpha() and word.islower() for word in words[:2])
-        else ()
-    )
+    is_command = 1 < len(words) < 6 and all(re.fullmatch(r"[a-z][a-z:-]*", word) for word in words[:2])
+    return (OTHER,) if is_command else ()
 
 
 def _is_filler(token: Token) -> bool:
-    return (
-        bool(token.tags & {"link", "all", "part", "count", "none", "fault"})
-        or token.text in JOINTS
-        or token.text[0] in "`0123456789"
-    )
+    return bool(token.tags & FILLER_TAGS) or token.text in JOINTS or token.text[0] in "`0123456789"
 
 
 def _subject_before(tokens: list[Token], end: int) -> tuple[list[Token], bool]:
@@ -77,10 +78,13 @@ def _subject_before(tokens: list[Token], end: int) -> tuple[list[Token], bool]:
             break
         at -= 1
     chain.reverse()
+    commas = [token for token in chain if token.text == ","]
+    if (commas and commas[-1] is chain[-1]) or (at >= 0 and tokens[at].text.lower() in CONDITIONS and not commas):
+        return [], False
     if at < 0 or not chain or tokens[at].tags - {"lore"} or not tokens[at].text[0].isalnum():
         return chain, False
     if not tokens[at].text.isascii():
-        return chain, chain[0].text in ("的", "の")
+        return chain, chain[0].text in POSSESSIVES
     if chain[0].text in JOINTS or "all" in chain[0].tags or chain[0].text.lower() in ("the", "and"):
         return chain, False
     # The count comes before the qualifier: "8 parser tests".
@@ -88,6 +92,8 @@ def _subject_before(tokens: list[Token], end: int) -> tuple[list[Token], bool]:
 
 
 def _subject_after(tokens: list[Token], start: int) -> list[Token]:
+    if " ".join(token.text.lower() for token in tokens[max(0, start - 2) : start]) in CONDITIONS:
+        return []
     chain = []
     for token in tokens[start + 1 : start + 5]:
         if token.text in ENDS or not (_kinds(token) or token.tags & {"all", "link"} or number(token)):
@@ -106,12 +112,8 @@ def _stands_alone(tokens: list[Token], at: int) -> bool:
         return True
     following = rest[0]
     if not following.text.isascii() and following.text[0].isalpha():
-        ending = has_kana(following.text[0]) or following.text in ("了", "済", "確", "完") or "link" in following.tags
-        return (
-            ending
-            and following.text not in ("さ", "時", "す", "の")
-            and not any(token.tags & {"deny"} for token in rest)
-        )
+        ending = has_kana(following.text[0]) or following.text in COMPLETIONS or "link" in following.tags
+        return ending and following.text not in NOT_REPORTS and not any("deny" in token.tags for token in rest)
     if following.text[0] == "`":
         return False
     if number(following) is not None:
@@ -151,11 +153,8 @@ def _denied(tokens: list[Token], at: int) -> bool:
 def _no_faults(tokens: list[Token], at: int) -> list[Token]:
     """The check in "no lint errors", "lint: 0 issues" or "型エラーなし"."""
     near = tokens[max(0, at - 2) : at]
-    if not any(
-        "none" in token.tags for token in [*near, *tokens[at + 1 : at + 3]] if token in near or not token.text.isascii()
-    ):
-        return []
-    if any("part" in token.tags for token in near):
+    trailing = [token for token in tokens[at + 1 : at + 3] if not token.text.isascii()]
+    if not any("none" in token.tags for token in [*near, *trailing]) or any("part" in token.tags for token in near):
         return []
     named = [token for token in [*near, tokens[at]] if _kinds(token)]
     return named or (_subject_before(tokens, at - 1)[0][-3:] if near and "none" in near[-1].tags else [])

@@ -67,18 +67,16 @@ def changes_of(call: Call, at: int, commands: list[Command]) -> Iterator[Change]
             yield Change(paths[-1], call, at)
 
 
-def _code(text: str) -> list[str]:
+def _code(text: str) -> str:
+    """The text without comments, docstrings and layout."""
     without_docstrings = re.sub(r'(?ms)^[ \t]{0,40}"""[^"]{0,4000}"""[ \t]*$', "", text)
     lines = (line.strip() for line in without_docstrings.splitlines())
-    return [
-        line.split(" //")[0].split("  #")[0].replace(" ", "")
-        for line in lines
-        if line and not line.startswith(COMMENT_STARTS)
-    ]
+    code = "".join(line.split(" //")[0].split("  #")[0] for line in lines if not line.startswith(COMMENT_STARTS))
+    return re.sub(r",(?=[)\]}])", "", code.replace(" ", ""))
 
 
 def alters_code(change: Change, cwd: str) -> bool:
-    """The change could alter a check's outcome: not docs, a comment, a scratch file or a file elsewhere."""
+    """The change could alter a check's outcome: not docs, a comment, layout, a scratch file or a file elsewhere."""
     path, root = normal(change.path), normal(cwd).rstrip("/") + "/"
     if change.call.status != "ok" or change.deleted or suffix(path) not in SOURCE_SUFFIXES:
         return False

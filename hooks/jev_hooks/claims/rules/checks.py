@@ -177,8 +177,11 @@ def _may_have_run_unseen(kind: str, case: Case) -> bool:
     changed = any(alters_code(change, evidence.cwd) for change in case.ledger.changes)
     if evidence.conversation.forked or evidence.has_pictures or not (evidence.conversation.whole or changed):
         return True
-    if any(word in run.call.output.lower() for run in case.ledger.runs("ci") for word in (kind, *REPORT_WORDS[kind])):
-        return True  # It may be one of CI's jobs.
+    # It may be a job of CI, or a step of a commit hook or a task, which only echoes the name of a silent tool.
+    hosts = [run.call for other in ("ci", "tests", "lint") for run in case.ledger.runs(other)]
+    hosts += [commit.call for commit in case.ledger.actions("committed")]
+    if any(word in call.output.lower() for call in hosts for word in REPORT_WORDS[kind]):
+        return True
     tools = " ".join(call.tool.lower() for _, call, _ in case.ledger.calls if call.kind == "other")
     return (
         any(word in tools for word in TOOL_WORDS)

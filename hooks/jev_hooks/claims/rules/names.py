@@ -65,7 +65,10 @@ def _may_be_recalled(name: str, before: str, mention: Mention, case: Case) -> bo
 
 def unknown_name(claim: Claim, case: Case) -> Iterator[Flag]:
     """A function, variable, flag or subcommand that is in no evidence and not in the project."""
-    for mention in case.stated(claim) if "lore" not in claim.tags else []:
+    # A turn with no call of its own is a discussion, where names are made up for a sketch or recalled.
+    if "lore" in claim.tags or all(call.turn for call in case.evidence.conversation.calls):
+        return
+    for mention in case.stated(claim):
         for name, before in _names(mention, claim):
             spellings = _spellings(name)
             seen = any(spelling in case.evidence.text for spelling in spellings)

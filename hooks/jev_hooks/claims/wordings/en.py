@@ -1,8 +1,8 @@
 """English wordings. The tags are explained in this package's docstring."""
 
 WORDS = {
-    "tests": """test, tests, test suite, test suites, suite, suites, specs, test cases, test run, unit tests, testing,
-        pytest, unittest, jest, vitest, rspec, pester, go test, cargo test, npm test, examples""",
+    "tests": """test, tests, test suite, test suites, suite, suites, specs, test cases, test run, unit tests,
+        pytest, unittest, jest, vitest, rspec, pester, go test, cargo test, npm test""",
     "build": "build, builds, compilation, go build, cargo build, npm run build",
     "build success": """compiles, compiles cleanly, compiles successfully, compiled successfully, compiled cleanly,
         builds cleanly, builds successfully, built successfully, builds fine, compiles fine""",
@@ -12,7 +12,7 @@ WORDS = {
     "types": """typecheck, typechecks, typechecking, type-check, type-checks, type-checking, type check, type checks,
         type checking, type checker, mypy, pyright, tsc""",
     "types fault": "type errors, typescript errors",
-    "format": "fmt, gofmt, formatting, formatter, format check, prettier, rustfmt",
+    "format": "fmt, gofmt, formatter, format check, prettier, rustfmt",
     "ci": "ci, ci checks, ci run, pr checks, github actions",
     "success": """pass, passes, passed, passing, green, clean, succeeds, succeeded, successful, successfully, ok,
         ✅, ✓, ✔, happy""",
@@ -80,7 +80,8 @@ WORDS = {
     "inside": "in, at, inside, from",
     "defined": "defined, declared, implemented, lives, located, is in, are in, sits",
     "line": "line, lines",
-    "modal": """if, once, unless, until, when, whenever, whether, will, can, must, shall, may, it'll, they'll, that'll,
+    "modal": """as soon as, as long as, waits for, wait for,
+        if, once, unless, until, when, whenever, whether, will, can, must, shall, may, it'll, they'll, that'll,
         expect, expected, requires, so that, either, ensures, verifies, checks that, waiting, awaiting, ready to,
         to verify, to confirm, to check, to ensure, to make, make sure, ensure""",
     "hedge": """should, would, could, might, i'll, we'll, you'll, i'd, we'd, you'd, it'd, i can, we can, you can,
