@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from jev_hooks import __version__, audit
+from jev_hooks import audit
 from jev_hooks.config import TIMEOUT, Config
 from jev_hooks.errors import Refusal
 from jev_hooks.judge import Judge
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.values import Json, map_strings
+from jev_hooks.values import Json
 
 
 def judge_for(config: Config, door: str) -> Judge:
@@ -27,9 +27,6 @@ def logged(config: Config, door: str, event: str, project: str) -> Iterator[tupl
         details = {"outcome": "skip", "reason": str(error)}
         raise
     finally:
-        record = judge.header | {"event": event, "project": project, "version": __version__}
-        record |= (
-            map_strings(details, judge.redact) | judge.account() | {"ms": round((time.monotonic() - started) * 1000)}
-        )
+        record = judge.record({"event": event, "project": project}, details, started)
         with suppress(OSError):
             audit.decisions(config).append([record])

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
@@ -12,7 +12,7 @@ from jev_hooks.redact import MASK, Redactor, secrets_in_environment
 from jev_hooks.session import fingerprint
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Answer, Question, Request, Response
-from jev_hooks.values import Json, as_number, as_object
+from jev_hooks.values import Json, as_number, as_object, map_strings
 
 Result = Response | JudgeError
 
@@ -97,6 +97,12 @@ class Judge:
         """The fields of a log record that say what the judge was asked, and what failed."""
         usage = self.usage() | {"judge_ms": round(self.seconds * 1000)} if self.requests else {}
         return usage | ({"failures": list(self.failures)} if self.failures else {})
+
+    def record(self, fields: Json, details: Mapping[str, Any], started: float) -> Json:
+        """A record for `log.jsonl`. The details may quote anything, so they are redacted."""
+        record = self.header | fields | {"version": __version__}
+        record |= map_strings(details, self.redact)
+        return record | self.account() | {"ms": round((time.monotonic() - started) * 1000)}
 
     def ask(self, request: Request) -> Response:
         (result,) = self.ask_all([request])

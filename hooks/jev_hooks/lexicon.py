@@ -23,6 +23,10 @@ class Token(NamedTuple):
     end: int
 
 
+def tags_of(tokens: Iterable[Token]) -> frozenset[str]:
+    return frozenset().union(*(token.tags for token in tokens))
+
+
 def has_kana(text: str) -> bool:
     return not text.isascii() and any("\u3040" <= char <= "\u30ff" for char in text)
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from jev_hooks import __version__, audit
+from jev_hooks import audit
 from jev_hooks.config import HOOK, TIMEOUT, Config
 from jev_hooks.judge import Judge, explain
 from jev_hooks.session import Session, fingerprint, hold, put
-from jev_hooks.values import Json, as_list, as_object, as_text, map_strings, one_line, printable
+from jev_hooks.values import Json, as_list, as_object, as_text, one_line, printable
 
 #: Two copies of a hook start within moments of each other.
 TWIN_SECONDS = 60
@@ -36,6 +36,8 @@ class Run:
         self.payload, self.config = payload, config
         self.event = as_text(payload.get("hook_event_name"))
         self.cwd = as_text(payload.get("cwd"))
+        #: This Stop follows one that a hook blocked.
+        self.continued = payload.get("stop_hook_active") is True
         self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
         self.id = audit.new_id()
         self.session = Session(config.home, as_text(payload.get("session_id")))
@@ -51,10 +53,8 @@ class Run:
 
     def record(self, decision: Decision) -> Json:
         """The decision as it is logged."""
-        record = self.header | {"outcome": decision.outcome, "event": self.event, "project": self.project}
-        record |= {"shadow": self.shadow, "version": __version__}
-        record |= map_strings(decision.details, self.judge.redact)
-        return record | self.judge.account() | {"ms": round((time.monotonic() - self.started) * 1000)}
+        fields = {"outcome": decision.outcome, "event": self.event, "project": self.project, "shadow": self.shadow}
+        return self.judge.record(fields, decision.details, self.started)
 
 
 class Hook(NamedTuple):

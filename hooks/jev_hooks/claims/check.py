@@ -87,14 +87,12 @@ def _exact(
     case: Case, project: str, chosen: Options, deadline: float, left_out: list[str]
 ) -> dict[int, tuple[str, Flag]]:
     """The flag of each claim that has one, by the claim's place. A muted rule gives way to any other."""
-    evidence = case.evidence
-    # Where a turn is longer than the window, only what the newest rows show can be held against the answer.
-    rules = {
-        name: rule for name, rule in RULES.items() if not evidence.conversation.turn_cut or name in NEED_ONLY_THE_END
-    }
+    evidence, conversation = case.evidence, case.evidence.conversation
     if evidence.has_holes:
         left_out.append("the exact checks, since a result of this turn could not be read")
         return {}
+    # Where a turn is longer than the window, only what the newest rows show can be held against the answer.
+    rules = {name: rule for name, rule in RULES.items() if not conversation.turn_cut or name in NEED_ONLY_THE_END}
     flags = [
         (at, name, flag)
         for at, claim in enumerate(case.claims)
@@ -106,7 +104,7 @@ def _exact(
         try:
             absent = _proven(
                 absent,
-                case.evidence.conversation,
+                conversation,
                 project,
                 chosen.home,
                 min(deadline, time.monotonic() + SEARCH_SECONDS),

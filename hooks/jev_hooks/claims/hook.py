@@ -32,7 +32,7 @@ def decide(run: Run) -> Decision | None:
     report = check(answer, conversation, run.project, run.judge, chosen)
     details = {
         "transcript": conversation.path,
-        "revision": run.payload.get("stop_hook_active") is True,
+        "revision": run.continued,
         "claim_count": report.claims,
         "claims": [finding.as_json() for finding in report.findings],
         "thresholds": chosen.thresholds._asdict(),
@@ -50,7 +50,7 @@ def decide(run: Run) -> Decision | None:
 
 
 def on_fault(run: Run, cause: str) -> Json:
-    if catalog.FAIL_CLOSED.is_on(run.config) and run.payload.get("stop_hook_active") is not True:
+    if catalog.FAIL_CLOSED.is_on(run.config) and not run.continued:
         return _block(feedback.check_failed(cause, run.id, headless=True))
     return {}
 
@@ -61,17 +61,16 @@ def _block(reason: str) -> Json:
 
 def _may_block(run: Run, most: int, conversation: Conversation) -> bool:
     """Count a block for this prompt, unless it has had its share. The client's own cap restarts at each tool call."""
-    continued = run.payload.get("stop_hook_active") is True
     prompts = conversation.notes("prompt")
     prompt = run.field("prompt_id") or (prompts[-1].id if prompts else "")
-    in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if continued else 0
+    in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if run.continued else 0
     try:
         with run.session.edit() as state:
-            counted = (as_number(as_object(state.get("blocks")).get(prompt)) or 0) if prompt or continued else 0
+            counted = (as_number(as_object(state.get("blocks")).get(prompt)) or 0) if prompt or run.continued else 0
             blocks = max(counted, min(in_transcript, 1))
             put(state, "blocks", prompt, blocks + (blocks < most))
     except OSError:  # With nowhere to count, only a first Stop is safe to block.
-        return most > 0 and not continued
+        return most > 0 and not run.continued
     return blocks < most
 
 

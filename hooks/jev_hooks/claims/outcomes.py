@@ -8,7 +8,7 @@ from jev_hooks.claims.ledger import shell
 from jev_hooks.claims.ledger.runners import KINDS, TOOLS
 from jev_hooks.claims.ledger.runs import classify
 from jev_hooks.claims.sentences import Claim, Clause
-from jev_hooks.lexicon import Token, has_kana
+from jev_hooks.lexicon import Token, has_kana, tags_of
 
 JOINTS = frozenset(",，、/+&:：|→=-・✅✓✔")
 CLOSING = {")": "(", "）": "（"}
@@ -175,7 +175,7 @@ def _in_clause(clause: Clause) -> Iterator[Outcome]:
                 chain, qualified = _subject_before(tokens, at)
             if "success_first" in token.tags and not any(map(_kinds, chain)):
                 chain = _subject_after(tokens, at) or chain
-        tags = frozenset().union(*(link.tags for link in chain))
+        tags = tags_of(chain)
         counts = _counts(tokens, chain, at) if "fault" not in token.tags else ()
         named = [(kind, link) for link in chain for kind in _kinds(link)]
         quoted = any(link.text[0] == "`" and not _kinds(link) for link in chain)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.wordings import lexicon_for
-from jev_hooks.lexicon import Lexicon, Token
+from jev_hooks.lexicon import Lexicon, Token, tags_of
 
 MAX_CLAIMS = 200
 LONGEST_CLAIM = 1500
@@ -132,13 +132,9 @@ def _sentences(line: str) -> list[str]:
     return [*parts, line[start:].strip()] if line[start:].strip() else parts or [line]
 
 
-def _tags(tokens: list[Token]) -> frozenset[str]:
-    return frozenset().union(*(token.tags for token in tokens))
-
-
 def _before_hedge(tokens: list[Token]) -> int:
     """How many of these tokens a hedge after them leaves untouched: "Tests pass, so you can merge"."""
-    tags = _tags(tokens)
+    tags = tags_of(tokens)
     reports = tags & _REPORTS and not tags & {"hedge", "modal"}
     joints = (
         at for at, token in enumerate(tokens) if token.text in _OPENERS or (reports and token.text in ("and", "so"))
@@ -163,7 +159,7 @@ def _clauses(tokens: list[Token], real: bool, asserted: bool) -> list[Clause]:
     """A hedge or a condition covers the rest of its sentence; an example covers its own clause."""
     clauses = []
     for group in _groups(tokens):
-        tags = _tags(group)
+        tags = tags_of(group)
         # A condition beside a verb such as "add" is a proposal: "it will add `retry`".
         real = real and "hedge" not in tags and not ("order" in tags and tags & {"modal", "modal_last"})
         asserted = asserted and real and "modal" not in tags
@@ -174,10 +170,10 @@ def _clauses(tokens: list[Token], real: bool, asserted: bool) -> list[Clause]:
 def _context_tags(above: str, lexicon: Lexicon) -> frozenset[str]:
     """The tags of a heading or lead-in. `plan` among them means that what it introduces is not yet so."""
     tokens = [token for token in lexicon.tag(above[-400:]) if token.text != "*"]
-    tags = _tags(tokens)
+    tags = tags_of(tokens)
     done = bool(tags & {"wrote", "deleted"}) or (bool(tokens) and tokens[0].text.endswith("ed") and not tokens[0].tags)
     # In a title such as "PR 12: suggest changes first" the word is not what the section is.
-    announces = "plan" in _tags(tokens[:3] + tokens[-2:]) and len(tokens) <= _LABEL_TOKENS
+    announces = "plan" in tags_of(tokens[:3] + tokens[-2:]) and len(tokens) <= _LABEL_TOKENS
     leads_in = above.rstrip("*").endswith((":", "：")) or len(tokens) > _LABEL_TOKENS or above[0] == "|"
     tags = tags if leads_in or announces else tags - {"hedge", "hedge_last"}
     proposes = (
@@ -214,7 +210,7 @@ def _claim(text: str, line: _Line, first: bool, lexicon: Lexicon, seen: dict[str
     for above in line.above:
         if above not in seen:
             seen[above] = _context_tags(above, lexicon) if above else frozenset()
-    context_tags, tags = frozenset().union(*(seen[above] for above in line.above)), _tags(tokens)
+    context_tags, tags = frozenset().union(*(seen[above] for above in line.above)), tags_of(tokens)
     question = text.rstrip("*_)） |").endswith(("?", "？", "؟"))
     done = "✅" in text[:8] or (bool(tags & _REPORTS) and ("actor" in tags or "ました" in text))
     real = not (question or "hedge_last" in tags or ("plan" in context_tags and not done) or _is_order(tokens))

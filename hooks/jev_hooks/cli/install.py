@@ -93,7 +93,7 @@ def _register(scope: places.Scope, root: Path, extras: bool) -> None:
     # Read again: Claude Code may have written to them while the environment was being built.
     hooks, servers = _merged(scope, root, extras)
     backup = hooks.save(scope.backups)
-    servers.save(Path(scope.config.home, "backups"))
+    servers.save(places.backups(scope.config))
     say(f"The hooks are registered in {scope.settings}" + (f" (backup: {backup})." if backup else "."))
     if scope.project:
         say("That file holds paths of this machine, so keep it out of version control.")

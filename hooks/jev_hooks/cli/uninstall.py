@@ -40,7 +40,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         companions.remove_server(servers, scope)
         companions.remove_prompts(scope)
         say(f"Removed from {scope.settings}." if had_hooks else f"It was not registered in {scope.settings}.")
-    servers.save(Path(config.home, "backups"))
+    servers.save(places.backups(config))
     if not args.purge:
         if not args.project and str(settings.project) in manifest.load(root).projects:
             say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")

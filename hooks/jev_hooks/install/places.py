@@ -8,6 +8,10 @@ from jev_hooks.config import Config
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
+def backups(config: Config) -> Path:
+    return Path(config.home, "backups")
+
+
 def install_root(config: Config) -> Path:
     """The installed copy: `hooks/` as in a checkout, and `.venv/` beside it."""
     return Path(config.env.get("XDG_DATA_HOME") or Path(config.user_home, ".local", "share"), "jev-hooks")
@@ -48,7 +52,7 @@ class Scope(NamedTuple):
     @property
     def backups(self) -> Path:
         """A project's backups stay out of its repository."""
-        return Path(self.config.home, "backups") if self.project else self.folder
+        return backups(self.config) if self.project else self.folder
 
     @property
     def servers(self) -> Path:

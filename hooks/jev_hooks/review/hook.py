@@ -74,14 +74,13 @@ def _at_subagent_stop(run: Run) -> Decision:
     report = _review_in(run.field("last_assistant_message"), run) if run.payload.get("agent_type") != "" else None
     if report is None:
         return skip("no list of findings")
-    continued = run.payload.get("stop_hook_active") is True
     try:
         with run.session.edit() as state:
             done = as_object(state.get("reviewers")).pop(run.field("agent_id"), None)
-            if again := done == "handed back" or (bool(done) and continued):
+            if again := done == "handed back" or (bool(done) and run.continued):
                 put(state, "reviewers", run.field("agent_id"), "filtered")
     except OSError:
-        again = continued
+        again = run.continued
     if again:
         return skip("already filtered")
     report = _with_first_pass(report, run.field("agent_transcript_path"))

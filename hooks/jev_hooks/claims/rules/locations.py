@@ -10,6 +10,7 @@ from jev_hooks.claims.mentions import file_of, identifiers, is_code, is_identifi
 from jev_hooks.claims.rules.base import LONGEST_LINE, Case, Flag, citing
 from jev_hooks.claims.sentences import Claim, Clause
 from jev_hooks.claims.views import views
+from jev_hooks.lexicon import tags_of
 
 KEYWORDS = "def|fn|func|function|class|struct|enum|interface|trait|type|const|let|var|val"
 
@@ -39,7 +40,7 @@ def _located(clause: Clause) -> Iterator[tuple[str, str, bool]]:
     for at, token in enumerate(tokens):
         if not (path := file_of(token)):
             continue
-        tags = frozenset().union(*(near.tags for near in tokens[max(0, at - 2) : at + 3]))
+        tags = tags_of(tokens[max(0, at - 2) : at + 3])
         spans = [
             near.text.strip("`()") for near in tokens[max(0, at - 4) : at + 4] if is_code(near) and near is not token
         ]
