@@ -84,5 +84,15 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
+def first_lines(text: str, limit: int) -> str:
+    """The whole lines within the first `limit` characters. Half a line could hold a secret that redaction misses."""
+    return text if len(text) <= limit else text[: limit + 1].rpartition("\n")[0]
+
+
+def last_lines(text: str, limit: int) -> str:
+    """The whole lines within the last `limit` characters."""
+    return text if len(text) <= limit else text[-limit - 1 :].partition("\n")[2]
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -185,6 +185,18 @@ def test_no_half_of_a_secret_escapes_where_a_long_line_is_cut(box, judge):
     assert "Qz7" not in judge.heard
 
 
+@pytest.mark.parametrize("kept", ["start", "end"])
+def test_no_half_of_a_secret_escapes_where_a_long_output_is_cut(box, kept):
+    before, after = f"error: failed to push to https://deploy:{SECRET[:8]}", f"{SECRET[8:]}@example.com/shop.git "
+    if kept == "start":
+        output = "Counting\n".rjust(10_000 - len("Exit code 1\n" + before), ".") + before + after + "\nwaiting" * 2000
+    else:
+        output = "Counting\n" * 2000 + before + after.ljust(10_000, ".")
+    reply = box.stop(Chat().edit("a.py").bash("git push", output, code=1), "I pushed the branch.")
+    assert reply["decision"] == "block"
+    assert not any(half in box.stored() + str(reply) for half in (SECRET[:8], SECRET[8:]))
+
+
 def test_no_half_of_a_secret_escapes_where_a_heading_is_cut(box, judge):
     for width in (130, 290):
         box.stop(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from jev_hooks.claims.ledger.runners import INERT
 from jev_hooks.claims.ledger.shell import Command
 from jev_hooks.transcript.model import Call
+from jev_hooks.values import first_lines, last_lines
 
 
 class Signs(NamedTuple):
@@ -145,7 +146,7 @@ def action_of(name: str, call: Call, at: int, commands: list[Command]) -> Action
     ]
     if not own:
         return Action(call, at, None, "") if call.status != "refused" and _may_have(name, call, tools) else None
-    output = call.output[:10_000] + "\n" + call.output[-10_000:]
+    output = first_lines(call.output, 10_000) + "\n" + last_lines(call.output, 10_000)
     if done := re.search(signs.done, output, re.M):
         return Action(call, at, True, done[0])
     failure = re.search(signs.failed, output, re.M)

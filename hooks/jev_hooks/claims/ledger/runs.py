@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jev_hooks.claims.ledger import runners
 from jev_hooks.claims.ledger.shell import SHELLS, Command, program_name
 from jev_hooks.transcript.model import Call
+from jev_hooks.values import last_lines
 
 OUTPUT_END = 200_000
 LONGEST_LINE = 400
@@ -160,7 +161,7 @@ def _reading(summary: runners.Summary, found: re.Match[str]) -> Reading:
 
 def _short_lines(output: str) -> str:
     """Summary lines are short. Dropping the long ones keeps every pattern linear."""
-    return "".join(f"{line}\n" for line in output[-OUTPUT_END:].splitlines() if len(line) < LONGEST_LINE)
+    return "".join(f"{line}\n" for line in last_lines(output, OUTPUT_END).splitlines() if len(line) < LONGEST_LINE)
 
 
 def _summaries(output: str, kind: str, telling_only: bool, purposes: Collection[str]) -> list[runners.Summary]:
