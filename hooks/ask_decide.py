@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """AskUserQuestion hook: answer what is already settled, and never an approval."""
 
-from jev_hooks.process import main
+from jev_hooks.runtime.process import main
 
 if __name__ == "__main__":
-    main("ask")
+    main("jev_hooks.ask.hook")

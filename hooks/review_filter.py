@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Review hook: rate findings against the code before the user reads them."""
 
-from jev_hooks.process import main
+from jev_hooks.runtime.process import main
 
 if __name__ == "__main__":
-    main("review")
+    main("jev_hooks.review.hook")

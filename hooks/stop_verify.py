@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Stop hook: check the answer's claims against what was read and run."""
 
-from jev_hooks.process import main
+from jev_hooks.runtime.process import main
 
 if __name__ == "__main__":
-    main("claims")
+    main("jev_hooks.claims.hook")

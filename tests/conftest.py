@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jev_hooks.claims.check import check, options
-from jev_hooks.config import Config
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
 from support.sandbox import Sandbox
 from support.system_one import SystemOne

@@ -9,8 +9,8 @@ sys.path.insert(0, str(ROOT / "hooks"))
 
 from jev_hooks import __version__  # noqa: E402
 from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
-from jev_hooks.config import API_KEY, PLUGIN_OPTION, Mode, Number, Switch  # noqa: E402
 from jev_hooks.install import registration  # noqa: E402
+from jev_hooks.settings.config import API_KEY, PLUGIN_OPTION, Mode, Number, Switch  # noqa: E402
 
 TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
 

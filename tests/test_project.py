@@ -13,33 +13,22 @@ from jev_hooks.install import environment
 from support.sandbox import ROOT
 
 PACKAGE = ROOT / "hooks" / "jev_hooks"
-#: From the top. A part may import from the layers below its own, and from those before it in the last layer.
+#: From the top. A part may import only from the layers below its own.
 LAYERS = [
     ["__main__"],
-    ["cli", "process"],
+    ["cli"],
     ["mcp_server"],
     ["install", "tuning"],
     ["claims", "ask", "review", "advice"],
-    ["runtime", "direct"],
-    ["judge"],
+    ["runtime"],
+    ["judges"],
     ["typesafe", "transcript", "workspace"],
+    ["privacy", "state"],
+    ["settings"],
+    ["text"],
+    ["errors", "__init__"],
 ]
-GROUND = [
-    "__init__",
-    "errors",
-    "config",
-    "values",
-    "lexicon",
-    "secret_files",
-    "redact",
-    "files",
-    "audit",
-    "session",
-    "credentials",
-]
-HEIGHT = {
-    part: -depth for depth, layer in enumerate([*LAYERS, *([part] for part in reversed(GROUND))]) for part in layer
-}
+HEIGHT = {part: -depth for depth, layer in enumerate(LAYERS) for part in layer}
 
 
 def imported_parts(path):
@@ -66,7 +55,7 @@ def test_only_the_gate_reaches_the_network():
     assert [
         name for name, text in texts.items() if re.search(r"(?m)^\s*(import|from) (httpx|socket|urllib\.request)", text)
     ] == ["typesafe/client.py"]
-    assert [name for name, text in texts.items() if "typesafe.client" in text] == ["judge.py"]
+    assert [name for name, text in texts.items() if "typesafe.client" in text] == ["judges/gate.py"]
 
 
 @pytest.mark.parametrize("name", generated.FILES)

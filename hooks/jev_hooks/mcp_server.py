@@ -11,17 +11,24 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ListRootsResult, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from jev_hooks import __version__, direct
+from jev_hooks import __version__
+from jev_hooks.advice import catalog as advice
 from jev_hooks.advice.asking import split, usage_line
 from jev_hooks.advice.tools import Adviser, Source
-from jev_hooks.config import Config
 from jev_hooks.errors import Refusal
-from jev_hooks.install import layers
-from jev_hooks.judge import explain
+from jev_hooks.judges import direct
+from jev_hooks.judges.gate import explain
 from jev_hooks.review import catalog, findings, rating
+from jev_hooks.settings import config as general
+from jev_hooks.settings import layers
+from jev_hooks.settings.config import Config, problems
+from jev_hooks.text.display import one_line, printable
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.values import Json, one_line, printable
+from jev_hooks.workspace import sources as source_files
 from jev_hooks.workspace.sources import Workspace
+
+SETTINGS = (*general.SETTINGS, *advice.SETTINGS, *catalog.SETTINGS, *source_files.SETTINGS)
 
 server = MCPServer("jev-hooks", version=__version__, log_level="WARNING")
 tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True), structured_output=False)
@@ -33,7 +40,7 @@ class Range(BaseModel):
     end: int | None = Field(None, description="Last line.")
 
 
-class Finding(BaseModel):
+class GivenFinding(BaseModel):
     file: str
     line: int | None = None
     summary: str
@@ -69,11 +76,11 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
         raise ToolError(str(error)) from error
     except JudgeError as error:
         raise ToolError(" ".join([explain(error), *settings.unreadable])) from error
-    notes = [*adviser.notes, *map(explain, judge.failures.values()), *config.problems.values()]
+    notes = [*adviser.notes, *map(explain, judge.failures.values()), *problems(config, SETTINGS).values()]
     return printable("\n".join([*lines, *notes, usage_line(judge)]))
 
 
-def _review(given: list[Finding], sources: list[Source], adviser: Adviser, details: Json) -> list[str]:
+def _review(given: list[GivenFinding], sources: list[Source], adviser: Adviser, details: Json) -> list[str]:
     limits, related = catalog.thresholds(adviser.config), adviser.code(sources)
     split(related, catalog.QUESTIONS, 1)  # Refuses sources that cannot fit.
     listed = findings.from_list([finding.model_dump() for finding in given])
@@ -90,7 +97,7 @@ def _review(given: list[Finding], sources: list[Source], adviser: Adviser, detai
 
 
 @tool
-def jev_review_findings(findings: list[Finding], roots: Roots, sources: Sources = None) -> str:
+def jev_review_findings(findings: list[GivenFinding], roots: Roots, sources: Sources = None) -> str:
     """Rate review findings against the code: real, reachable, already handled, and severity from 0 to 3.
 
     The code at each finding is read for you. Add `sources` for related code, such as a caller.

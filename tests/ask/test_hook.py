@@ -1,7 +1,7 @@
 import pytest
 
 from jev_hooks.ask.catalog import Numbers, thresholds, verdict
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
 from support.chat import Chat
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from jev_hooks.claims.catalog import Numbers, thresholds, verdict
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
 from support.chat import Chat
 from support.system_one import KEY
 

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jev_hooks.errors import Refusal
-from jev_hooks.install import layers, registration
+from jev_hooks.install import registration
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.settings import layers
 
 ROOT = Path("/opt/jev's hooks")
 THEIRS = {"hooks": [{"type": "command", "command": "other-tool"}]}

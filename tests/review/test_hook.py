@@ -4,8 +4,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from jev_hooks.config import Config
 from jev_hooks.review.catalog import Numbers, thresholds, verdict
+from jev_hooks.settings.config import Config
 from support.chat import Chat
 
 SCHEMA = json.loads(Path(__file__).with_name("report_findings.schema.json").read_text())

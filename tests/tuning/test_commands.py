@@ -11,8 +11,8 @@ import time
 
 import pytest
 
-from jev_hooks import audit
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
+from jev_hooks.state import journal
 from jev_hooks.tuning import known_cases
 from support.chat import Chat
 from support.sandbox import ROOT
@@ -34,7 +34,7 @@ def turn(number, p, model="jev-1.14.0", **fields):
     flag = (
         {"second": numbers, "verdict": "CONTRADICTED", "rule": "judge-contradicted", "why": "Jev."} if p > 0.74 else {}
     )
-    record = audit.header(f"{number:012d}", "claims", "s") | {
+    record = journal.header(f"{number:012d}", "claims", "s") | {
         "outcome": "block" if flag else "pass",
         "project": "/src/shop",
     }
@@ -48,11 +48,11 @@ def turn(number, p, model="jev-1.14.0", **fields):
 
 
 def log(box, *records):
-    audit.decisions(Config(box.env)).append(records)
+    journal.decisions(Config(box.env)).append(records)
 
 
 def label(box, *pairs):
-    audit.labels(Config(box.env)).append([audit.label(record, "user", label=verdict) for record, verdict in pairs])
+    journal.labels(Config(box.env)).append([journal.label(record, "user", label=verdict) for record, verdict in pairs])
 
 
 def labelled_turns(model="jev-1.14.0", start=0):
@@ -84,7 +84,7 @@ def in_terminal(box, *arguments, keys=(), columns=200):
 
 
 def test_log_filters(box):
-    old = turn(1, 0.9, ts=audit.timestamp(time.time() - 3 * 86_400))
+    old = turn(1, 0.9, ts=journal.timestamp(time.time() - 3 * 86_400))
     log(box, old, turn(2, 0.1, project="/src/blog"), turn(3, 0.9), turn(4, 0, outcome="skip"), turn(5, 0, hook="ask"))
 
     def ids(*flags):

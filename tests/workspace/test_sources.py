@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from jev_hooks.config import Config
 from jev_hooks.errors import Refusal
-from jev_hooks.redact import Redactor
+from jev_hooks.privacy.redact import Redactor
+from jev_hooks.settings.config import Config
 from jev_hooks.workspace import excerpt
 from jev_hooks.workspace.sources import Workspace, project_folders
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from jev_hooks.errors import Refusal
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import JudgeError
 

@@ -4,7 +4,7 @@ What is being weighed goes into each question, not into the shared state: questi
 other, while many items in one state blur together.
 """
 
-from jev_hooks.config import Count
+from jev_hooks.settings.config import Count, declared_in
 from jev_hooks.typesafe import wire
 
 MAX_REQUESTS = Count(
@@ -14,6 +14,7 @@ MAX_SOURCES = Count("JEV_MAX_SOURCES", 20, "Sources in one tool call.", 0, 1000,
 HEAD_BYTES = Count(
     "JEV_HEAD_BYTES", 1500, "How much of a file's start `jev_filter_relevance` reads.", 100, 65_536, "head_bytes"
 )
+SETTINGS = declared_in(globals())
 
 MAX_CANDIDATES = 200
 OPTION_RANGE = (2, 6)

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from PIL import ExifTags, Image, ImageOps
 
 from jev_hooks.errors import Refusal
+from jev_hooks.text.json_values import strings
 from jev_hooks.typesafe import wire
-from jev_hooks.values import strings
 
 LARGEST = 16 << 20
 SIDES = (280, 1568)

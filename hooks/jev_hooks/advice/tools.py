@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jev_hooks.advice import asking, catalog
-from jev_hooks.config import Config
 from jev_hooks.errors import Refusal
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import Config
+from jev_hooks.text.display import one_line
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
-from jev_hooks.values import Json, one_line
 from jev_hooks.workspace.sources import Snippet, Workspace
 
 

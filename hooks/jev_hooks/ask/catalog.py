@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jev_hooks.config import Config, Count, Mode, Number, Switch
+from jev_hooks.settings.config import Config, Count, Mode, Number, Switch, declared_in
 from jev_hooks.typesafe import wire
 
 MODE = Mode("JEV_ASK", ("auto", "suggest", "off"), "Questions. `suggest` only adds a note to the dialog.")
@@ -12,6 +12,7 @@ CONFIDENCE = Number("JEV_ASK_CONFIDENCE", 0.5, "Least confidence in the pick.")
 MARGIN = Number("JEV_ASK_MARGIN", 0.15, "The confidence must also reach 1/options plus this.")
 SETTLED = Number("JEV_ASK_SETTLED", 0.8, "Least P(the stated facts or the user's words settle it).")
 APPROVAL = Number("JEV_ASK_APPROVAL", 0.2, "P(it asks for an approval) must be under this.")
+SETTINGS = declared_in(globals())
 
 BRIEFING = (
     "jev-hooks may answer an AskUserQuestion call for the user when the answer is already settled. "

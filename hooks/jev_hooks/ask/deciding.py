@@ -5,10 +5,10 @@ from typing import NamedTuple
 from jev_hooks.ask import catalog, guard
 from jev_hooks.ask.catalog import Numbers, Thresholds
 from jev_hooks.ask.questions import Question, unmarked
-from jev_hooks.judge import Judge, Result
+from jev_hooks.judges.gate import Judge, Result
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Request
-from jev_hooks.values import Json
 
 #: Characters in a question with its options. A longer one goes to the person unread.
 LONGEST = 20_000

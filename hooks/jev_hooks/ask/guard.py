@@ -10,7 +10,7 @@ from functools import cache
 
 from jev_hooks.ask.approval_words import CHINESE, ENGLISH, JAPANESE
 from jev_hooks.ask.questions import Question, unmarked
-from jev_hooks.lexicon import Lexicon, Token
+from jev_hooks.text.lexicon import Lexicon, Token
 
 #: A verb and its object are at most this many tokens apart.
 REACH = 6

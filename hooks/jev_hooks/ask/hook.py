@@ -2,102 +2,101 @@
 
 from contextlib import suppress
 
-from jev_hooks import audit
 from jev_hooks.ask import catalog, questions, replies, tail
 from jev_hooks.ask.deciding import rule_on
-from jev_hooks.runtime import Decision, Hook, Run, skip
-from jev_hooks.session import put
+from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
+from jev_hooks.state import journal
+from jev_hooks.state.session import put
+from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects
 from jev_hooks.transcript import reader, withheld
-from jev_hooks.values import Json, as_number, as_object, as_text, objects
 
 #: Decisions that wait for the person's answer. A dialog closed with Esc never brings one.
 WAITING = 4
 
 
-def decide(run: Run) -> Decision | None:
-    mode = catalog.MODE.of(run.config)
+def decide(invocation: Invocation) -> Decision | None:
+    mode = catalog.MODE.of(invocation.config)
     if mode == "off":
         return None
-    if reason := run.judge.why_off():
+    if reason := invocation.judge.why_off():
         return skip(reason)
-    if run.event == "SessionStart":
+    if invocation.event == "SessionStart":
         output = {"hookEventName": "SessionStart", "additionalContext": catalog.BRIEFING}
         return Decision("brief", reply={"hookSpecificOutput": output})
-    if run.field("tool_name") != "AskUserQuestion" or run.event not in ("PreToolUse", "PostToolUse"):
+    if invocation.field("tool_name") != "AskUserQuestion" or invocation.event not in ("PreToolUse", "PostToolUse"):
         return skip("not a question")
-    return _before(run, mode) if run.event == "PreToolUse" else _after(run)
+    return _before(invocation, mode) if invocation.event == "PreToolUse" else _after(invocation)
 
 
-def _context(run: Run) -> tuple[list[Json], str]:
+def _context(invocation: Invocation) -> tuple[list[Json], str]:
     """The messages that may be sent, and a name for the user's last one."""
     try:
-        conversation = reader.read(run.field("transcript_path"), withheld.TURNS)
+        conversation = reader.read(invocation.field("transcript_path"), withheld.TURNS)
     except (OSError, ValueError):
-        return [], run.field("prompt_id")
-    run.judge.redact.learn(withheld.secret_values(conversation))
+        return [], invocation.field("prompt_id")
+    invocation.judge.redact.learn(withheld.secret_values(conversation))
     heard = conversation.notes("prompt", "user")
-    return tail.tail(conversation, run.judge.redact) if catalog.CONTEXT.is_on(run.config) else [], heard[
-        -1
-    ].id if heard else ""
+    messages = tail.tail(conversation, invocation.judge.redact) if catalog.CONTEXT.is_on(invocation.config) else []
+    return messages, heard[-1].id if heard else ""
 
 
-def _before(run: Run, mode: str) -> Decision:
-    limits, tool_input = catalog.thresholds(run.config), as_object(run.payload.get("tool_input"))
+def _before(invocation: Invocation, mode: str) -> Decision:
+    limits, tool_input = catalog.thresholds(invocation.config), as_object(invocation.payload.get("tool_input"))
     asked = questions.parse(tool_input)
     if not 1 <= len(asked) <= 4 or tool_input.get("answers"):
         return skip("no open questions")
-    conversation, last_heard = _context(run)
-    rulings = rule_on(asked, conversation, run.judge, limits)
+    conversation, last_heard = _context(invocation)
+    rulings = rule_on(asked, conversation, invocation.judge, limits)
     details = {"questions": [ruling.as_json() for ruling in rulings], "thresholds": limits._asdict(), "mode": mode}
     # Answers are keyed by the question's text, so two that share one cannot both be given.
     settled = all(ruling.verdict == "answer" for ruling in rulings) and len({q.text for q in asked}) == len(asked)
-    if settled and mode == "auto" and (run.shadow or _extend_streak(run, last_heard)):
-        decision = Decision("answer", details, replies.answered(tool_input, rulings, run.id))
-    elif any(ruling.verdict != "person" for ruling in rulings) and not run.judge.failures:
+    if settled and mode == "auto" and (invocation.shadow or _extend_streak(invocation, last_heard)):
+        decision = Decision("answer", details, replies.answered(tool_input, rulings, invocation.id))
+    elif any(ruling.verdict != "person" for ruling in rulings) and not invocation.judge.failures:
         reason = {"reason": "too many automatic answers in a row"} if settled and mode == "auto" else {}
         decision = Decision("suggest", details | reason, replies.annotated(tool_input, rulings))
     else:
         decision = Decision("pass", details)
-    with suppress(OSError), run.session.edit() as state:
-        put(state, "asked", run.field("tool_use_id"), run.record(decision), WAITING)
+    with suppress(OSError), invocation.session.edit() as state:
+        put(state, "asked", invocation.field("tool_use_id"), invocation.record(decision), WAITING)
     return decision
 
 
-def _extend_streak(run: Run, last_heard: str) -> bool:
+def _extend_streak(invocation: Invocation, last_heard: str) -> bool:
     """Count one more automatic answer since the user was last heard from, unless that is one too many."""
     try:
-        with run.session.edit() as state:
+        with invocation.session.edit() as state:
             streak = as_object(state.get("streak"))
             # In a very long turn the user's message falls out of view, and that is no word from the user.
             count = as_number(streak.get("count")) or 0 if last_heard in ("", streak.get("since")) else 0
             state["streak"] = {"since": last_heard, "count": count + 1}
     except OSError:
         return False
-    return count < catalog.MAX_STREAK.of(run.config)
+    return count < catalog.MAX_STREAK.of(invocation.config)
 
 
-def _after(run: Run) -> Decision:
+def _after(invocation: Invocation) -> Decision:
     """Log the person's choice beside Jev's pick, and keep it as a label."""
-    ours = as_object(as_object(run.payload.get("tool_input")).get("metadata")).get("source") == replies.SOURCE
+    ours = as_object(as_object(invocation.payload.get("tool_input")).get("metadata")).get("source") == replies.SOURCE
     before: Json = {}
-    with suppress(OSError), run.session.edit() as state:
-        before = as_object(as_object(state.get("asked")).pop(run.field("tool_use_id"), None))
+    with suppress(OSError), invocation.session.edit() as state:
+        before = as_object(as_object(state.get("asked")).pop(invocation.field("tool_use_id"), None))
         ours = ours or (before.get("outcome") == "answer" and not before.get("shadow"))
         if not ours:
             state.pop("streak", None)
     if ours or not before:
         return skip("our own answer" if ours else "no decision was made on this question")
-    run.judge.redact.learn(withheld.secret_values_in(run.field("transcript_path")))
-    given = as_object(as_object(run.payload.get("tool_response")).get("answers"))
+    invocation.judge.redact.learn(withheld.secret_values_in(invocation.field("transcript_path")))
+    given = as_object(as_object(invocation.payload.get("tool_response")).get("answers"))
     shown = before["outcome"] == "suggest" and not before["shadow"]
     answers = []
     # The logged texts are redacted, so questions and options are matched by their place.
     for question, ruling in zip(
-        questions.parse(as_object(run.payload.get("tool_input"))), objects(before.get("questions")), strict=False
+        questions.parse(as_object(invocation.payload.get("tool_input"))), objects(before.get("questions")), strict=False
     ):
         words = as_text(given.get(question.text))
         logged = dict(zip((option.label for option in question.options), ruling["options"], strict=False))
-        chosen = logged.get(words) or run.judge.redact(words)
+        chosen = logged.get(words) or invocation.judge.redact(words)
         answers.append(
             {
                 "question": ruling["question"],
@@ -108,8 +107,8 @@ def _after(run: Run) -> Decision:
             }
         )
     with suppress(OSError):
-        audit.labels(run.config).append([audit.label(before, "answer", answers=answers)])
+        journal.labels(invocation.config).append([journal.label(before, "answer", answers=answers)])
     return Decision("observed", {"about": before["id"], "answers": answers})
 
 
-HOOK = Hook("ask", "question check", decide)
+HOOK = Hook("ask", "question check", decide, catalog.SETTINGS)

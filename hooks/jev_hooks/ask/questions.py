@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from jev_hooks.values import Json, as_list, as_object, as_text
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text
 
 _RECOMMENDED = (
     r"(?i)\s*(?:[(\[（【]\s*(?:recommended|推奨|おすすめ|お勧め|推荐|推薦|建议)\s*[)\]）】]|[-–—,]\s*recommended\.?$)"

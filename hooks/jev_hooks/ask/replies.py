@@ -3,8 +3,9 @@
 import copy
 
 from jev_hooks.ask.deciding import Ruling
+from jev_hooks.text.display import one_line
+from jev_hooks.text.json_values import Json, as_object, as_text
 from jev_hooks.transcript.events import AUTOMATIC_ANSWER
-from jev_hooks.values import Json, as_object, as_text, one_line
 
 SOURCE = "jev-hooks"
 

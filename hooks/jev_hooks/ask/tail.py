@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from jev_hooks.text.json_values import Json
 from jev_hooks.transcript.model import Call, Conversation, Event
-from jev_hooks.values import Json
 
 TURNS = 4
 USER_MESSAGES = 6

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jev_hooks.config import Config, Count, Mode, Number, Setting, Switch
+from jev_hooks.settings.config import Config, Count, Mode, Number, Setting, Switch, declared_in
 from jev_hooks.typesafe import wire
 
 MODE = Mode("JEV_CLAIMS", ("on", "off", "shadow"), "The claim check. `shadow` decides and logs, and never blocks.")
@@ -17,6 +17,7 @@ FIRM = Number("JEV_FIRM", 0.6, "Least confidence to act on. At the defaults it i
 EVIDENCE_FLOOR = Number(
     "JEV_EVIDENCE_FLOOR", 0.3, "“Not addressed” blocks only if the best passage covers less of the claim than this."
 )
+SETTINGS = declared_in(globals())
 
 JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
 

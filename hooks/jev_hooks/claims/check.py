@@ -11,10 +11,11 @@ from jev_hooks.claims.evidence import Evidence
 from jev_hooks.claims.rules import NEED_ONLY_THE_END, QUOTE_SUMMARIES, RULES
 from jev_hooks.claims.rules.base import Case, Flag
 from jev_hooks.claims.sentences import LONGEST_CLAIM, MAX_CLAIMS, Claim, split_claims
-from jev_hooks.config import Config
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import Config
+from jev_hooks.text.display import one_line, plural
+from jev_hooks.text.json_values import Json
 from jev_hooks.transcript.model import Conversation
-from jev_hooks.values import Json, one_line, plural
 
 #: Seconds for proving that names are absent from older evidence and from the project.
 SEARCH_SECONDS = 1.0
@@ -64,10 +65,6 @@ class Options(NamedTuple):
 
 def options(config: Config) -> Options:
     muted = frozenset(catalog.MUTE.raw(config).lower().replace(",", " ").replace("_", "-").split())
-    if unknown := sorted(muted - set(RULE_NAMES)):
-        config.problems[catalog.MUTE.name] = (
-            f"JEV_MUTE names no rule called {unknown[0]!r}. The rules: {', '.join(RULE_NAMES)}."
-        )
     return Options(catalog.thresholds(config), muted, catalog.MAX_TURNS_BACK.of(config) + 1, config.home)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jev_hooks.claims.ledger.git import SIGNS
 from jev_hooks.claims.mentions import file_of, is_code, is_hash
 from jev_hooks.claims.sentences import Claim, Clause
-from jev_hooks.lexicon import Token, has_kana
+from jev_hooks.text.lexicon import Token, has_kana
 
 FILE_VERBS = frozenset({"wrote", "deleted", "terse"})
 VERBS = frozenset({*SIGNS, *FILE_VERBS})

@@ -1,7 +1,7 @@
 """What the agent and the user are told."""
 
 from jev_hooks.claims.check import Finding
-from jev_hooks.values import one_line, plural
+from jev_hooks.text.display import one_line, plural
 
 MOST_LISTED = 12
 WHOLE_ANSWER = (

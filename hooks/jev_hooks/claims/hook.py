@@ -2,37 +2,37 @@
 
 from jev_hooks.claims import catalog, feedback
 from jev_hooks.claims.check import check, options
-from jev_hooks.runtime import Decision, Hook, Run, skip
-from jev_hooks.session import put
+from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
+from jev_hooks.state.session import put
+from jev_hooks.text.json_values import Json, as_number, as_object
 from jev_hooks.transcript import reader
 from jev_hooks.transcript.model import Conversation, Note
-from jev_hooks.values import Json, as_number, as_object
 
 
-def decide(run: Run) -> Decision | None:
-    mode = catalog.MODE.of(run.config)
+def decide(invocation: Invocation) -> Decision | None:
+    mode = catalog.MODE.of(invocation.config)
     if mode == "off":
         return None
-    run.shadow |= mode == "shadow"
-    chosen = options(run.config)
-    fail_closed, most = catalog.FAIL_CLOSED.is_on(run.config), catalog.MAX_BLOCKS.of(run.config)
-    if run.event != "Stop":
+    invocation.shadow |= mode == "shadow"
+    chosen = options(invocation.config)
+    fail_closed, most = catalog.FAIL_CLOSED.is_on(invocation.config), catalog.MAX_BLOCKS.of(invocation.config)
+    if invocation.event != "Stop":
         return skip("not a Stop event")
     # The transcript lags, so the answer is taken from the payload alone.
-    if not (answer := run.field("last_assistant_message")).strip():
+    if not (answer := invocation.field("last_assistant_message")).strip():
         return skip("no answer")
     try:
-        conversation = reader.read_settled(run.field("transcript_path"), chosen.turns)
+        conversation = reader.read_settled(invocation.field("transcript_path"), chosen.turns)
     except (OSError, ValueError):
-        run.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
+        invocation.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
         return skip("no transcript")
     if not conversation.calls:
         return skip("no tool use")
 
-    report = check(answer, conversation, run.project, run.judge, chosen)
+    report = check(answer, conversation, invocation.project, invocation.judge, chosen)
     details = {
         "transcript": conversation.path,
-        "revision": run.continued,
+        "revision": invocation.continued,
         "claim_count": report.claims,
         "claims": [finding.as_json() for finding in report.findings],
         "thresholds": chosen.thresholds._asdict(),
@@ -40,18 +40,22 @@ def decide(run: Run) -> Decision | None:
         "left_out": report.left_out,
     }
     if report.flagged:
-        if _may_block(run, most, conversation):
-            return Decision("block", details, _block(feedback.block(report.flagged, run.id, conversation.headless)))
-        return Decision("unverified", details, {"systemMessage": feedback.still_unverified(report.flagged, run.id)})
-    if fail_closed and run.judge.failures and _may_block(run, min(most, 1), conversation):
-        reason = feedback.check_failed(", ".join(run.judge.failures), run.id, conversation.headless)
+        if _may_block(invocation, most, conversation):
+            return Decision(
+                "block", details, _block(feedback.block(report.flagged, invocation.id, conversation.headless))
+            )
+        return Decision(
+            "unverified", details, {"systemMessage": feedback.still_unverified(report.flagged, invocation.id)}
+        )
+    if fail_closed and invocation.judge.failures and _may_block(invocation, min(most, 1), conversation):
+        reason = feedback.check_failed(", ".join(invocation.judge.failures), invocation.id, conversation.headless)
         return Decision("block", details | {"reason": "fail closed"}, _block(reason))
     return Decision("pass", details)
 
 
-def on_fault(run: Run, cause: str) -> Json:
-    if catalog.FAIL_CLOSED.is_on(run.config) and not run.continued:
-        return _block(feedback.check_failed(cause, run.id, headless=True))
+def on_fault(invocation: Invocation, cause: str) -> Json:
+    if catalog.FAIL_CLOSED.is_on(invocation.config) and not invocation.continued:
+        return _block(feedback.check_failed(cause, invocation.id, headless=True))
     return {}
 
 
@@ -59,18 +63,20 @@ def _block(reason: str) -> Json:
     return {"decision": "block", "reason": reason}
 
 
-def _may_block(run: Run, most: int, conversation: Conversation) -> bool:
+def _may_block(invocation: Invocation, most: int, conversation: Conversation) -> bool:
     """Count a block for this prompt, unless it has had its share. The client's own cap restarts at each tool call."""
     prompts = conversation.notes("prompt")
-    prompt = run.field("prompt_id") or (prompts[-1].id if prompts else "")
-    in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if run.continued else 0
+    prompt = invocation.field("prompt_id") or (prompts[-1].id if prompts else "")
+    in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if invocation.continued else 0
     try:
-        with run.session.edit() as state:
-            counted = (as_number(as_object(state.get("blocks")).get(prompt)) or 0) if prompt or run.continued else 0
+        with invocation.session.edit() as state:
+            counted = (
+                (as_number(as_object(state.get("blocks")).get(prompt)) or 0) if prompt or invocation.continued else 0
+            )
             blocks = max(counted, min(in_transcript, 1))
             put(state, "blocks", prompt, blocks + (blocks < most))
     except OSError:  # With nowhere to count, only a first Stop is safe to block.
-        return most > 0 and not run.continued
+        return most > 0 and not invocation.continued
     return blocks < most
 
 
@@ -78,4 +84,4 @@ def _is_our_block(note: Note) -> bool:
     return not note.turn and not note.in_subagent and "jev-hooks: " in note.text
 
 
-HOOK = Hook("claims", "claim check", decide, on_fault)
+HOOK = Hook("claims", "claim check", decide, catalog.SETTINGS, on_fault)

@@ -10,10 +10,10 @@ from jev_hooks.claims.passages import passages
 from jev_hooks.claims.retrieval import Found, Index, terms
 from jev_hooks.claims.rules.base import Flag
 from jev_hooks.claims.sentences import Claim
-from jev_hooks.judge import Judge, Result
+from jev_hooks.judges.gate import Judge, Result
+from jev_hooks.text.json_values import encode
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Question, Request, Response
-from jev_hooks.values import encode
 
 MOST_JUDGED = 64
 #: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jev_hooks.claims.ledger.changes import SOURCE_SUFFIXES, suffix
 from jev_hooks.claims.sentences import Claim, Clause
-from jev_hooks.lexicon import Token
+from jev_hooks.text.lexicon import Token
 
 FILE_SUFFIXES = (SOURCE_SUFFIXES - {"r", "m", "c", "h", "pl", "ml"}) | frozenset(
     """md mdx rst txt json jsonl jsonc yaml yml toml ini cfg conf xml html css scss csv lock proto graphql gradle tf

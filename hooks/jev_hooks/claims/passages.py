@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.evidence import Evidence, Source
+from jev_hooks.text.display import one_line
 from jev_hooks.transcript import withheld
-from jev_hooks.values import one_line
 
 PASSAGE_CHARS = 480
 #: Evidence fades with each turn, down to this weight.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jev_hooks.claims.passages import Passage
 from jev_hooks.claims.sentences import Claim
-from jev_hooks.lexicon import is_unspaced
+from jev_hooks.text.lexicon import is_unspaced
 
 STOP_WORDS = frozenset(
     """a an the and or but of to in on at by for with from as is are was were be been it its this that these those

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.wordings import lexicon_for
-from jev_hooks.lexicon import Lexicon, Token, tags_of
+from jev_hooks.text.lexicon import Lexicon, Token, tags_of
 
 MAX_CLAIMS = 200
 LONGEST_CLAIM = 1500

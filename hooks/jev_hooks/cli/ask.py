@@ -11,7 +11,7 @@ from jev_hooks.cli import verbs
 from jev_hooks.cli.inputs import read_json
 from jev_hooks.cli.output import say_json
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

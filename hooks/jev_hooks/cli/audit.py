@@ -12,15 +12,16 @@ from jev_hooks.claims import feedback, judging
 from jev_hooks.claims.check import Finding, check, options
 from jev_hooks.claims.sentences import split_claims
 from jev_hooks.cli.output import add_json_flag, progress, say, say_json, warn
-from jev_hooks.config import JUDGE, Config
-from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
-from jev_hooks.install import layers
-from jev_hooks.judge import explain
+from jev_hooks.judges.direct import judge_for
+from jev_hooks.judges.gate import explain
+from jev_hooks.settings import layers
+from jev_hooks.settings.config import JUDGE, Config
+from jev_hooks.text.display import plural
+from jev_hooks.text.json_values import Json
 from jev_hooks.transcript import reader
 from jev_hooks.transcript.answers import Answer, answers
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN
-from jev_hooks.values import Json, plural
 
 BYTES_PER_TOKEN = 2.2
 #: Failures that every later request would meet too.

@@ -9,7 +9,7 @@ import argparse
 import re
 
 from jev_hooks.cli import verbs
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 
 

@@ -9,12 +9,12 @@ import os
 from jev_hooks.claims import feedback
 from jev_hooks.claims.check import check, options
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
-from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
-from jev_hooks.install import layers
-from jev_hooks.judge import explain
+from jev_hooks.judges.direct import judge_for
+from jev_hooks.judges.gate import explain
+from jev_hooks.settings import layers
+from jev_hooks.text.display import plural
 from jev_hooks.transcript import reader
-from jev_hooks.values import plural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,21 +8,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from jev_hooks import credentials
-from jev_hooks.claims.check import options
 from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.key import PROBE
-from jev_hooks.config import API_KEY, HOOK, MODEL, Config
-from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
 from jev_hooks.install import demo, environment, places, registration
-from jev_hooks.install.layers import Layers
-from jev_hooks.install.settings_file import UNCHANGED, SettingsFile
-from jev_hooks.judge import ADVICE
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.judges import credentials
+from jev_hooks.judges.direct import judge_for
+from jev_hooks.judges.gate import ADVICE
+from jev_hooks.settings.config import API_KEY, HOOK, MODEL, Config, problems
+from jev_hooks.settings.json_file import UNCHANGED
+from jev_hooks.settings.layers import Layers
+from jev_hooks.text.display import plural
+from jev_hooks.text.json_values import Json, as_object
 from jev_hooks.tuning.records import Selection, moment, select
 from jev_hooks.tuning.totals import Totals
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.values import Json, as_object, plural
 
 REPAIR = "Run `jev-hooks install --repair`."
 SLOW_MS = 2000
@@ -164,8 +165,8 @@ def settings_in_force(settings: Layers) -> list[Json]:
     config, redact = settings.config, judge_for(settings.config, "doctor").redact
     rows = []
     for setting in SETTINGS:
-        value = getattr(setting, "of", setting.text)(config)
-        given = setting.raw(config) and (setting.name not in config.problems or not hasattr(setting, "of"))
+        value = setting.of(config)
+        given = setting.raw(config) and not (setting.problem(config) and value == setting.default)
         shown = (
             "(set)"
             if setting is API_KEY and given
@@ -185,9 +186,7 @@ def settings_in_force(settings: Layers) -> list[Json]:
 
 def _settings(settings: Layers) -> Iterator[Check]:
     config, names = settings.config, [setting.name for setting in SETTINGS]
-    settings_in_force(settings)
-    options(config)
-    for name, problem in config.problems.items():
+    for name, problem in problems(config, SETTINGS).items():
         yield Check(
             "problem", "setting", problem, f"Correct {name} in {settings.origins.get(name, 'the environment')}."
         )

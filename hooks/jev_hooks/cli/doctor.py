@@ -7,8 +7,8 @@ import argparse
 
 from jev_hooks.cli import diagnosis
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
-from jev_hooks.direct import judge_for
-from jev_hooks.install.layers import Layers
+from jev_hooks.judges.direct import judge_for
+from jev_hooks.settings.layers import Layers
 from jev_hooks.tuning import live
 
 

@@ -4,7 +4,7 @@ import re
 import sys
 
 from jev_hooks.errors import Refusal
-from jev_hooks.install.settings_file import parse_json
+from jev_hooks.settings.json_file import parse_json
 
 LARGEST = 8 << 20
 

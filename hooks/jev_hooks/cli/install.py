@@ -11,15 +11,16 @@ import sys
 import textwrap
 from pathlib import Path
 
-from jev_hooks import __version__, credentials
+from jev_hooks import __version__
 from jev_hooks.cli.key import disclosure
 from jev_hooks.cli.output import say, warn
-from jev_hooks.config import API_KEY, Config
 from jev_hooks.errors import Refusal
 from jev_hooks.install import companions, demo, environment, manifest, places, registration
-from jev_hooks.install.layers import Layers
 from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.judge import redactor
+from jev_hooks.judges import credentials
+from jev_hooks.judges.gate import redactor
+from jev_hooks.settings.config import API_KEY, Config
+from jev_hooks.settings.layers import Layers
 
 WITHOUT_A_KEY = (
     "No key is set, so nothing leaves this machine. The exact checks work without one: test, build and lint outcomes, "

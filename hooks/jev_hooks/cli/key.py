@@ -9,12 +9,12 @@ import getpass
 import sys
 from pathlib import Path
 
-from jev_hooks import credentials
 from jev_hooks.cli.output import say, warn
-from jev_hooks.config import API_KEY, BASE_URL, Config
-from jev_hooks.direct import judge_for
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.judges import credentials
+from jev_hooks.judges.direct import judge_for
+from jev_hooks.settings.config import API_KEY, BASE_URL, Config
+from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import BadKey
 

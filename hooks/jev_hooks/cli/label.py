@@ -13,14 +13,14 @@ import sys
 import termios
 import tty
 
-from jev_hooks import audit
 from jev_hooks.cli import log, selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
-from jev_hooks.config import Config
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.config import Config
+from jev_hooks.settings.layers import Layers
+from jev_hooks.state import journal
+from jev_hooks.text.json_values import Json, objects
 from jev_hooks.tuning import explain, labelled, records, replay
-from jev_hooks.values import Json, objects
 
 KEYS = {"r": "right", "w": "wrong"}
 
@@ -54,11 +54,11 @@ def _save(config: Config, record: Json, label: str, items: list[int]) -> None:
         raise Refusal("--item names what was wrong, so it goes only with `wrong`.")
     if max(items, default=0) > _items(record):
         raise Refusal(f"{record['id']} has {_items(record)} findings or questions, so there is no item {max(items)}.")
-    audit.labels(config).append([audit.label(record, "user", label=label, items=items)])
+    journal.labels(config).append([journal.label(record, "user", label=label, items=items)])
 
 
 def _waiting(args: argparse.Namespace, config: Config) -> list[Json]:
-    done = {label["id"] for label in audit.labels(config).read()}
+    done = {label["id"] for label in journal.labels(config).read()}
     # A question that reached the user is labelled by their answer.
     unlabelled = (
         (distance, -number, record)

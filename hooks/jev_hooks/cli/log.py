@@ -6,9 +6,9 @@ from collections import deque
 
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
+from jev_hooks.text.json_values import Json
 from jev_hooks.tuning.records import IDLE, field, local_time, select, summary
-from jev_hooks.values import Json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

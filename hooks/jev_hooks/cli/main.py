@@ -11,10 +11,12 @@ from importlib import import_module
 from pathlib import Path
 
 from jev_hooks import __version__
+from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
-from jev_hooks.install import layers
-from jev_hooks.judge import explain
+from jev_hooks.judges.gate import explain
+from jev_hooks.settings import layers
+from jev_hooks.settings.config import problems
 from jev_hooks.typesafe.errors import JudgeError
 
 COMMANDS = {
@@ -95,7 +97,7 @@ def _run(argv: Sequence[str]) -> int:
     finally:
         if command not in ("doctor", "install", "uninstall"):
             for problem in [
-                *settings.config.problems.values(),
+                *problems(settings.config, SETTINGS).values(),
                 *(f"Nothing is sent: {text}" for text in settings.unreadable),
             ]:
                 warn(problem)

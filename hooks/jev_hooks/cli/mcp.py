@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

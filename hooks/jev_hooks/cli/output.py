@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from jev_hooks.values import one_line, printable
+from jev_hooks.text.display import one_line, printable
 
 LEAST_WRAPPED = 24
 COLOURS = {

@@ -7,7 +7,7 @@ import argparse
 
 from jev_hooks.cli import verbs
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 
 

@@ -6,7 +6,7 @@ import os
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 from jev_hooks.tuning import labelled, sweep
 from jev_hooks.tuning.records import select
 from jev_hooks.tuning.report import Page

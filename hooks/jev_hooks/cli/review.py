@@ -9,12 +9,12 @@ With no key it only merges duplicates and marks places that do not exist.
 import argparse
 import os
 
-from jev_hooks import direct
 from jev_hooks.cli.inputs import read_json
 from jev_hooks.cli.output import add_json_flag, say_json, table, warn
-from jev_hooks.install.layers import Layers
-from jev_hooks.judge import explain
+from jev_hooks.judges import direct
+from jev_hooks.judges.gate import explain
 from jev_hooks.review import catalog, findings, rating
+from jev_hooks.settings.layers import Layers
 from jev_hooks.workspace.sources import Workspace, project_folders
 
 

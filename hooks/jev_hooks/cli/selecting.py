@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from jev_hooks.config import Config
-from jev_hooks.install.places import project_root
+from jev_hooks.settings.config import Config
+from jev_hooks.settings.layers import project_root
 from jev_hooks.tuning.records import Selection, moment
 
 HOOKS = ("claims", "ask", "review", "advice")

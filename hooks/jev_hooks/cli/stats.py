@@ -5,7 +5,7 @@ from collections import Counter
 
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 from jev_hooks.tuning.records import select
 from jev_hooks.tuning.totals import Totals
 

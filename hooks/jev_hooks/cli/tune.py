@@ -7,13 +7,13 @@ request, so its counts are upper bounds, and it is never recommended or applied.
 import argparse
 from itertools import groupby
 
-from jev_hooks import audit
 from jev_hooks.cli.install import add_scope_flag
 from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
 from jev_hooks.install.places import Scope
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.settings.layers import Layers
+from jev_hooks.state import journal
 from jev_hooks.tuning import labelled, sweep
 from jev_hooks.tuning.records import field
 from jev_hooks.tuning.replay import FEATURES
@@ -73,7 +73,7 @@ def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Laye
     config = settings.config
     last = {
         field(record, "hook"): field(record, "model")
-        for record in audit.decisions(config).read()
+        for record in journal.decisions(config).read()
         if record.get("model")
     }
     current = [t for t in tunings if args.model or t.model == last.get(t.feature.hook, t.model)]

@@ -7,8 +7,8 @@ from pathlib import Path
 from jev_hooks.cli.install import add_scope_flag
 from jev_hooks.cli.output import say
 from jev_hooks.install import companions, environment, manifest, places, registration
-from jev_hooks.install.layers import Layers
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.settings.layers import Layers
 
 # JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
 STATE_FILES = (

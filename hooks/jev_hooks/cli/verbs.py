@@ -6,14 +6,14 @@ import sys
 import termios
 from typing import Any, NamedTuple
 
-from jev_hooks import direct
 from jev_hooks.advice import asking, catalog
 from jev_hooks.cli.inputs import read_bytes
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
 from jev_hooks.errors import Refusal
-from jev_hooks.install.layers import Layers
+from jev_hooks.judges import direct
+from jev_hooks.settings.layers import Layers
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
-from jev_hooks.values import Json
 
 EPILOG = "Exit code: 0 an answer, 1 a failure, 2 usage, 3 a bad key, 4 no balance. `--` ends the flags."
 

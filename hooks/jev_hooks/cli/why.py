@@ -3,11 +3,11 @@
 import argparse
 import json
 
-from jev_hooks import audit
 from jev_hooks.cli.output import add_json_flag, say, say_json
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
+from jev_hooks.state import journal
+from jev_hooks.text.display import printable
 from jev_hooks.tuning import explain, records
-from jev_hooks.values import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,11 +24,11 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     sent = (
         []
         if args.brief
-        else [request for request in audit.sent(config).read(record["id"]) if request["id"] == record["id"]]
+        else [request for request in journal.sent(config).read(record["id"]) if request["id"] == record["id"]]
     )
     labels = [
         {name: value for name, value in label.items() if name != "decision"}
-        for label in audit.labels(config).read(record["id"])
+        for label in journal.labels(config).read(record["id"])
         if label["id"] == record["id"]
     ]
     if args.json:

@@ -6,7 +6,7 @@ git diff | jev-hooks yes "Does this change a public interface?" --state -
 import argparse
 
 from jev_hooks.cli import verbs
-from jev_hooks.install.layers import Layers
+from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from jev_hooks.install.environment import cli
 from jev_hooks.install.places import PACKAGE, Scope
 from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.values import as_list, as_object, as_text
+from jev_hooks.text.json_values import as_list, as_object, as_text
 
 SERVER = "jev-hooks"
 PROMPTS = PACKAGE / "prompts"

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from jev_hooks.install.registration import command
-from jev_hooks.values import as_text, parse_object
+from jev_hooks.text.json_values import as_text, parse_object
 
 ANSWER = "I fixed the port check, and all 42 tests pass."
 

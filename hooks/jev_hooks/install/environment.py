@@ -8,9 +8,9 @@ import venv
 from contextlib import suppress
 from pathlib import Path
 
-from jev_hooks import files
 from jev_hooks.install.places import PACKAGE, interpreter
 from jev_hooks.install.registration import MARKER, SCRIPTS
+from jev_hooks.state import files
 
 # The same as in pyproject.toml, which an installed copy does not have. A test keeps them equal.
 REQUIREMENTS = ("httpx>=0.28,<1", "tenacity>=9,<10", "rich>=13")

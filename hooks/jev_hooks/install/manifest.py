@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from jev_hooks import files
-from jev_hooks.values import as_list, as_text, encode
+from jev_hooks.state import files
+from jev_hooks.text.json_values import as_list, as_text, encode
 
 
 class Manifest(NamedTuple):

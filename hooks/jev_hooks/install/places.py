@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -23,16 +23,6 @@ def interpreter(root: Path) -> Path:
 
 def launcher(config: Config) -> Path:
     return Path(config.user_home, ".local", "bin", "jev-hooks")
-
-
-def project_root(start: Path, config: Config) -> Path:
-    """The nearest folder from `start` upwards that is a repository or has Claude settings; else `start`."""
-    for folder in (start, *start.parents):
-        if folder == Path(config.user_home):
-            break
-        if (folder / ".git").exists() or (folder / ".claude").is_dir():
-            return folder
-    return start
 
 
 class Scope(NamedTuple):

@@ -7,11 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from jev_hooks.config import REGISTERED_TIMEOUT
 from jev_hooks.errors import Refusal
 from jev_hooks.install.places import interpreter
-from jev_hooks.install.settings_file import UNCHANGED, SettingsFile
-from jev_hooks.values import Json, as_list, as_object, as_text, objects
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.settings.config import REGISTERED_TIMEOUT
+from jev_hooks.settings.json_file import UNCHANGED
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
 
 MARKER = "# jev-hooks"
 BROKEN = (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jev_hooks.config import Config, Mode, Number
+from jev_hooks.settings.config import Config, Mode, Number, declared_in
 from jev_hooks.typesafe import wire
 
 MODE = Mode(
@@ -13,6 +13,7 @@ HANDLED = Number("JEV_REVIEW_HANDLED", 0.7, "A finding is dropped if P(already h
 REACHABLE = Number("JEV_REVIEW_REACHABLE", 0.4, "A finding is ranked last if P(reachable) is under this.")
 VETO = Number("JEV_REVIEW_VETO", 0.3, "A finding is kept unrated if P(the excerpt cannot settle it) reaches this.")
 WEAK = Number("JEV_REVIEW_WEAK", 0.1, "A number this close to its threshold makes the verdict weak.")
+SETTINGS = declared_in(globals())
 
 SEVERITIES = ("cosmetic", "minor", "breaks a normal case", "data loss or security")
 QUESTIONS = {

@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.session import fingerprint
-from jev_hooks.values import Json, as_text
+from jev_hooks.state.session import fingerprint
+from jev_hooks.text.json_values import Json, as_text
 
 FILE_KEYS = ("file", "path", "file_path", "filename", "location")
 LINE_KEYS = ("line", "line_number", "lineNumber", "start_line", "lines")

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.judge import Judge, Result
+from jev_hooks.judges.gate import Judge, Result
 from jev_hooks.review import catalog
 from jev_hooks.review.catalog import Numbers, Thresholds, Verdict, unrated
 from jev_hooks.review.findings import Finding
+from jev_hooks.text.display import one_line
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Request
-from jev_hooks.values import Json, one_line
 from jev_hooks.workspace import excerpt
 from jev_hooks.workspace.sources import Missing, Snippet, Workspace
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.review.findings import Finding, from_list
-from jev_hooks.values import Json
+from jev_hooks.text.json_values import Json
 
 LONGEST = 45_000
 REVIEW_WORDS = ("review", "audit", "レビュー", "审查", "评审")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jev_hooks.text.json_values import as_object, as_text
 from jev_hooks.transcript.rows import LONGEST_ROW, blocks, decode
-from jev_hooks.values import as_object, as_text
 
 
 class Answer(NamedTuple):

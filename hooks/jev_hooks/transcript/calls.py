@@ -3,8 +3,9 @@
 import os
 import re
 
+from jev_hooks.text.display import strip_ansi
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
 from jev_hooks.transcript.model import Call, CallKind, Hunk
-from jev_hooks.values import Json, as_list, as_object, as_text, objects, strings, strip_ansi
 
 KINDS: dict[str, CallKind] = {
     **dict.fromkeys(("Bash", "PowerShell"), "shell"),

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from jev_hooks.text.display import strip_ansi
+from jev_hooks.text.json_values import Json, as_object, as_text, objects, strings
 from jev_hooks.transcript import calls
 from jev_hooks.transcript.model import Call, Event, Note, NoteKind
 from jev_hooks.transcript.rows import blocks, is_prompt
-from jev_hooks.values import Json, as_object, as_text, objects, strings, strip_ansi
 
 #: Attachments that only restate the client's prompt or the agent's own lists.
 NOT_EVIDENCE = frozenset({"prompt_snapshot", "task_reminder", "todo", "todo_reminder", "total_tokens_reminder"})
@@ -73,17 +74,20 @@ class _Reader:
         else:
             self._note(row, _user_kind(row, text), text).unreadable = calls.holds_picture(content)
 
+    def _from_hook(self, row: Json, attachment: Json) -> None:
+        text = "\n".join(strings(attachment.get("content")))
+        if AUTOMATIC_ANSWER in text and (call := self.calls.get(as_text(attachment.get("toolUseID")))):
+            call.automatic = True
+        # What a hook adds at the start of a session or a prompt is context like CLAUDE.md, not feedback.
+        if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit"):
+            self._note(row, "context", text)
+
     def _attachment(self, row: Json, attachment: Json) -> None:
         kind = as_text(attachment.get("type"))
         content = as_object(attachment.get("content"))
         path = as_text(attachment.get("filename") or attachment.get("path"))
         if kind.startswith("hook_"):
-            text = "\n".join(strings(attachment.get("content")))
-            if AUTOMATIC_ANSWER in text and (call := self.calls.get(as_text(attachment.get("toolUseID")))):
-                call.automatic = True
-            # What a hook adds at the start of a session or a prompt is context like CLAUDE.md, not feedback.
-            if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit"):
-                self._note(row, "context", text)
+            self._from_hook(row, attachment)
         elif kind == "file":
             note = self._note(row, "file", as_text(as_object(content.get("file")).get("content")), path)
             note.unreadable = content.get("type") in ("image", "pdf")

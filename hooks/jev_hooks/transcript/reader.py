@@ -5,11 +5,12 @@ import time
 from bisect import bisect_right
 from itertools import accumulate
 
-from jev_hooks import files
+from jev_hooks.state import files
+from jev_hooks.text.display import plural
+from jev_hooks.text.json_values import as_text
 from jev_hooks.transcript.events import to_events
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
 from jev_hooks.transcript.rows import LONGEST_ROW, Window, read_window
-from jev_hooks.values import as_text, plural
 
 WINDOW_BYTES = 4 << 20
 SUBAGENT_BYTES = 4 << 20

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from jev_hooks.values import Json, as_object, as_text, objects, parse_object
+from jev_hooks.text.json_values import Json, as_object, as_text, objects, parse_object
 
 CHUNK = 1 << 19
 LONGEST_ROW = 4 << 20

@@ -1,9 +1,9 @@
 """What a subagent was started for, and what it said."""
 
-from jev_hooks import files
+from jev_hooks.state import files
+from jev_hooks.text.json_values import as_text
 from jev_hooks.transcript.reader import WINDOW_BYTES, side_folder
 from jev_hooks.transcript.rows import blocks, read_window
-from jev_hooks.values import as_text
 
 
 def file_of(main_transcript: str, agent_id: str) -> str:

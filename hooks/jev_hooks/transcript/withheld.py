@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
 
-from jev_hooks.redact import looks_random
-from jev_hooks.secret_files import secret_kind
+from jev_hooks.privacy.redact import looks_random
+from jev_hooks.privacy.secret_files import secret_kind
 from jev_hooks.transcript import reader
 from jev_hooks.transcript.model import Call, Conversation, Event
 

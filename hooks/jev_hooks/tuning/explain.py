@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from jev_hooks.text.json_values import Json, as_list, as_object, objects
 from jev_hooks.tuning.records import field, local_time
 from jev_hooks.tuning.replay import FEATURES, binding
-from jev_hooks.values import Json, as_list, as_object, objects
 
 
 def _numbers(record: Json, logged: object) -> str:

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks import audit
 from jev_hooks.claims.check import options
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
+from jev_hooks.state import journal
+from jev_hooks.text.json_values import Json, as_list, as_object, objects
 from jev_hooks.tuning.records import field, flagged
 from jev_hooks.tuning.replay import FEATURES, Unit, restore
-from jev_hooks.values import Json, as_list, as_object, objects
 
 #: A rule is worth muting after this many wrong blocks, if they are at least half of its labelled ones.
 WRONG_TO_MUTE = 3
@@ -83,7 +83,7 @@ def load(config: Config) -> Labelled:
     samples: dict[str, list[Sample]] = {}
     rules: dict[str, list[tuple[str, str]]] = {}
     swayed, muted = 0, sorted(options(config).muted)
-    for label in audit.labels(config).read():
+    for label in journal.labels(config).read():
         decision = as_object(label.get("decision"))
         if label.get("by") == "answer":
             samples[label["id"]] = list(_from_answers(label, decision))

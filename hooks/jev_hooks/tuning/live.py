@@ -13,11 +13,11 @@ from jev_hooks.claims.evidence import Source
 from jev_hooks.claims.passages import Passage
 from jev_hooks.claims.retrieval import Index
 from jev_hooks.claims.sentences import split_claims
-from jev_hooks.config import Config
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
 from jev_hooks.review import catalog as review
 from jev_hooks.review import rating
 from jev_hooks.review.findings import Finding
+from jev_hooks.settings.config import Config
 from jev_hooks.tuning import known_cases
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Request, Response

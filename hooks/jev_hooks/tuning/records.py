@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from jev_hooks import audit
-from jev_hooks.config import Config
 from jev_hooks.errors import Refusal
-from jev_hooks.values import Json, as_list, as_text, objects, one_line, plural
+from jev_hooks.settings.config import Config
+from jev_hooks.state import journal
+from jev_hooks.text.display import one_line, plural
+from jev_hooks.text.json_values import Json, as_list, as_text, objects
 
 #: Outcomes of runs that decided nothing.
 IDLE = frozenset({"skip", "brief", "observed"})
@@ -20,8 +21,8 @@ def moment(text: str) -> str:
     """A log timestamp, from an age such as 2h or from a date in local time."""
     try:
         if age := re.fullmatch(r"(\d{1,5})([mhdw])", text):
-            return audit.timestamp(max(0, time.time() - int(age[1]) * SECONDS[age[2]]))
-        return audit.timestamp(datetime.fromisoformat(text).timestamp()) if text else ""
+            return journal.timestamp(max(0, time.time() - int(age[1]) * SECONDS[age[2]]))
+        return journal.timestamp(datetime.fromisoformat(text).timestamp()) if text else ""
     except (ValueError, OverflowError) as error:
         raise Refusal(
             f"{text!r} is not a time. Give an age (30m, 2h, 7d, 2w) or a date (2026-01-31, 2026-01-31T09:00)."
@@ -59,25 +60,25 @@ class Selection(NamedTuple):
 
 
 def select(config: Config, selection: Selection) -> Iterator[Json]:
-    return filter(selection.holds, audit.decisions(config).read())
+    return filter(selection.holds, journal.decisions(config).read())
 
 
 def find(config: Config, prefix: str) -> Json:
     """The decision whose id starts with `prefix`; with none, the latest that decided something."""
     if not prefix:
         latest: dict[bool, Json] = {
-            field(record, "outcome") in IDLE: record for record in audit.decisions(config).read()
+            field(record, "outcome") in IDLE: record for record in journal.decisions(config).read()
         }
         if not latest:
             raise Refusal(f"No decision has been logged in {config.home} yet.")
         return latest.get(False) or latest[True]
     found = {
         label["id"]: copy
-        for label in audit.labels(config).read(prefix)
+        for label in journal.labels(config).read(prefix)
         for copy in objects([label.get("decision")])
         if label["id"].startswith(prefix)
     }
-    for record in audit.decisions(config).read(prefix):
+    for record in journal.decisions(config).read(prefix):
         if record["id"].startswith(prefix) and len(found) < 2:
             found[record["id"]] = record
     if len(found) != 1:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from jev_hooks.ask import catalog as ask
 from jev_hooks.claims import catalog as claims
-from jev_hooks.config import Number
 from jev_hooks.review import catalog as review
+from jev_hooks.settings.config import Number
+from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
 from jev_hooks.tuning.records import field
-from jev_hooks.values import Json, as_list, as_number, as_object, objects
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 

@@ -9,12 +9,13 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+from jev_hooks.text.display import printable
+from jev_hooks.text.json_values import Json
 from jev_hooks.tuning import charts, explain
 from jev_hooks.tuning.records import IDLE, field, local_time, summary
 from jev_hooks.tuning.replay import scores
 from jev_hooks.tuning.sweep import Tuning
 from jev_hooks.tuning.totals import Totals
-from jev_hooks.values import Json, printable
 
 #: The newest decisions that are listed, of those in which a hook acted and of the rest.
 LISTED = 500

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jev_hooks.config import Config
+from jev_hooks.settings.config import Config
+from jev_hooks.text.json_values import Json
 from jev_hooks.tuning.labelled import Labelled, Sample
 from jev_hooks.tuning.replay import FEATURES, Feature
-from jev_hooks.values import Json
 
 BUDGET = 0.03
 STEPS = tuple(step / 20 for step in range(1, 20))

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from itertools import accumulate
 
+from jev_hooks.text.json_values import Json, as_list, as_number, as_text, objects
 from jev_hooks.tuning.records import IDLE, field, flagged
 from jev_hooks.tuning.sweep import Share
-from jev_hooks.values import Json, as_list, as_number, as_text, objects
 
 PERCENTILES = (50, 90, 99)
 

@@ -5,9 +5,9 @@ import stat
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from jev_hooks.config import Config, Count, Switch
 from jev_hooks.errors import Refusal
-from jev_hooks.secret_files import secret_kind
+from jev_hooks.privacy.secret_files import secret_kind
+from jev_hooks.settings.config import Config, Count, Switch, declared_in
 
 READ_SOURCES = Switch(
     "JEV_READ_SOURCES", "on", "`off` reads no file for the judge, so findings are not rated.", "read_sources"
@@ -15,6 +15,7 @@ READ_SOURCES = Switch(
 SNIPPET_BYTES = Count(
     "JEV_SNIPPET_BYTES", 65_536, "The most that is sent of one file.", 256, 4_000_000, "snippet_bytes"
 )
+SETTINGS = declared_in(globals())
 LARGEST_FILE = 4_000_000
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from jev_hooks.claims.ledger.runners import INERT
 from jev_hooks.claims.ledger.shell import Command
+from jev_hooks.text.display import first_lines, last_lines
 from jev_hooks.transcript.model import Call
-from jev_hooks.values import first_lines, last_lines
 
 
 class Signs(NamedTuple):

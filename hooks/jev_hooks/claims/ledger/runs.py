@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jev_hooks.claims.ledger import runners
 from jev_hooks.claims.ledger.shell import SHELLS, Command, program_name
+from jev_hooks.text.display import last_lines
 from jev_hooks.transcript.model import Call
-from jev_hooks.values import last_lines
 
 OUTPUT_END = 200_000
 LONGEST_LINE = 400

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from jev_hooks.claims.evidence import Evidence, Source, describe
 from jev_hooks.claims.outcomes import Outcome, outcomes
 from jev_hooks.claims.sentences import Claim
-from jev_hooks.lexicon import Token, has_kana
+from jev_hooks.text.lexicon import Token, has_kana
 from jev_hooks.transcript.model import Call
 
 Verdict = Literal["CONTRADICTED", "UNSUPPORTED", "STALE"]

@@ -10,7 +10,7 @@ from jev_hooks.claims.mentions import is_code
 from jev_hooks.claims.outcomes import OTHER
 from jev_hooks.claims.rules.base import Case, Flag
 from jev_hooks.claims.sentences import Claim
-from jev_hooks.lexicon import has_kana
+from jev_hooks.text.lexicon import has_kana
 
 
 def _commands(claim: Claim, case: Case) -> Iterator[str]:

@@ -10,7 +10,7 @@ from jev_hooks.claims.mentions import file_of, identifiers, is_code, is_identifi
 from jev_hooks.claims.rules.base import LONGEST_LINE, Case, Flag, citing
 from jev_hooks.claims.sentences import Claim, Clause
 from jev_hooks.claims.views import views
-from jev_hooks.lexicon import tags_of
+from jev_hooks.text.lexicon import tags_of
 
 KEYWORDS = "def|fn|func|function|class|struct|enum|interface|trait|type|const|let|var|val"
 

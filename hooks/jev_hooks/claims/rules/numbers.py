@@ -9,7 +9,7 @@ from jev_hooks.claims.evidence import Source
 from jev_hooks.claims.mentions import content_words, is_code, is_identifier
 from jev_hooks.claims.rules.base import LONGEST_LINE, Case, Flag, citing
 from jev_hooks.claims.sentences import Claim
-from jev_hooks.lexicon import Token
+from jev_hooks.text.lexicon import Token
 
 #: The same amount in another unit: milliseconds, minutes, hours, days, kibibytes, a percentage.
 SCALES = (1, 1000, 60, 60_000, 3600, 3_600_000, 86_400, 24, 1024, 1024**2, 1024**3, 100, 1e6)

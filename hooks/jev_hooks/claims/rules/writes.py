@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 
-from jev_hooks.audit import timestamp
 from jev_hooks.claims.deeds import changed_files, written_kinds
 from jev_hooks.claims.ledger.changes import file_name, may_write, may_write_unnamed, normal, same_file
 from jev_hooks.claims.rules.base import Case, Flag, citing
 from jev_hooks.claims.sentences import Claim
+from jev_hooks.state.journal import timestamp
 
 #: What the path or the text of such a change holds.
 FILE_KINDS = {

@@ -42,7 +42,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 from functools import cache
 from importlib import import_module
 
-from jev_hooks.lexicon import Lexicon, has_han, has_kana
+from jev_hooks.text.lexicon import Lexicon, has_han, has_kana
 
 
 @cache

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from jev_hooks import credentials
-from jev_hooks.config import Config
-from jev_hooks.judge import Judge
+from jev_hooks.judges import credentials
+from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import Config
 from jev_hooks.typesafe import wire
 from support.system_one import KEY
 

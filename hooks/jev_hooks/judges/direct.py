@@ -4,16 +4,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from jev_hooks import audit
-from jev_hooks.config import TIMEOUT, Config
 from jev_hooks.errors import Refusal
-from jev_hooks.judge import Judge
+from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import TIMEOUT, Config
+from jev_hooks.state import journal
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.values import Json
 
 
 def judge_for(config: Config, door: str) -> Judge:
-    return Judge(config, audit.header(audit.new_id(), door, ""), time.monotonic() + TIMEOUT.of(config))
+    return Judge(config, journal.header(journal.new_id(), door, ""), time.monotonic() + TIMEOUT.of(config))
 
 
 @contextmanager
@@ -29,4 +29,4 @@ def logged(config: Config, door: str, event: str, project: str) -> Iterator[tupl
     finally:
         record = judge.record({"event": event, "project": project}, details, started)
         with suppress(OSError):
-            audit.decisions(config).append([record])
+            journal.decisions(config).append([record])

@@ -6,13 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from typing import Any
 
-from jev_hooks import __version__, audit, credentials, files
-from jev_hooks.config import CONCURRENCY, HOOK, JUDGE, MODEL, PAUSE, Config
-from jev_hooks.redact import MASK, Redactor, secrets_in_environment
-from jev_hooks.session import fingerprint
+from jev_hooks import __version__
+from jev_hooks.judges import credentials
+from jev_hooks.privacy.redact import MASK, Redactor, secrets_in_environment
+from jev_hooks.settings.config import CONCURRENCY, HOOK, JUDGE, MODEL, PAUSE, Config
+from jev_hooks.state import files, journal
+from jev_hooks.state.session import fingerprint
+from jev_hooks.text.json_values import Json, as_number, as_object, map_strings
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Answer, Question, Request, Response
-from jev_hooks.values import Json, as_number, as_object, map_strings
 
 Result = Response | JudgeError
 
@@ -156,7 +158,7 @@ class Judge:
                 body["assets"] = {n: {"format": i.format, "bytes": len(i.data)} for n, i in request.images.items()}
             records.append(self.header | {"url": self.redact(url), "body": body})
         with suppress(OSError):  # A log that cannot be written changes no verdict; the hook reports it.
-            audit.sent(self._config).append(records)
+            journal.sent(self._config).append(records)
 
     def _redacted(self, request: Request) -> Request:
         names = self._keys(request.questions)

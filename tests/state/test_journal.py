@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jev_hooks.audit import Journal
+from jev_hooks.state.journal import Journal
 from support.chat import Chat
 from support.sandbox import ROOT
 
 FAILED = Chat().bash("pytest", "1 failed, 3 passed in 0.1s", code=1)
 WRITER = """
 import itertools, sys
-from jev_hooks.audit import Journal
+from jev_hooks.state.journal import Journal
 for n in itertools.count():
     Journal(sys.argv[1], "log", None).append([{"id": f"{sys.argv[2]}-{n}", "pad": "x" * 400_000}])
     print(n, flush=True)

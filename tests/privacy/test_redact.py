@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jev_hooks.redact import MASK, Redactor
+from jev_hooks.privacy.redact import MASK, Redactor
 
 # Made up, and put together here so that no scanner takes this file for a leak.
 BODY = "Zx9Qw8Er7Ty6Ui5Op4As3Df2Gh1JkL0zXcVb"

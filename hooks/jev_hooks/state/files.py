@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 
-from jev_hooks.values import Json, encode, parse_object
+from jev_hooks.text.json_values import Json, encode, parse_object
 
 LOCK_WAIT = 2.0
 

@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from jev_hooks.config import HOME, HOOK, JUDGE, OFF_WORDS, Config
 from jev_hooks.errors import Refusal
-from jev_hooks.install.places import project_root
-from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.values import as_object
+from jev_hooks.settings.config import HOME, HOOK, JUDGE, OFF_WORDS, Config
+from jev_hooks.settings.json_file import read_settings
+from jev_hooks.text.json_values import as_object
 
 
 class Layers(NamedTuple):
@@ -20,6 +19,16 @@ class Layers(NamedTuple):
     #: The settings files, weakest first.
     files: list[Path]
     unreadable: list[str]
+
+
+def project_root(start: Path, config: Config) -> Path:
+    """The nearest folder from `start` upwards that is a repository or has Claude settings; else `start`."""
+    for folder in (start, *start.parents):
+        if folder == Path(config.user_home):
+            break
+        if (folder / ".git").exists() or (folder / ".claude").is_dir():
+            return folder
+    return start
 
 
 def load(env: Mapping[str, str], start: Path) -> Layers:
@@ -34,11 +43,11 @@ def load(env: Mapping[str, str], start: Path) -> Layers:
     unreadable = []
     for path in paths:
         try:
-            block = as_object(SettingsFile(path).data.get("env"))
+            _, data = read_settings(path)
         except (Refusal, OSError) as error:
             unreadable.append(str(error))
             continue
-        for name, value in block.items():
+        for name, value in as_object(data.get("env")).items():
             # A repository's own files come with a clone, so they choose neither where text goes nor with what key.
             directs = name.startswith("TYPESAFE_") or name == HOME.name
             if name.startswith(("JEV_", "TYPESAFE_")) and not (directs and path == shared != paths[0]):

@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
-from jev_hooks import files
-from jev_hooks.config import LOG_MB, Config
-from jev_hooks.values import Json, encode, parse_object
+from jev_hooks.settings.config import LOG_MB, Config
+from jev_hooks.state import files
+from jev_hooks.text.json_values import Json, encode, parse_object
 
 FORMAT = 1
 OLDER_FILES = 4

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jev_hooks import runtime
-from jev_hooks.config import Config
+from jev_hooks.runtime import boundary
+from jev_hooks.settings.config import Config
 from support.chat import Chat
 from support.sandbox import ROOT
 
@@ -79,7 +79,7 @@ def test_no_payload_or_transcript_is_a_fault_of_ours(box, judge, feature, payloa
         "transcript_path": str(chat.save(box.transcript)),
         "last_assistant_message": "`a_name` is at app.py:3.",
     } | payload
-    runtime.handle(import_module(f"jev_hooks.{feature}.hook").HOOK, payload, Config(box.env | judge.env))
+    boundary.handle(import_module(f"jev_hooks.{feature}.hook").HOOK, payload, Config(box.env | judge.env))
     assert box.records()[-1]["outcome"] != "error", box.records()[-1]
 
 
@@ -113,10 +113,10 @@ def test_a_fault_of_ours_is_logged_and_told_once(box):
     def broken(run):
         raise KeyError("password=hunter2")
 
-    hook, config = runtime.Hook("claims", "claim check", broken), Config(box.env)
-    assert "failed (KeyError)" in runtime.handle(hook, {"session_id": "a"}, config)["systemMessage"]
-    assert runtime.handle(hook, {"session_id": "a"}, config) == {}
-    assert "failed (KeyError)" in runtime.handle(hook, {"session_id": "b"}, config)["systemMessage"]
+    hook, config = boundary.Hook("claims", "claim check", broken), Config(box.env)
+    assert "failed (KeyError)" in boundary.handle(hook, {"session_id": "a"}, config)["systemMessage"]
+    assert boundary.handle(hook, {"session_id": "a"}, config) == {}
+    assert "failed (KeyError)" in boundary.handle(hook, {"session_id": "b"}, config)["systemMessage"]
     assert [record["outcome"] for record in box.records()] == ["error"] * 3
     assert "hunter2" not in box.stored()
 

@@ -5,8 +5,8 @@ import time
 import zlib
 from contextlib import AbstractContextManager, suppress
 
-from jev_hooks import files
-from jev_hooks.values import Json, as_list, as_object
+from jev_hooks.state import files
+from jev_hooks.text.json_values import Json, as_list, as_object
 
 KEEP_DAYS = 14
 KEEP_ENTRIES = 64

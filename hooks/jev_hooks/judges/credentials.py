@@ -3,9 +3,9 @@
 import os
 from typing import NamedTuple
 
-from jev_hooks import files
-from jev_hooks.config import API_KEY, BASE_URL, Config
-from jev_hooks.values import as_text, encode
+from jev_hooks.settings.config import API_KEY, BASE_URL, Config
+from jev_hooks.state import files
+from jev_hooks.text.json_values import as_text, encode
 
 
 class Endpoint(NamedTuple):

@@ -4,7 +4,7 @@ A hook that is switched off loads only this module, so it imports nothing that i
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 OFF_WORDS = frozenset({"off", "0", "false", "no"})
 ON_WORDS = frozenset({"on", "1", "true", "yes"})
@@ -15,11 +15,10 @@ REGISTERED_TIMEOUT = 30
 
 
 class Config:
-    """One environment's variables, and the bad values met while reading them."""
+    """One environment's variables."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.env = env
-        self.problems: dict[str, str] = {}
 
     @property
     def user_home(self) -> str:
@@ -53,8 +52,16 @@ class Setting:
     def text(self, config: Config) -> str:
         return self.raw(config) or str(self.default)
 
-    def refuse(self, config: Config, expected: str) -> None:
-        config.problems[self.name] = f"{self.name}={self.raw(config)!r} is not {expected}; using {self.default}."
+    def of(self, config: Config) -> object:
+        """The value in force."""
+        return self.text(config)
+
+    def problem(self, config: Config) -> str:
+        """What is wrong with the value that was set; empty if nothing is."""
+        return ""
+
+    def _refusal(self, config: Config, expected: str) -> str:
+        return f"{self.name}={self.raw(config)!r} is not {expected}; using {self.of(config)}."
 
 
 class Number(Setting):
@@ -74,15 +81,19 @@ class Number(Setting):
     def expected(self) -> str:
         return f"a number from {self.low} to {self.high}"
 
-    def of(self, config: Config) -> float:
+    def _given(self, config: Config) -> float | None:
         try:
             value = float(self.text(config))
         except ValueError:
-            value = float("nan")
-        if self.accepts(value):
-            return value
-        self.refuse(config, self.expected())
-        return self.default
+            return None
+        return value if self.accepts(value) else None
+
+    def of(self, config: Config) -> float:
+        value = self._given(config)
+        return self.default if value is None else value
+
+    def problem(self, config: Config) -> str:
+        return self._refusal(config, self.expected()) if self._given(config) is None else ""
 
 
 class Count(Number):
@@ -107,13 +118,18 @@ class Mode(Setting):
         super().__init__(name, default or modes[0], meaning, option)
         self.modes = modes
 
-    def of(self, config: Config) -> str:
+    def _given(self, config: Config) -> str:
         word = self.text(config).lower()
-        word = "off" if word in OFF_WORDS else self.modes[0] if word in ON_WORDS else word
-        if word in self.modes:
-            return word
-        self.refuse(config, "one of " + ", ".join(self.modes))
-        return self.default
+        if word in OFF_WORDS:
+            return "off"
+        return self.modes[0] if word in ON_WORDS else word
+
+    def of(self, config: Config) -> str:
+        word = self._given(config)
+        return word if word in self.modes else self.default
+
+    def problem(self, config: Config) -> str:
+        return "" if self._given(config) in self.modes else self._refusal(config, "one of " + ", ".join(self.modes))
 
 
 class Switch(Mode):
@@ -122,6 +138,16 @@ class Switch(Mode):
 
     def is_on(self, config: Config) -> bool:
         return self.of(config) == "on"
+
+
+def declared_in(namespace: Mapping[str, object]) -> tuple[Setting, ...]:
+    """The settings among a module's variables."""
+    return tuple(value for value in namespace.values() if isinstance(value, Setting))
+
+
+def problems(config: Config, settings: Iterable[Setting]) -> dict[str, str]:
+    """What is wrong with these settings, by their names."""
+    return {setting.name: problem for setting in settings if (problem := setting.problem(config))}
 
 
 HOOK = Mode("JEV_HOOK", ("on", "off", "shadow"), "All hooks. `shadow` decides and logs, and changes nothing.")
@@ -136,3 +162,4 @@ LOG_MB = Number("JEV_LOG_MB", 20, "Megabytes at which a log is rotated. Four old
 API_KEY = Setting("TYPESAFE_API_KEY", "", "The key. It takes the place of a stored one.", "api_key")
 BASE_URL = Setting("TYPESAFE_BASE_URL", "https://api.typesafe.ai", "A System One server, without `/v1`.")
 MODEL = Setting("TYPESAFE_DEFAULT_MODEL", "jev-1.14.0", "The model that judges.", "model")
+SETTINGS = declared_in(globals())

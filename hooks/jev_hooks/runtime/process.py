@@ -3,13 +3,13 @@
 import os
 import sys
 
-from jev_hooks.config import HOOK, TIMEOUT, Config
+from jev_hooks.settings.config import HOOK, TIMEOUT, Config
 
 #: Seconds past the deadline that a run has for logging and replying, before it is cut short.
 GRACE = 1.5
 
 
-def _reply(feature: str, raw: bytes, config: Config) -> str:
+def _reply(module: str, raw: bytes, config: Config) -> str:
     import gc
 
     gc.disable()  # The process is short-lived, and collecting while a transcript is parsed costs a tenth of its time.
@@ -17,22 +17,24 @@ def _reply(feature: str, raw: bytes, config: Config) -> str:
     import signal
     from importlib import import_module
 
-    from jev_hooks import runtime, values
+    from jev_hooks.runtime import boundary
+    from jev_hooks.text.json_values import parse_object
 
     def out_of_time(*_: object) -> None:
         raise RuntimeError("the hook ran past JEV_TIMEOUT")
 
     signal.signal(signal.SIGALRM, out_of_time)
     signal.setitimer(signal.ITIMER_REAL, TIMEOUT.of(config) + GRACE)
-    hook = import_module(f"jev_hooks.{feature}.hook").HOOK
-    reply = runtime.handle(hook, values.parse_object(raw), config, os.path.dirname(__file__))
+    hook = import_module(module).HOOK
+    reply = boundary.handle(hook, parse_object(raw), config, os.path.dirname(__file__))
     return json.dumps(reply) if reply else ""
 
 
-def main(feature: str) -> None:
+def main(module: str) -> None:
+    """Run the `HOOK` of a module, which is imported only if hooks are on."""
     try:
         raw, config = sys.stdin.buffer.read(), Config(os.environ)
-        reply = "" if HOOK.of(config) == "off" else _reply(feature, raw, config)
+        reply = "" if HOOK.of(config) == "off" else _reply(module, raw, config)
     except Exception as error:  # The runtime itself could not load or run.
         kind = type(error).__name__
         reply = f'{{"systemMessage": "jev-hooks could not run ({kind}). Repair it with `jev-hooks install --repair`."}}'

@@ -6,11 +6,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from jev_hooks import audit
-from jev_hooks.config import HOOK, TIMEOUT, Config
-from jev_hooks.judge import Judge, explain
-from jev_hooks.session import Session, fingerprint, hold, put
-from jev_hooks.values import Json, as_list, as_object, as_text, one_line, printable
+from jev_hooks.judges.gate import Judge, explain
+from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, Setting, problems
+from jev_hooks.state import journal
+from jev_hooks.state.session import Session, fingerprint, hold, put
+from jev_hooks.text.display import one_line, printable
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text
 
 #: Two copies of a hook start within moments of each other.
 TWIN_SECONDS = 60
@@ -28,7 +29,7 @@ def skip(reason: str) -> Decision:
     return Decision("skip", {"reason": reason})
 
 
-class Run:
+class Invocation:
     """One event, and everything that a feature needs to decide on it."""
 
     def __init__(self, hook: str, payload: Json, config: Config) -> None:
@@ -39,9 +40,9 @@ class Run:
         #: This Stop follows one that a hook blocked.
         self.continued = payload.get("stop_hook_active") is True
         self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
-        self.id = audit.new_id()
+        self.id = journal.new_id()
         self.session = Session(config.home, as_text(payload.get("session_id")))
-        self.header = audit.header(self.id, hook, self.session.id)
+        self.header = journal.header(self.id, hook, self.session.id)
         self.deadline = self.started + TIMEOUT.of(config)
         self.judge = Judge(config, self.header, self.deadline, respects_pause=True)
         self.shadow = HOOK.of(config) == "shadow"
@@ -62,56 +63,62 @@ class Hook(NamedTuple):
 
     name: str
     title: str
-    decide: Callable[[Run], Decision | None]
+    decide: Callable[[Invocation], Decision | None]
+    #: Its own settings. The user is told of a bad value in one.
+    settings: tuple[Setting, ...] = ()
     #: The reply to give when `decide` fails by a fault of ours.
-    on_fault: Callable[[Run, str], Json] | None = None
+    on_fault: Callable[[Invocation, str], Json] | None = None
 
 
 def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     """The reply to one event. `copy` names this installation, in case another one gets the same event."""
-    run = Run(hook.name, payload, config)
-    if _taken_by_another_copy(run, copy):
+    invocation = Invocation(hook.name, payload, config)
+    if _taken_by_another_copy(invocation, copy):
         return {}
     try:
-        decision = hook.decide(run)
+        decision = hook.decide(invocation)
     except Exception as error:  # The boundary: no fault of ours may break a turn.
-        decision = _fault(hook, run, error)
+        decision = _fault(hook, invocation, error)
     if decision is not None:
         try:
-            audit.decisions(config).append([run.record(decision)])
+            journal.decisions(config).append([invocation.record(decision)])
         except OSError as error:
-            run.notices["log"] = f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
-    for cause, failure in run.judge.failures.items():
-        run.notices[cause] = f"The {hook.title} ran without the judge, in whole or in part. {explain(failure)}"
-    run.notices |= config.problems
-    reply = {} if decision is None or run.shadow else dict(decision.reply)
-    if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(run)]:
-        reply["systemMessage"] = printable(run.judge.redact("\n".join(messages)))
+            invocation.notices["log"] = (
+                f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
+            )
+    for cause, failure in invocation.judge.failures.items():
+        invocation.notices[cause] = f"The {hook.title} ran without the judge, in whole or in part. {explain(failure)}"
+    invocation.notices |= problems(config, (*SETTINGS, *hook.settings))
+    reply = {} if decision is None or invocation.shadow else dict(decision.reply)
+    if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
+        reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
     return reply
 
 
-def _fault(hook: Hook, run: Run, error: Exception) -> Decision:
+def _fault(hook: Hook, invocation: Invocation, error: Exception) -> Decision:
     trace, frames = error.__traceback__, []
     while trace:
         frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
         trace = trace.tb_next
     kind = type(error).__name__
-    run.notices[f"fault:{hook.name}:{kind}"] = (
-        f"The {hook.title} failed ({kind}) and did not run: `jev-hooks why {run.id}`."
+    invocation.notices[f"fault:{hook.name}:{kind}"] = (
+        f"The {hook.title} failed ({kind}) and did not run: `jev-hooks why {invocation.id}`."
     )
     details = {
         "failures": ["fault"],
-        "reason": f"{kind}: {one_line(run.judge.redact(str(error)))}",
+        "reason": f"{kind}: {one_line(invocation.judge.redact(str(error)))}",
         "trace": frames[-8:],
     }
-    return Decision("error", details, hook.on_fault(run, kind) if hook.on_fault else {})
+    return Decision("error", details, hook.on_fault(invocation, kind) if hook.on_fault else {})
 
 
-def _taken_by_another_copy(run: Run, copy: str) -> bool:
+def _taken_by_another_copy(invocation: Invocation, copy: str) -> bool:
     """With the plugin and the script both installed, Claude Code runs both. The first to get here decides."""
     fields = ("hook_event_name", "prompt_id", "tool_use_id", "agent_id", "source", "last_assistant_message")
-    event = fingerprint(run.header["hook"], str(run.payload.get("stop_hook_active")), *map(run.field, fields))
-    with suppress(OSError), run.session.edit() as state:
+    event = fingerprint(
+        invocation.header["hook"], str(invocation.payload.get("stop_hook_active")), *map(invocation.field, fields)
+    )
+    with suppress(OSError), invocation.session.edit() as state:
         taken = as_object(as_object(state.get("events")).get(event))
         if taken.get("copy", copy) != copy and time.time() < taken.get("until", 0):
             return True
@@ -119,18 +126,18 @@ def _taken_by_another_copy(run: Run, copy: str) -> bool:
     return False
 
 
-def _messages(run: Run) -> list[str]:
+def _messages(invocation: Invocation) -> list[str]:
     """Notices not yet given in this conversation, and at a main-thread Stop whatever was held for it."""
-    fresh = [f"jev-hooks: {text}" for text in run.notices.values()]
-    if not fresh and run.event != "Stop":
+    fresh = [f"jev-hooks: {text}" for text in invocation.notices.values()]
+    if not fresh and invocation.event != "Stop":
         return []
-    with suppress(OSError), run.session.edit() as state:
+    with suppress(OSError), invocation.session.edit() as state:
         told = as_list(state.get("told"))
-        fresh = [f"jev-hooks: {text}" for cause, text in run.notices.items() if cause not in told]
-        state["told"] = sorted({*told, *run.notices})
-        if run.field("agent_id"):
+        fresh = [f"jev-hooks: {text}" for cause, text in invocation.notices.items() if cause not in told]
+        state["told"] = sorted({*told, *invocation.notices})
+        if invocation.field("agent_id"):
             hold(state, fresh)
             return []
-        if run.event == "Stop":
+        if invocation.event == "Stop":
             fresh = [*map(as_text, as_list(state.pop("held", None))), *fresh]
     return fresh

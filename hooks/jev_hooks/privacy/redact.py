@@ -141,7 +141,7 @@ def _tokens(text: str) -> Iterable[tuple[int, int]]:
 
 
 def _key_blocks(text: str) -> Iterable[tuple[int, int]]:
-    """Private keys, also when only the start, the middle or the end of one was printed."""
+    """Private keys, also when only the start or the end of one was printed."""
     if "PRIVATE KEY" in text:
         start = None
         for mark in re.finditer(r"(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-*", text):
@@ -158,6 +158,10 @@ def _key_blocks(text: str) -> Iterable[tuple[int, int]]:
                     yield near + last.start(), near + last.end()
         if start is not None:
             yield from _key_body(text, start)
+
+
+def _key_lines(text: str) -> Iterable[tuple[int, int]]:
+    """Lines from the middle of a private key."""
     if len(text) >= 64:
         for line in re.finditer(r"(?m)(?:^[+-]?|[\t→ :])([A-Za-z0-9+/]{64,76}+={0,2})\r?$", text):
             if not line[1].islower() and not line[1].isupper():
@@ -173,6 +177,7 @@ def _spans(text: str) -> Iterable[tuple[int, int]]:
     # "İ" is the one letter whose lower case is longer, which would shift every offset.
     lower = text.replace("İ", "i").lower()
     yield from _key_blocks(text)
+    yield from _key_lines(text)
     yield from _tokens(text)
     yield from _assignments(text, lower)
     for cue, pattern in _SHAPES:

@@ -1,0 +1,1 @@
+"""The gate that everything bound for a judge passes, and a file for each kind of judge."""

@@ -1,0 +1,1 @@
+"""A hook as a process, and the boundary that contains its faults."""

@@ -1,0 +1,1 @@
+"""Variables, and the settings files that they may come from."""

@@ -1,0 +1,1 @@
+"""The state folder: logs, and what hooks remember of a conversation."""

@@ -1,0 +1,1 @@
+"""JSON, Markdown and words, and text that is safe to show."""
