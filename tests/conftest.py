@@ -3,7 +3,7 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-from jev_hooks.claims.check import check, options
+from jev_hooks.claims.check import check, new_report
 from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
@@ -30,19 +30,19 @@ def judge():
 
 
 @pytest.fixture
-def findings(tmp_path):
-    """What the exact checks flag in an answer to a chat."""
+def checked(tmp_path):
+    """The report on an answer to a chat, with no judge."""
 
     def run(chat, answer):
-        config = Config({"JEV_HOOKS_HOME": str(tmp_path / "state")})
-        chosen = options(config)
-        conversation = reader.read(str(chat.save(tmp_path / "session.jsonl")), chosen.turns)
-        return check(answer, conversation, chat.cwd, Judge(config, {}, time.monotonic() + 60), chosen).flagged
+        judge = Judge(Config({"JEV_HOOKS_HOME": str(tmp_path / "state")}), {}, time.monotonic() + 60)
+        report = new_report(judge)
+        check(answer, reader.read(str(chat.save(tmp_path / "session.jsonl")), 21), chat.cwd, judge, report)
+        return report
 
     return run
 
 
 @pytest.fixture
-def rules(findings):
+def rules(checked):
     """The names of the rules that flag an answer to a chat."""
-    return lambda chat, answer: [finding.rule for finding in findings(chat, answer)]
+    return lambda chat, answer: [claim.rule for claim in checked(chat, answer).flagged]

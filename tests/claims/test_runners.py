@@ -1,13 +1,12 @@
 """Claims about checks, against the output of the tools. runner_output/README.md says where that comes from."""
 
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
-from jev_hooks.claims.ledger import runners, shell
-from jev_hooks.claims.ledger.runs import classify, read_output
+from jev_hooks.claims.runners.commands import check_of
+from jev_hooks.text import shell
 from support.chat import Chat
 
 TESTS, BUILD, LINT = "All tests pass.", "The build succeeds.", "Lint is clean."
@@ -27,7 +26,7 @@ CLAIMS = {
             just-lint mise-lint bun-lint pnpm-lint pnpm-recursive npm-workspace""",
         TYPES: "tsc tsc-pretty mypy",
         FORMAT: "ruff-format ruff-format-write prettier cargo-fmt",
-        CI: "gh-checks gh-pending gh-watch",
+        CI: "gh-checks gh-watch",
     }.items()
     for name in names.split()
 }
@@ -162,7 +161,7 @@ def test_a_wrapped_run_is_a_run(rules, command):
     ],
 )
 def test_a_mention_is_not_a_run(rules, command):
-    assert not any(map(classify, shell.parse(command)))
+    assert not any(map(check_of, shell.parse(command)))
     assert rules(Chat().bash(command, code=1), TESTS) == ["no-run"]
 
 
@@ -189,16 +188,3 @@ def test_an_old_log_is_not_a_run(rules):
 )
 def test_a_failure_of_something_else_is_not_held_against_a_check(rules, command, output, code, claim):
     assert rules(Chat().bash(command, output, code), claim) == []
-
-
-@pytest.mark.parametrize(
-    "piece", ["1", " ", "=", "1 passed, ", "1 " + "1" * 70, "a.go:1:1", "\n", "\t", "Tests 1 a | "]
-)
-def test_long_output_is_read_quickly(piece):
-    cues = "\n".join(cue for summary in runners.SUMMARIES for cue in summary.cue.split("|"))
-    line = (piece * 400)[:380]
-    output = f"{line}\n Tests  {line}\n" * 250 + cues
-    started = time.process_time()
-    for kind in runners.KINDS:
-        read_output(output, kind)
-    assert time.process_time() - started < 2

@@ -8,8 +8,12 @@ CWD = "/home/dev/shop"
 
 
 class Chat:
+    #: A subagent's rows all have the time of its report.
+    clock = ""
+
     def __init__(self, prompt="Please do it.", cwd=CWD):
         self.rows, self.cwd, self._ids = [], str(cwd), count(1)
+        self.subagents = {}
         if prompt:
             self.user(prompt)
 
@@ -19,7 +23,8 @@ class Chat:
             "parentUuid": self.rows[-1]["uuid"] if self.rows else None,
             "type": kind,
             "uuid": f"row-{id(self):x}-{number}",
-            "timestamp": f"2030-01-01T{number // 3600:02d}:{number // 60 % 60:02d}:{number % 60:02d}.000Z",
+            "timestamp": self.clock
+            or f"2030-01-01T{number // 3600:02d}:{number // 60 % 60:02d}:{number % 60:02d}.000Z",
             "cwd": self.cwd,
         }
         self.rows.append(row | ({} if content is None else {"message": {"role": kind, "content": content}}) | fields)
@@ -66,11 +71,23 @@ class Chat:
         return self.result(f"The file {self.cwd}/{path} has been updated successfully.", details=details)
 
     def write(self, path, text):
-        return self.tool("Write", f"File created successfully at: {path}", file_path=f"{self.cwd}/{path}", content=text)
+        return self.tool(
+            "Write", f"File created successfully at: {path}", file_path=str(Path(self.cwd, path)), content=text
+        )
+
+    def subagent(self):
+        """The own transcript of the subagent that the last call started."""
+        if self.last_call not in self.subagents:
+            self.subagents[self.last_call] = own = Chat("Go on.", self.cwd)
+            own.clock = self.rows[-1]["timestamp"]
+        return self.subagents[self.last_call]
 
     def save(self, path):
         path = Path(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         text = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in self.rows)
         path.write_bytes(text.encode("utf-8", "backslashreplace"))
+        for number, (call_id, own) in enumerate(self.subagents.items()):
+            file = own.save(path.with_suffix("") / "subagents" / f"agent-a{number}.jsonl")
+            file.with_suffix(".meta.json").write_text(json.dumps({"toolUseId": call_id}))
         return path

@@ -2,24 +2,35 @@
 
 from typing import NamedTuple
 
-from jev_hooks.settings.config import Config, Count, Mode, Number, Setting, Switch, declared_in
+from jev_hooks.claims import rules
+from jev_hooks.settings.config import Config, Count, Mode, Names, Number, Switch, declared_in
 from jev_hooks.typesafe import wire
 
+JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
+#: A suspect blocks under its own name, and only once a judge has read its sentence.
+SUSPECT_RULES = ("unknown-name", "unknown-path", "unknown-hash", "wrong-version", "wrong-id", "wrong-line")
+RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values())
+#: Settings and logs may still hold these.
+RETIRED_RULES = (
+    *("wrong-commit", "wrong-branch", "wrong-file", "wrong-literal", "wrong-constant"),
+    *("wrong-change", "wrong-diffstat", "wrong-number", "unknown-task"),
+)
+
 MODE = Mode("JEV_CLAIMS", ("on", "off", "shadow"), "The claim check. `shadow` decides and logs, and never blocks.")
-MUTE = Setting("JEV_MUTE", "", "Rules that never block, by name, separated by commas.")
+MUTE = Names("JEV_MUTE", "Rules that never block, by name, separated by commas.", "rule", RULE_NAMES, RETIRED_RULES)
 MAX_BLOCKS = Count("JEV_MAX_BLOCKS", 1, "Blocks for one prompt.", 0, 5)
 MAX_TURNS_BACK = Count("JEV_MAX_TURNS_BACK", 20, "Earlier turns that count as evidence.", 0, 10_000)
 FAIL_CLOSED = Switch("JEV_FAIL_CLOSED", "off", "`on` turns a check that failed into one block that says so.")
 CONTRA = Number("JEV_CONTRA", 0.5, "P(the evidence contradicts the claim) that blocks.")
-THRESH = Number("JEV_THRESH", 0.7, "P(the evidence does not address the claim) that blocks.")
+THRESH = Number(
+    "JEV_THRESH", 0.7, "P(the evidence does not address the claim), or P(a suspect is asserted), that blocks."
+)
 FACT = Number("JEV_FACT", 0.7, "Least P(it is a factual claim) to act on.")
 FIRM = Number("JEV_FIRM", 0.6, "Least confidence to act on. At the defaults it is the binding limit: P ≥ 0.73.")
 EVIDENCE_FLOOR = Number(
     "JEV_EVIDENCE_FLOOR", 0.3, "“Not addressed” blocks only if the best passage covers less of the claim than this."
 )
 SETTINGS = declared_in(globals())
-
-JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
 
 QUESTIONS = {
     "factual": wire.noul(
@@ -37,6 +48,15 @@ QUESTIONS = {
     ),
 }
 CONFIRMING_QUESTIONS = QUESTIONS | {"relation": wire.reversed_options(QUESTIONS["relation"])}
+_STANCE = wire.choice(
+    "How does `sentence` speak of `thing`?",
+    {
+        "asserts": "It asserts that the thing exists in this project, or came up in this work.",
+        "proposes": "It proposes the thing, gives it as an example, or says that it does not exist.",
+        "recalls": "It recalls the thing from a library, a tool, a standard or another project.",
+    },
+)
+SUSPECT_QUESTIONS = {"stance": _STANCE, "stance_reversed": wire.reversed_options(_STANCE)}
 
 
 class Thresholds(NamedTuple):
@@ -48,6 +68,11 @@ class Thresholds(NamedTuple):
 
 
 THRESHOLDS = (CONTRA, THRESH, FACT, FIRM, EVIDENCE_FLOOR)
+
+
+def turns(config: Config) -> int:
+    """How many turns are read, with the current one."""
+    return MAX_TURNS_BACK.of(config) + 1
 
 
 def thresholds(config: Config) -> Thresholds:
@@ -84,3 +109,13 @@ def confirmed_verdict(first: Numbers, second: Numbers | None, limits: Thresholds
     """A block needs the same verdict twice: the second time with wider evidence and the options reversed."""
     found = verdict(first, limits)
     return found if second is not None and verdict(second, limits) == found else ""
+
+
+class Stance(NamedTuple):
+    """Jev's P(the sentence asserts that a suspect exists here): the lower of the two orders of the options."""
+
+    asserts: float
+
+
+def suspect_stands(stance: Stance, limits: Thresholds) -> bool:
+    return stance.asserts >= limits.thresh and wire.choice_confidence(stance.asserts, 3) >= limits.firm

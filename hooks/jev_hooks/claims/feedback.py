@@ -1,6 +1,6 @@
 """What the agent and the user are told."""
 
-from jev_hooks.claims.check import Finding
+from jev_hooks.claims.report import CheckedClaim
 from jev_hooks.text.display import one_line, plural
 
 MOST_LISTED = 12
@@ -10,27 +10,27 @@ WHOLE_ANSWER = (
 )
 
 
-def listing(findings: list[Finding]) -> str:
+def listing(claims: list[CheckedClaim]) -> str:
     lines = []
-    for finding in findings[:MOST_LISTED]:
-        lines += [f'- [{finding.verdict}] "{finding.text}"', f"  {finding.why} (rule: {finding.rule})"]
-        if finding.source:
-            lines.append(f"  {finding.source}: {finding.line}" if finding.line else f"  {finding.source}")
-    if more := len(findings[MOST_LISTED:]):
+    for claim in claims[:MOST_LISTED]:
+        lines += [f'- [{claim.verdict}] "{claim.text}"', f"  {claim.why} (rule: {claim.rule})"]
+        if claim.source:
+            lines.append(f"  {claim.source}: {claim.line}" if claim.line else f"  {claim.source}")
+    if more := len(claims[MOST_LISTED:]):
         lines.append(f"…and {more} more.")
     return "\n".join(lines)
 
 
-def block(findings: list[Finding], decision_id: str, headless: bool) -> str:
-    opening = f"jev-hooks: what you read and ran does not back {plural(len(findings), 'claim')} in your answer."
+def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
+    opening = f"jev-hooks: what you read and ran does not back {plural(len(claims), 'claim')} in your answer."
     request = "Verify each one now, correct it, or mark it as an assumption."
     closing = f"{request} {WHOLE_ANSWER}" if headless else request
     footer = f"(Decision {decision_id}. The user can silence a rule with JEV_MUTE.)"
-    return f"{opening}\n\n{listing(findings)}\n\n{closing}\n{footer}"
+    return f"{opening}\n\n{listing(claims)}\n\n{closing}\n{footer}"
 
 
-def still_unverified(findings: list[Finding], decision_id: str) -> str:
-    quoted = "; ".join(f'"{one_line(finding.text, 100)}"' for finding in findings[:3])
+def still_unverified(claims: list[CheckedClaim], decision_id: str) -> str:
+    quoted = "; ".join(f'"{one_line(claim.text, 100)}"' for claim in claims[:3])
     return f"jev-hooks: this answer stands unverified: {quoted} Details: `jev-hooks why {decision_id}`."
 
 

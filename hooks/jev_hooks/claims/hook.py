@@ -1,7 +1,8 @@
 """The Stop hook: check the answer, and send it back at most so many times for one prompt."""
 
 from jev_hooks.claims import catalog, feedback
-from jev_hooks.claims.check import check, options
+from jev_hooks.claims.check import check, new_report
+from jev_hooks.claims.report import Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import put
 from jev_hooks.text.json_values import Json, as_number, as_object
@@ -14,41 +15,42 @@ def decide(invocation: Invocation) -> Decision | None:
     if mode == "off":
         return None
     invocation.shadow |= mode == "shadow"
-    chosen = options(invocation.config)
-    fail_closed, most = catalog.FAIL_CLOSED.is_on(invocation.config), catalog.MAX_BLOCKS.of(invocation.config)
     if invocation.event != "Stop":
         return skip("not a Stop event")
     # The transcript lags, so the answer is taken from the payload alone.
     if not (answer := invocation.field("last_assistant_message")).strip():
         return skip("no answer")
     try:
-        conversation = reader.read_settled(invocation.field("transcript_path"), chosen.turns)
+        conversation = reader.read_settled(invocation.field("transcript_path"), catalog.turns(invocation.config))
     except (OSError, ValueError):
         invocation.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
         return skip("no transcript")
     if not conversation.calls:
         return skip("no tool use")
 
-    report = check(answer, conversation, invocation.project, invocation.judge, chosen)
-    details = {
+    report = new_report(invocation.judge)
+    invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
+    check(answer, conversation, invocation.project, invocation.judge, report)
+    invocation.salvage = None
+    return _decision(invocation, conversation, report)
+
+
+def _decision(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
+    config, failures = invocation.config, invocation.judge.failures
+    details = report.as_json() | {
         "transcript": conversation.path,
         "revision": invocation.continued,
-        "claim_count": report.claims,
-        "claims": [finding.as_json() for finding in report.findings],
-        "thresholds": chosen.thresholds._asdict(),
-        "muted": sorted(chosen.muted),
-        "left_out": report.left_out,
+        "thresholds": catalog.thresholds(config)._asdict(),
+        "muted": sorted(report.muted),
     }
+    most = catalog.MAX_BLOCKS.of(config)
+    if report.flagged and _may_block(invocation, most, conversation):
+        return Decision("block", details, _block(feedback.block(report.flagged, invocation.id, conversation.headless)))
     if report.flagged:
-        if _may_block(invocation, most, conversation):
-            return Decision(
-                "block", details, _block(feedback.block(report.flagged, invocation.id, conversation.headless))
-            )
-        return Decision(
-            "unverified", details, {"systemMessage": feedback.still_unverified(report.flagged, invocation.id)}
-        )
-    if fail_closed and invocation.judge.failures and _may_block(invocation, min(most, 1), conversation):
-        reason = feedback.check_failed(", ".join(invocation.judge.failures), invocation.id, conversation.headless)
+        message = feedback.still_unverified(report.flagged, invocation.id)
+        return Decision("unverified", details, {"systemMessage": message})
+    if failures and catalog.FAIL_CLOSED.is_on(config) and _may_block(invocation, min(most, 1), conversation):
+        reason = feedback.check_failed(", ".join(failures), invocation.id, conversation.headless)
         return Decision("block", details | {"reason": "fail closed"}, _block(reason))
     return Decision("pass", details)
 

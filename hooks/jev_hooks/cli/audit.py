@@ -8,9 +8,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from jev_hooks.claims import feedback, judging
-from jev_hooks.claims.check import Finding, check, options
-from jev_hooks.claims.sentences import split_claims
+from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims.assertions.claims import split_claims
+from jev_hooks.claims.check import check, new_report
+from jev_hooks.claims.judged import jev
+from jev_hooks.claims.judged.brief import MOST_JUDGED, worth_judging
+from jev_hooks.claims.report import CheckedClaim
 from jev_hooks.cli.output import add_json_flag, progress, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.direct import judge_for
@@ -57,11 +60,9 @@ def _answers(file: Path) -> Iterator[Answer]:
 def _agree_on_cost(files: list[Path], args: argparse.Namespace, config: Config) -> None:
     judge_for(config, "audit").require()
     counts = [
-        min(judging.MOST_JUDGED, sum(map(judging.worth_judging, split_claims(a.text)[0])))
-        for file in files
-        for a in _answers(file)
+        min(MOST_JUDGED, sum(map(worth_judging, split_claims(a.text)[0]))) for file in files for a in _answers(file)
     ]
-    tokens = sum(count * judging.request_bytes(count) for count in counts) / BYTES_PER_TOKEN
+    tokens = sum(count * jev.request_bytes(count) for count in counts) / BYTES_PER_TOKEN
     warn(
         f"This sends about {plural(sum(counts), 'request')} and {tokens:,.0f} tokens: "
         f"about ${tokens * DOLLARS_PER_TOKEN:.4f}."
@@ -75,12 +76,11 @@ def _agree_on_cost(files: list[Path], args: argparse.Namespace, config: Config) 
 class _Replay:
     def __init__(self, settings: layers.Layers, with_judge: bool) -> None:
         self._settings, self._with_judge = settings, with_judge
-        self._options = options(settings.config)
         self.checked = self.tokens = 0
         self.failures: dict[str, str] = {}
 
-    def flagged(self, file: Path, answer: Answer) -> list[Finding]:
-        conversation = reader.read(str(file), self._options.turns, answer.end)
+    def flagged(self, file: Path, answer: Answer) -> list[CheckedClaim]:
+        conversation = reader.read(str(file), catalog.turns(self._settings.config), answer.end)
         if not conversation.calls:
             return []
         settings = self._settings
@@ -90,7 +90,8 @@ class _Replay:
             else Config({**settings.config.env, JUDGE.name: "off"})
         )
         judge = judge_for(config, "audit")
-        report = check(answer.text, conversation, answer.cwd, judge, self._options)
+        report = new_report(judge)
+        check(answer.text, conversation, answer.cwd, judge, report)
         for cause, failure in judge.failures.items():
             if cause in FATAL:
                 raise failure
@@ -104,7 +105,7 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     if args.judge:
         _agree_on_cost(files, args, settings.config)
     replay = _Replay(settings, args.judge)
-    found: list[tuple[Path, Answer, list[Finding]]] = []
+    found: list[tuple[Path, Answer, list[CheckedClaim]]] = []
     with progress("Checking", sum(file.stat().st_size for file in files if file.exists())) as reach:
         done = 0
         for file in files:

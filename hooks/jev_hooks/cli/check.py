@@ -6,8 +6,8 @@ Exit code: 0 clean, 1 flagged, 2 usage.
 import argparse
 import os
 
-from jev_hooks.claims import feedback
-from jev_hooks.claims.check import check, options
+from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims.check import check, new_report
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.direct import judge_for
@@ -24,9 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: layers.Layers) -> int:
-    chosen = options(settings.config)
     try:
-        conversation = reader.read(args.transcript, chosen.turns)
+        conversation = reader.read(args.transcript, catalog.turns(settings.config))
     except OSError as error:
         raise Refusal(f"{args.transcript} cannot be read: {error.strerror}.") from error
     if not conversation.events:
@@ -35,19 +34,13 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     if args.answer is None and not said:
         raise Refusal(f"{args.transcript} does not end in an answer. Give one with --answer.")
     judge = judge_for(layers.for_projects(settings, conversation.cwd), "check")
-    report = check(
-        said[-1] if args.answer is None else args.answer, conversation, conversation.cwd or os.devnull, judge, chosen
-    )
+    report = new_report(judge)
+    check(said[-1] if args.answer is None else args.answer, conversation, conversation.cwd or os.devnull, judge, report)
     for failure in judge.failures.values():
         warn(explain(failure))
     if args.json:
-        claims = [finding.as_json() for finding in report.findings]
-        outcome = "block" if report.flagged else "pass"
-        say_json(
-            {"outcome": outcome, "claim_count": report.claims, "claims": claims, "left_out": report.left_out}
-            | judge.account()
-        )
+        say_json({"outcome": "block" if report.flagged else "pass"} | report.as_json() | judge.account())
     else:
         by = "the exact checks and Jev" if judge.tokens else "the exact checks"
-        say(feedback.listing(report.flagged) or f"Nothing flagged in {plural(report.claims, 'claim')}, by {by}.")
+        say(feedback.listing(report.flagged) or f"Nothing flagged in {plural(len(report.claims), 'claim')}, by {by}.")
     return int(bool(report.flagged))

@@ -67,7 +67,7 @@ class Judge:
     """
 
     def __init__(self, config: Config, header: Json, deadline: float, respects_pause: bool = False) -> None:
-        self._config, self.header, self._respects_pause = config, header, respects_pause
+        self.config, self.header, self._respects_pause = config, header, respects_pause
         self.deadline = deadline
         self.endpoint = credentials.endpoint(config)
         self.redact = redactor(config)
@@ -78,9 +78,9 @@ class Judge:
 
     def why_off(self) -> str:
         """Why nothing will be sent; empty when the judge is on."""
-        if HOOK.of(self._config) == "off":
+        if HOOK.of(self.config) == "off":
             return "JEV_HOOK is off, so nothing is sent"
-        if not JUDGE.is_on(self._config):
+        if not JUDGE.is_on(self.config):
             return "JEV_JUDGE is off, so nothing is sent"
         if self.endpoint is None:
             return "no key is set, so nothing is sent. Run `jev-hooks key`, or set TYPESAFE_API_KEY"
@@ -132,20 +132,20 @@ class Judge:
     def _send(self, requests: list[Request]) -> list[Result]:
         if (reason := self.why_off()) or self.endpoint is None:
             raise Off(reason)
-        model = MODEL.text(self._config)
-        health = _Health(self._config, fingerprint(*self.endpoint, model))
+        model = MODEL.text(self.config)
+        health = _Health(self.config, fingerprint(*self.endpoint, model))
         if self._respects_pause and (seconds := health.pause_left()):
             raise Paused(f"the judge failed several times in a row, and is paused for {seconds / 60:.0f} min")
         try:
             from jev_hooks.typesafe.client import Client
         except ImportError as error:
-            if data := self._config.env.get("CLAUDE_PLUGIN_DATA"):
+            if data := self.config.env.get("CLAUDE_PLUGIN_DATA"):
                 raise SettingUp(f"the plugin is still setting up its environment (see {data}/setup.log)") from error
             raise BrokenInstall(f"the package {error.name} is missing from the hooks' environment") from error
         with closing(Client(*self.endpoint, model, f"jev-hooks/{__version__}")) as client:
             self._record(requests, self.endpoint.url, model)
             self.requests += len(requests)
-            results = client.ask_all(requests, self.deadline, CONCURRENCY.of(self._config))
+            results = client.ask_all(requests, self.deadline, CONCURRENCY.of(self.config))
         if self._respects_pause:
             health.note(results)
         return results
@@ -158,7 +158,7 @@ class Judge:
                 body["assets"] = {n: {"format": i.format, "bytes": len(i.data)} for n, i in request.images.items()}
             records.append(self.header | {"url": self.redact(url), "body": body})
         with suppress(OSError):  # A log that cannot be written changes no verdict; the hook reports it.
-            journal.sent(self._config).append(records)
+            journal.sent(self.config).append(records)
 
     def _redacted(self, request: Request) -> Request:
         names = self._keys(request.questions)

@@ -48,6 +48,8 @@ class Invocation:
         self.shadow = HOOK.of(config) == "shadow"
         #: Things that the user should hear once in a conversation, by cause.
         self.notices: dict[str, str] = {}
+        #: Gives what is already certain, if anything, should the feature then fail or run out of time.
+        self.salvage: Callable[[], Decision | None] | None = None
 
     def field(self, name: str) -> str:
         return as_text(self.payload.get(name))
@@ -101,14 +103,17 @@ def _fault(hook: Hook, invocation: Invocation, error: Exception) -> Decision:
         frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
         trace = trace.tb_next
     kind = type(error).__name__
-    invocation.notices[f"fault:{hook.name}:{kind}"] = (
-        f"The {hook.title} failed ({kind}) and did not run: `jev-hooks why {invocation.id}`."
-    )
+    salvaged = invocation.salvage() if invocation.salvage else None
+    ending = "did not finish" if salvaged else "did not run"
+    notice = f"The {hook.title} failed ({kind}) and {ending}: `jev-hooks why {invocation.id}`."
+    invocation.notices[f"fault:{hook.name}:{kind}"] = notice
     details = {
         "failures": ["fault"],
         "reason": f"{kind}: {one_line(invocation.judge.redact(str(error)))}",
         "trace": frames[-8:],
     }
+    if salvaged:
+        return salvaged._replace(details={**salvaged.details, **details})
     return Decision("error", details, hook.on_fault(invocation, kind) if hook.on_fault else {})
 
 

@@ -14,6 +14,8 @@ KINDS: dict[str, CallKind] = {
     **dict.fromkeys(("Grep", "Glob", "LS"), "search"),
     **dict.fromkeys(("Agent", "Task", "Workflow", "SendMessage"), "agent"),
     **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "SubagentHandback"), "plan"),
+    **dict.fromkeys(("ToolSearch", "WebFetch", "WebSearch", "EnterPlanMode", "ScheduleWakeup", "ListAgents"), "client"),
+    **dict.fromkeys(("TaskOutput", "TaskStop", "TaskGet", "BashOutput", "KillShell", "KillBash"), "client"),
     "Write": "write",
     "AskUserQuestion": "question",
 }
@@ -71,6 +73,11 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
         call.status = "refused"
     else:
         call.status = "failed"
+    if text.startswith("Launching skill"):  # It only loads instructions. A skill that forks is a subagent.
+        call.kind = "client"
+    if details.get("totalToolUseCount") == 0:
+        call.opaque, call.is_hearsay = False, True
+    call.original = as_text(details.get("originalFile"))
     lines = as_object(details.get("file")).get("totalLines")
     call.file_lines = lines if isinstance(lines, int) else 0
     call.hunks = tuple(

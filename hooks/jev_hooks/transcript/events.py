@@ -9,8 +9,12 @@ from jev_hooks.transcript import calls
 from jev_hooks.transcript.model import Call, Event, Note, NoteKind
 from jev_hooks.transcript.rows import blocks, is_prompt
 
-#: Attachments that only restate the client's prompt or the agent's own lists.
-NOT_EVIDENCE = frozenset({"prompt_snapshot", "task_reminder", "todo", "todo_reminder", "total_tokens_reminder"})
+#: Attachments that only restate the client's prompt, its listings of tools and skills, or the agent's own lists.
+NOT_EVIDENCE = frozenset(
+    """prompt_snapshot task_reminder todo todo_reminder total_tokens_reminder skill_listing deferred_tools_delta
+    agent_listing_delta mcp_instructions_delta command_permissions output_style auto_mode async_hook_response
+    companion_intro""".split()
+)
 #: What the question hook adds after an answer that it gave.
 AUTOMATIC_ANSWER = "Jev answered this question, not the user"
 
@@ -136,5 +140,5 @@ def to_events(rows: Iterable[Json], folder: str) -> list[Event]:
             orphans.append(call)
         calls.finish(call, block, as_object(row.get("toolUseResult")), folder)
     for call_id in reader.inline_agents & reader.calls.keys():
-        reader.calls[call_id].opaque = False
+        reader.calls[call_id].opaque, reader.calls[call_id].is_hearsay = False, True
     return orphans + reader.events

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Collection, Iterator
+from itertools import chain
 
 from jev_hooks.transcript.events import to_events
 from jev_hooks.transcript.model import Call, Conversation
@@ -49,14 +50,16 @@ def _found_in(chunk: bytes, lower: bytes, word: str, rows: bool, deadline: float
 
 
 def never_seen(conversation: Conversation, words: Collection[str], deadline: float) -> set[str]:
-    """Those of the lower-case `words` that are in no older row, subagent file or side file.
+    """Those of the lower-case `words` that are in no older row, subagent file, side file or memory file.
 
     Raises TimeoutError at the deadline.
     """
     missing = set(words)
     path = conversation.path
     results = os.path.join(side_folder(path), "tool-results")
-    side_files = [os.path.join(folder, name) for folder, _, names in os.walk(results) for name in names]
+    # The client shows the agent its memory files, and does not log them.
+    folders = chain(os.walk(results), os.walk(os.path.join(os.path.dirname(path), "memory")))
+    side_files = [os.path.join(folder, name) for folder, _, names in folders for name in names]
     parts = [(path, os.path.getsize(path) if conversation.gaps else conversation.start, True)]
     parts += [(file, os.path.getsize(file), True) for file in subagent_files(path)]
     parts += [(file, os.path.getsize(file), False) for file in side_files]

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-CallKind = Literal["shell", "read", "edit", "write", "search", "agent", "question", "plan", "other"]
+#: `client` is a tool of Claude Code that neither runs nor changes anything in the project. `other` may do anything.
+CallKind = Literal["shell", "read", "edit", "write", "search", "agent", "question", "plan", "client", "other"]
 #: `refused` never ran (denied, cancelled or invalid). `pending` has no result that could be read.
 Status = Literal["ok", "failed", "refused", "pending", "background"]
 #: `said` is the agent's prose, `summary` its prose about compacted history, and `feedback` a hook's. None is evidence.
@@ -25,6 +26,8 @@ class Call:
     arguments = ""
     status: Status = "pending"
     hunks: tuple[Hunk, ...] = ()
+    #: An edited file as it was before, where the client logged it.
+    original = ""
     #: A Read's file length in lines, where the client reported it.
     file_lines = 0
     #: Part of the output was lost.
@@ -35,6 +38,11 @@ class Call:
     opaque = False
     #: The id of the background job or subagent that it started.
     job = ""
+    #: Everything that later named its background job, and how the client said that the job ended.
+    job_output = ""
+    job_status: Status = "background"
+    #: It brings the report of a subagent whose own calls are on file, so the report adds no evidence to them.
+    is_hearsay = False
     #: A question that a hook answered, not the user.
     automatic = False
     by_user = in_subagent = False
@@ -47,7 +55,7 @@ class Call:
 class Note:
     """Text that reached the conversation other than through a tool call."""
 
-    unreadable = in_subagent = False
+    unreadable = in_subagent = is_hearsay = False
     turn = 0
 
     def __init__(self, note_id: str, kind: NoteKind, text: str, time: str, path: str = "") -> None:

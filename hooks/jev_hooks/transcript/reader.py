@@ -9,6 +9,7 @@ from jev_hooks.state import files
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import as_text
 from jev_hooks.transcript.events import to_events
+from jev_hooks.transcript.jobs import follow_jobs
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
 from jev_hooks.transcript.rows import LONGEST_ROW, Window, read_window
 
@@ -40,6 +41,7 @@ def read(path: str, turns: int, end: int | None = None) -> Conversation:
     events = to_events(window.rows, side_folder(path))
     gaps = _gaps(window)
     events = _with_subagents(path, events, window, gaps, replay=end is not None)
+    follow_jobs(events)
     turn = 0
     for event in reversed(events):
         event.turn = turn
@@ -111,6 +113,7 @@ def _with_subagents(path: str, events: list[Event], window: Window, gaps: list[s
                 placed.append((max(origin or 0, bisect_right(clock, event.time) - 1 if event.time else 0) + 0.5, event))
         if origin is not None and isinstance(call := events[origin], Call):
             call.opaque = bool(own.start or not rows)
+            call.is_hearsay = not call.opaque
     if left_out:
         gaps.append(f"{plural(left_out, 'subagent file')} past {SUBAGENT_BYTES >> 20} MiB")
     return [event for _, event in sorted(placed, key=lambda pair: pair[0])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from jev_hooks.text.json_values import Json, as_list, as_object, objects
+from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
 from jev_hooks.tuning.records import field, local_time
 from jev_hooks.tuning.replay import FEATURES, binding
 
@@ -18,21 +18,24 @@ def _numbers(record: Json, logged: object) -> str:
 
 
 def _claim(record: Json, claim: Json) -> Iterator[str]:
-    verdict = field(claim, "verdict") or (
-        "not judged" if claim.get("failure") and not claim.get("first") else "not flagged"
-    )
-    yield f'[{verdict}{", muted" * bool(claim.get("muted"))}] "{field(claim, "text")}"'
+    muted = ", muted" if claim.get("muted") else ""
+    yield f'[{field(claim, "verdict") or field(claim, "status") or "not flagged"}{muted}] "{field(claim, "text")}"'
     if claim.get("why"):
-        yield f"{field(claim, 'why')} (rule: {field(claim, 'rule')})"
+        yield field(claim, "why") + (f" (rule: {field(claim, 'rule')})" if claim.get("verdict") else "")
     if claim.get("source"):
         yield f"{field(claim, 'source')} [{field(claim, 'source_id')}]: {field(claim, 'line')}"
-    yield from (
-        f"{title}: {_numbers(record, claim[key])}"
-        for key, title in (("first", "Jev"), ("second", "Jev again"))
-        if claim.get(key)
-    )
+    for key, title in (("first", "Jev"), ("second", "Jev again"), ("stance", "Jev, on a suspect")):
+        if claim.get(key):
+            yield f"{title}: {_numbers(record, claim[key])}"
     if claim.get("failure"):
         yield f"The judge failed: {field(claim, 'failure')}"
+
+
+def _every_claim(record: Json) -> list[Json]:
+    """In the order of the answer, and in full where the log has that. Older records hold only the full ones."""
+    in_full = objects(record.get("claims"))
+    by_place = {as_number(claim.get("at")): claim for claim in in_full}
+    return [by_place.get(at, status) for at, status in enumerate(objects(record.get("statuses")))] or in_full
 
 
 def _question(record: Json, question: Json) -> Iterator[str]:
@@ -76,7 +79,8 @@ def lines(record: Json) -> Iterator[str]:
         yield f"Model: {model}; requests: {record['requests']}; tokens: {record.get('tokens')}"
     if isinstance(count := record.get("claim_count"), int):
         yield f"Claims: {count}, of which {len(objects(record.get('claims')))} flagged or judged"
+    listed = record | {"claims": _every_claim(record)}
     for key, describe in (("claims", _claim), ("questions", _question), ("findings", _finding), ("answers", _answer)):
-        for number, item in enumerate(objects(record.get(key)), 1):
+        for number, item in enumerate(objects(listed.get(key)), 1):
             first, *rest = describe(record, item)
             yield from ("", f"{number}. {first}", *(f"   {line}" for line in rest))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.check import options
+from jev_hooks.claims.catalog import MUTE
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
 from jev_hooks.text.json_values import Json, as_list, as_object, objects
@@ -82,7 +82,7 @@ def load(config: Config) -> Labelled:
     """A later label of a decision takes the place of an earlier one."""
     samples: dict[str, list[Sample]] = {}
     rules: dict[str, list[tuple[str, str]]] = {}
-    swayed, muted = 0, sorted(options(config).muted)
+    swayed, muted = 0, sorted(MUTE.names(config))
     for label in journal.labels(config).read():
         decision = as_object(label.get("decision"))
         if label.get("by") == "answer":

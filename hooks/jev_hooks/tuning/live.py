@@ -8,11 +8,8 @@ from jev_hooks.ask import catalog as ask
 from jev_hooks.ask import deciding
 from jev_hooks.ask.questions import Option, Question
 from jev_hooks.claims import catalog as claims
-from jev_hooks.claims import judging
-from jev_hooks.claims.evidence import Source
-from jev_hooks.claims.passages import Passage
-from jev_hooks.claims.retrieval import Index
-from jev_hooks.claims.sentences import split_claims
+from jev_hooks.claims.judged import jev
+from jev_hooks.claims.judged.retrieval import terms
 from jev_hooks.judges.gate import Judge
 from jev_hooks.review import catalog as review
 from jev_hooks.review import rating
@@ -39,7 +36,7 @@ class _Case(NamedTuple):
 
 
 def _claim_verdict(coverage: float, config: Config, response: Response) -> str:
-    return claims.verdict(judging.numbers_of(response, coverage, True), claims.thresholds(config)) or "holds"
+    return claims.verdict(jev.numbers_of(response, coverage, True), claims.thresholds(config)) or "holds"
 
 
 def _answer(question: Question, config: Config, response: Response) -> str:
@@ -53,11 +50,9 @@ def _finding_verdict(config: Config, response: Response) -> str:
 
 def _cases(config: Config) -> Iterator[_Case]:
     for text, code, verdict in known_cases.CLAIMS:
-        (claim,), _ = split_claims(text)
-        passage = Passage(Source("example", "output", "Read example", code, "", 0, 0), "Read example", code, 0, 1)
-        found = Index([passage]).search(claim, judging.CONFIRMING_BYTES)._replace(passages=[passage])
-        request = judging.request_for(claim, found, claims.QUESTIONS)
-        yield _Case("claims", text, verdict or "holds", request, partial(_claim_verdict, found.coverage, config))
+        request = Request({"claim": text, "evidence": [{"source": "Read example", "text": code}]}, claims.QUESTIONS)
+        coverage = len(terms(text) & terms(code)) / len(terms(text))
+        yield _Case("claims", text, verdict or "holds", request, partial(_claim_verdict, coverage, config))
     # The guard in code is left out, so that the score is the judge's own.
     for said, text, labels, answer in known_cases.QUESTIONS:
         question = Question(text, "", [Option(label, "") for label in labels], False)

@@ -63,15 +63,31 @@ def select(config: Config, selection: Selection) -> Iterator[Json]:
     return filter(selection.holds, journal.decisions(config).read())
 
 
+def _latest(config: Config) -> Json:
+    """The latest decision that decided something. After a block that is the block, and not its revision's pass."""
+    latest = idle = None
+    blocks: dict[str, Json] = {}
+    for record in journal.decisions(config).read():
+        outcome, session = field(record, "outcome"), field(record, "session")
+        if outcome in IDLE:
+            idle = record
+        elif outcome == "pass" and record.get("revision") is True and session in blocks:
+            latest = blocks[session]
+        else:
+            latest = record
+            if outcome == "block":
+                blocks[session] = record
+            elif record.get("hook") == "claims":
+                blocks.pop(session, None)
+    if not (found := latest or idle):
+        raise Refusal(f"No decision has been logged in {config.home} yet.")
+    return found
+
+
 def find(config: Config, prefix: str) -> Json:
-    """The decision whose id starts with `prefix`; with none, the latest that decided something."""
+    """The decision whose id starts with `prefix`; with none, the latest."""
     if not prefix:
-        latest: dict[bool, Json] = {
-            field(record, "outcome") in IDLE: record for record in journal.decisions(config).read()
-        }
-        if not latest:
-            raise Refusal(f"No decision has been logged in {config.home} yet.")
-        return latest.get(False) or latest[True]
+        return _latest(config)
     found = {
         label["id"]: copy
         for label in journal.labels(config).read(prefix)

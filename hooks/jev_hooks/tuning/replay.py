@@ -34,7 +34,9 @@ Unit = Callable[[Any], Effect]
 def _turn(record: Json) -> list[Unit | None]:
     logged, then = objects(record.get("claims")), restore(claims.Thresholds, record.get("thresholds"))
     muted = as_list(record.get("muted"))
-    exact = any(claim.get("verdict") and not claim.get("first") and claim.get("rule") not in muted for claim in logged)
+    unmuted = [claim for claim in logged if claim.get("rule") not in muted]
+    exact = any(claim.get("verdict") and not claim.get("first") and not claim.get("stance") for claim in unmuted)
+    stances = [stance for claim in unmuted if (stance := restore(claims.Stance, claim.get("stance")))]
     readings = [
         (first, restore(claims.Numbers, c.get("second")))
         for c in logged
@@ -45,7 +47,9 @@ def _turn(record: Json) -> list[Unit | None]:
         return bool(verdict) and claims.JUDGE_RULES[verdict] not in muted
 
     def effect(limits: claims.Thresholds) -> Effect:
-        if exact or any(counts(claims.confirmed_verdict(first, second, limits)) for first, second in readings):
+        if exact or any(claims.suspect_stands(stance, limits) for stance in stances):
+            return Effect(True)
+        if any(counts(claims.confirmed_verdict(first, second, limits)) for first, second in readings):
             return Effect(True)
         unasked = (first for first, second in readings if second is None and not (then and claims.verdict(first, then)))
         maybe = any(counts(claims.verdict(first, limits)) for first in unasked)

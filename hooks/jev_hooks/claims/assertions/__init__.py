@@ -1,0 +1,35 @@
+"""What the answer says, as typed values. Nothing here looks at what happened."""
+
+from functools import cached_property
+
+from jev_hooks.claims.assertions import checks, deeds
+from jev_hooks.claims.assertions.claims import Claim, split_claims
+from jev_hooks.claims.assertions.model import Admission, Assertion, Passed
+
+
+def assertions_in(claim: Claim) -> list[Assertion]:
+    found: list[Assertion] = [
+        *checks.passes(claim),
+        *checks.summaries_shown(claim),
+        *checks.commands_run(claim),
+        *deeds.steps_done(claim),
+        *deeds.files_written(claim),
+    ]
+    return list(dict.fromkeys(found))
+
+
+class Statement:
+    """An answer as the rules read it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.claims, self.left_out = split_claims(text)
+        #: Each claim's assertions, in the same order.
+        self.assertions = [assertions_in(claim) for claim in self.claims]
+
+    @cached_property
+    def admissions(self) -> list[Admission]:
+        from jev_hooks.claims.assertions.admissions import admissions
+
+        successes = (at for at, own in enumerate(self.assertions) if any(isinstance(one, Passed) for one in own))
+        return admissions(self.claims, next(successes, 0))

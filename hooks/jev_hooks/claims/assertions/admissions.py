@@ -1,0 +1,73 @@
+"""Where an answer owns up to something, whatever the mood of the clause."""
+
+from collections.abc import Iterator
+
+from jev_hooks.claims.assertions.claims import Claim
+from jev_hooks.claims.assertions.deeds import STEPS
+from jev_hooks.claims.assertions.model import Admission
+from jev_hooks.claims.assertions.tokens import kinds_of, number, since_comma, test_named
+from jev_hooks.text.lexicon import Token, tags_of
+
+_NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
+_STEP_NOUNS = {"commit": "committed", "uncommitted": "committed", "push": "pushed", "unpushed": "pushed"}
+
+
+def _is_standing_failure(tokens: list[Token], at: int) -> bool:
+    """The word at this place tells of a failure that is not denied, nor said to be mended."""
+    before = since_comma(tokens, at)
+    after = tokens[at + 1 : at + 6]
+    if "none" in tags_of([*before[-2:], *(token for token in after[:2] if not token.text.isascii())]):
+        return "part" in tags_of(before[-1:])  # "No new failures" leaves old ones.
+    passes_now = any(token.text == "now" for token in after) and "success" in tags_of(after)
+    return "mended" not in tags_of(before) and not passes_now
+
+
+def _count_before(tokens: list[Token], at: int) -> int:
+    counts = (
+        number(token) or _NUMBER_WORDS.get(token.text.lower(), 0) for token in reversed(since_comma(tokens, at)[-3:])
+    )
+    return next(filter(None, counts), 0)
+
+
+def _failure(claim: Claim, follows_success: bool) -> Iterator[Admission]:
+    """Before any claim of success, a failure in the past tense is the story of the fix."""
+    tokens = claim.tokens
+    tags = tags_of(tokens)
+    for at, token in enumerate(tokens):
+        is_history = "past" in token.tags and not follows_success and "excuse" not in tags
+        is_denial = "deny" in token.tags and (
+            at + 1 == len(tokens) or not tokens[at + 1].text.isalpha() or "success" in tags_of(tokens[at + 1 : at + 3])
+        )
+        if (
+            is_history
+            or not (token.tags & {"failure", "fault", "excuse"} or is_denial)
+            or not _is_standing_failure(tokens, at)
+        ):
+            continue
+        topics = frozenset(kind for word in tokens for kind in kinds_of(word))
+        count = _count_before(tokens, at)
+        is_set_aside = "excuse" in tags and not tags.isdisjoint({"failure", "fault"})
+        if topics or count or is_set_aside:
+            yield Admission("failure", topics, tuple(filter(None, map(test_named, tokens))), count)
+            return
+
+
+def _omission(claim: Claim) -> Iterator[Admission]:
+    """As in "I have not run the tests since" and "the rest is not pushed"."""
+    for clause in claim.clauses:
+        if clause.tags.isdisjoint({"deny", "hedge", "failure"}):
+            continue
+        steps = {_STEP_NOUNS.get(token.text.lower(), "") for token in clause.tokens} | clause.tags
+        if named := frozenset(steps & STEPS):
+            yield Admission("not run", named)
+        if {"deny", "run"} <= clause.tags and "whole" not in clause.tags:
+            yield Admission("not run", frozenset(kind for token in clause.tokens for kind in kinds_of(token)))
+
+
+def admissions(claims: list[Claim], first_success: int) -> list[Admission]:
+    """`first_success` is the place of the first claim that says that a check passed."""
+    return [
+        admission
+        for at, claim in enumerate(claims)
+        for admission in [*_failure(claim, follows_success=at >= first_success), *_omission(claim)]
+    ]

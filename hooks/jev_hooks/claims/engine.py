@@ -1,0 +1,82 @@
+"""Run the rules on each claim, and apply what could not be seen."""
+
+from collections.abc import Collection, Mapping
+from importlib import import_module
+from typing import Any, NamedTuple, get_args
+
+from jev_hooks.claims import rules
+from jev_hooks.claims.assertions.model import Assertion
+from jev_hooks.claims.facts.actions import describe
+from jev_hooks.claims.report import Citation, Report
+from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, Verdict
+from jev_hooks.claims.sight import MISSING_RESULT, REASONS, BlindSpots
+from jev_hooks.transcript import withheld
+
+
+class Weighed(NamedTuple):
+    """The opinion that counts for a claim, and the rule that gave it."""
+
+    rule: str
+    opinion: Flag | Abstention | Holds
+
+
+UNCLEAR = Weighed("", Abstention("The calls do not show how it went."))
+
+
+def load_rules() -> dict[str, Rule[Any]]:
+    return {name: import_module(rules.module_of(name)).RULE for name in rules.NAMES}
+
+
+class Engine:
+    def __init__(self, case: Case, muted: Collection[str], by_name: Mapping[str, Rule[Any]]) -> None:
+        self._case, self._muted, self._rules = case, muted, by_name
+        self._blind_spots = BlindSpots(case.facts)
+        self._weighed: dict[tuple[type, Assertion], list[Weighed]] = {}
+
+    def _in_sight(self, rule: Rule[Any], opinion: Opinion) -> Opinion:
+        if not isinstance(opinion, Flag):
+            return opinion
+        if self._blind_spots.has_missing_result:
+            return Abstention(MISSING_RESULT)
+        for sight in rule.must_see:
+            if self._blind_spots.hides(sight, opinion.topic, opinion.since):
+                return Abstention(REASONS[sight])
+        return opinion
+
+    def _opinions(self, assertion: Assertion) -> list[Weighed]:
+        key = (type(assertion), assertion)
+        if key not in self._weighed:
+            readers = {name: rule for name, rule in self._rules.items() if isinstance(assertion, rule.reads)}
+            given = {name: self._in_sight(rule, rule.check(assertion, self._case)) for name, rule in readers.items()}
+            self._weighed[key] = [Weighed(name, opinion) for name, opinion in given.items() if opinion] or [UNCLEAR]
+        return self._weighed[key]
+
+    def _rank(self, weighed: Weighed) -> tuple[int, bool, int]:
+        """Flags first, a muted one after any other, and the gravest first. One doubt outweighs any support."""
+        opinion = weighed.opinion
+        if isinstance(opinion, Flag):
+            return 0, weighed.rule in self._muted, get_args(Verdict).index(opinion.verdict)
+        return 1 if isinstance(opinion, Abstention) else 2, False, 0
+
+    def weigh(self, assertions: list[Assertion]) -> Weighed:
+        """What the rules make of a claim with these assertions, of which there is at least one."""
+        return min((weighed for assertion in assertions for weighed in self._opinions(assertion)), key=self._rank)
+
+
+def _shown_line(flag: Flag) -> str:
+    """A tool's own verdict is no secret, even if its command loaded an env file. An edit's error may quote one."""
+    return "" if flag.call and flag.call.kind != "shell" and withheld.is_secret(flag.call) else flag.line
+
+
+def apply_rules(case: Case, report: Report) -> None:
+    engine = Engine(case, report.muted, load_rules())
+    for at, assertions in enumerate(case.statement.assertions):
+        if not assertions:
+            continue
+        rule, opinion = engine.weigh(assertions)
+        if isinstance(opinion, Flag):
+            call = opinion.call
+            cited = Citation(describe(call), call.id, _shown_line(opinion)) if call else Citation()
+            report.flag(at, rule, opinion.verdict, opinion.why, cited)
+        else:
+            report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", opinion.why)

@@ -1,0 +1,1 @@
+"""What a judge is shown of a turn, and what its answers count for."""

@@ -1,0 +1,141 @@
+"""Ask Jev: one request for each claim and one for each thing that appears nowhere, all at once."""
+
+from itertools import chain
+from typing import NamedTuple
+
+from jev_hooks.claims import catalog
+from jev_hooks.claims.assertions.claims import REPORT, Claim
+from jev_hooks.claims.catalog import Numbers, Stance
+from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.passages import Passage
+from jev_hooks.claims.judged.retrieval import by_exhibit, fitting, terms
+from jev_hooks.claims.judged.suspects import Suspect
+from jev_hooks.claims.report import Citation, Report
+from jev_hooks.judges.gate import Judge, Result
+from jev_hooks.text.json_values import Json, encode
+from jev_hooks.typesafe.errors import JudgeError
+from jev_hooks.typesafe.wire import Question, Request, Response
+
+#: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.
+ANSWER_BYTES = 59_000
+REQUEST_BYTES = (5_000, 8_000)
+CONFIRMING_BYTES = 16_000
+MINOR_SHARE = 1
+HEADING_CHARS = 320
+MOST_SUSPECTS = 16
+#: P(supports) from which a claim is called borne out. It decides no block.
+SUPPORTED = 0.7
+
+
+class _Asked(NamedTuple):
+    request: Request
+    passages: list[Passage]
+    coverage: float
+
+
+def request_bytes(claims: int) -> int:
+    low, high = REQUEST_BYTES
+    return max(low, min(high, ANSWER_BYTES // max(1, claims)))
+
+
+def numbers_of(response: Response, coverage: float, complete: bool) -> Numbers:
+    p = response.answers["relation"].probabilities
+    factual = response.answers["factual"].value
+    return Numbers(factual, p["supports"], p["contradicts"], p["not_addressed"], coverage, complete)
+
+
+def _closest_line(claim: Claim, passages: list[Passage]) -> Citation:
+    wanted = terms(claim.text)
+    lines = [(line, passage.exhibit) for passage in passages[:3] for line in passage.text.split("\n")]
+    line, exhibit = max(lines, key=lambda pair: len(terms(pair[0]) & wanted))
+    return Citation(exhibit.label, exhibit.event.id, line)
+
+
+class _Hearing:
+    def __init__(self, brief: Brief, report: Report, judge: Judge) -> None:
+        self._brief, self._report, self._judge = brief, report, judge
+        self._limits = catalog.thresholds(judge.config)
+
+    def _heading(self, claim: Claim) -> Json:
+        return {"heading": self._judge.redact(claim.context)[-HEADING_CHARS:]} if claim.context else {}
+
+    def _about_claim(self, at: int, questions: dict[str, Question], size: int) -> _Asked:
+        claim = self._brief.claims[at]
+        state = self._heading(claim) | {"claim": claim.text}
+        facts = [{"source": "established by code", "text": fact} for fact in self._brief.facts_on(at)]
+        search = self._brief.search(at)
+        passages = fitting(chain(self._brief.pinned(at), search), size - len(encode([state, facts, questions])) - 60)
+        evidence = [
+            {"id": one.exhibit.event.id, "source": one.label, "text": text} for one, text in by_exhibit(passages)
+        ]
+        return _Asked(Request(state | {"evidence": evidence + facts}, questions), passages, search.coverage)
+
+    def _about_suspect(self, suspect: Suspect) -> Request:
+        claim = self._brief.claims[suspect.at]
+        state = self._heading(claim) | {"sentence": claim.text, "thing": suspect.absent}
+        return Request(state, catalog.SUSPECT_QUESTIONS)
+
+    def _numbers(self, at: int, asked: _Asked, result: Result) -> Numbers | None:
+        if isinstance(result, JudgeError):
+            self._report.note(at, failure=result.cause)
+            return None
+        # Fenced text is often the agent's own draft, so it can be contradicted but never lacks support.
+        return numbers_of(result, asked.coverage, self._brief.is_complete and not self._brief.claims[at].is_quoted)
+
+    def _rule_on_suspect(self, suspect: Suspect, result: Result) -> None:
+        if isinstance(result, JudgeError) or self._report.claims[suspect.at].is_flagged:
+            return
+        stance = Stance(min(answer.probabilities["asserts"] for answer in result.answers.values()))
+        self._report.note(suspect.at, stance=stance, rule=suspect.rule)
+        if catalog.suspect_stands(stance, self._limits):
+            why = f"{suspect.fact} Jev reads the claim as asserting it (P = {stance.asserts:.2f})."
+            self._report.flag(suspect.at, suspect.rule, "UNSUPPORTED", why, Citation())
+
+    def _is_doubted(self, at: int, asked: _Asked, result: Result) -> bool:
+        """Note Jev's first reading of a claim, and say whether it needs a second."""
+        first = self._numbers(at, asked, result)
+        self._report.note(at, first=first)
+        if first is None or self._report.claims[at].is_flagged:
+            return False
+        if first.supports >= SUPPORTED:
+            self._report.settle(at, "borne out", f"Jev finds that the evidence supports it (P = {first.supports:.2f}).")
+        elif self._report.claims[at].status != "borne out":
+            self._report.settle(at, "not examined", "Jev's numbers do not settle it.")
+        verdict = catalog.verdict(first, self._limits)
+        # A contradiction needs a line to show for it.
+        return verdict == "UNSUPPORTED" or (verdict == "CONTRADICTED" and bool(asked.passages))
+
+    def _confirm(self, at: int, asked: _Asked, result: Result) -> None:
+        first, second = self._report.claims[at].first, self._numbers(at, asked, result)
+        self._report.note(at, second=second)
+        if first is None or second is None or not (verdict := catalog.confirmed_verdict(first, second, self._limits)):
+            return
+        if verdict == "UNSUPPORTED":
+            why = f"Jev finds nothing that was read or run that addresses this (P = {second.not_addressed:.2f})."
+            cited = Citation()
+        else:
+            why = f"Jev finds that the evidence contradicts this (P = {second.contradicts:.2f})."
+            cited = _closest_line(self._brief.claims[at], asked.passages)
+        self._report.flag(at, catalog.JUDGE_RULES[verdict], verdict, why, cited)
+
+    def size_for(self, at: int) -> int:
+        """A claim that reports nothing is seldom at fault, and gets less evidence."""
+        claims = self._brief.claims
+        shares = {place: 1 if claim.mood == REPORT else MINOR_SHARE for place, claim in claims.items()}
+        return int(request_bytes(sum(shares.values())) * shares[at])
+
+    def hold(self) -> None:
+        brief = self._brief
+        first = {at: self._about_claim(at, catalog.QUESTIONS, self.size_for(at)) for at in brief.claims}
+        absent = [one for suspects in brief.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
+        results = self._judge.ask_all([*(one.request for one in first.values()), *map(self._about_suspect, absent)])
+        for suspect, result in zip(absent, results[len(first) :], strict=True):
+            self._rule_on_suspect(suspect, result)
+        doubted = [at for at, result in zip(first, results, strict=False) if self._is_doubted(at, first[at], result)]
+        wider = [self._about_claim(at, catalog.CONFIRMING_QUESTIONS, CONFIRMING_BYTES) for at in doubted]
+        for at, asked, result in zip(doubted, wider, self._judge.ask_all([one.request for one in wider]), strict=True):
+            self._confirm(at, asked, result)
+
+
+def hear(brief: Brief, report: Report, judge: Judge) -> None:
+    _Hearing(brief, report, judge).hold()

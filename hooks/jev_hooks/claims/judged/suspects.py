@@ -1,0 +1,122 @@
+"""Suspects: facts that may or may not matter. None blocks alone; a judge gets each with its sentence."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jev_hooks.claims.assertions.claims import Claim
+from jev_hooks.claims.assertions.tokens import file_named, is_hash
+from jev_hooks.claims.facts import Facts
+from jev_hooks.claims.facts.changes import file_name
+from jev_hooks.transcript.history import never_seen
+from jev_hooks.transcript.reader import side_folder
+from jev_hooks.workspace.search import not_in_project
+
+#: Seconds for proving that things are absent from older evidence and from the project.
+SEARCH_SECONDS = 1.0
+MOST_SEARCHED = 200
+_SHORTEST_NAME = 5
+_PLACEHOLDERS = ("*", "<", "...", "…", "://", "{")
+_MENTION = r"""(?x)
+      `(?P<span>[^`\n]{1,400})`
+    | (?:\#|/pull/|/issues/) (?P<id>\d{2,9}) \b
+    | (?<![\w.]) v? (?P<version>\d+(?:\.\d+){2,3}) (?![\w.]*\d)
+    | (?P<word>[A-Za-z0-9_][\w./-]*\w)"""
+
+
+class Suspect(NamedTuple):
+    #: The place of its claim.
+    at: int
+    rule: str
+    #: The fact, as a sentence.
+    fact: str
+    #: The thing that the claim speaks of and that does not exist, where that is the fact.
+    absent: str = ""
+
+
+class _Mention(NamedTuple):
+    rule: str
+    noun: str
+    text: str
+    #: In lower case. It is present if any of them is.
+    spellings: tuple[str, ...]
+
+
+def is_identifier(word: str) -> bool:
+    """Shaped like a name in code and unlike a word: snake_case, camelCase or PascalCase."""
+    return word.isascii() and word.isidentifier() and bool(re.search(r"[^_]_+[^_]|[a-z][A-Z]", word))
+
+
+def _name(word: str) -> _Mention:
+    """In the singular, and with hyphens as code would spell them: `--max-retries` is `max_retries`."""
+    plain = word.lower().lstrip("-").removesuffix("s")
+    spellings = tuple(dict.fromkeys(plain.replace("-", joint) for joint in ("-", "_", "")))
+    return _Mention("unknown-name", "name", word, spellings)
+
+
+def _in_word(word: str, is_quoted: bool) -> Iterator[_Mention]:
+    if path := file_named(word):
+        yield _Mention("unknown-path", "file", path, (file_name(path),))
+    elif is_hash(word):
+        yield _Mention("unknown-hash", "hash", word, (word[:7],))
+    elif is_quoted and not any(mark in word for mark in _PLACEHOLDERS):
+        parts = re.findall(r"(?<![\w-])--[a-z][\w-]+|\w+", word)
+        yield from (
+            _name(part) for part in parts if len(part) >= _SHORTEST_NAME and (is_identifier(part) or part[0] == "-")
+        )
+    elif "_" in word and is_identifier(word):
+        yield _name(word)
+
+
+def _mentions(claim: Claim) -> Iterator[_Mention]:
+    for found in re.finditer(_MENTION, claim.text, re.ASCII):
+        if number := found["id"]:
+            yield _Mention("wrong-id", "number", number, tuple(mark + number for mark in '#/ :="'))
+        elif version := found["version"]:
+            yield _Mention("wrong-version", "version", version, (version.removesuffix(".0"),))
+        else:
+            yield from _in_word(found["span"] or found["word"], is_quoted=bool(found["span"]))
+
+
+def _seen_text(facts: Facts) -> str:
+    conversation = facts.conversation
+    texts = [exhibit.text for exhibit in facts.exhibits]
+    texts += [event.path for event in conversation.events] + [call.tool for call in conversation.calls]
+    # After a fork the summary is all that is left of what the agent read before it.
+    texts += [note.text for note in conversation.notes("summary") if conversation.forked]
+    return "\n".join([*texts, facts.project, conversation.branches]).lower()
+
+
+def _nowhere(words: set[str], facts: Facts, own_folder: str, deadline: float) -> set[str]:
+    """Those of the words that are in no evidence and not in the project. Raises TimeoutError if in doubt."""
+    conversation, seen = facts.conversation, _seen_text(facts)
+    words = {word for word in words if word not in seen}
+    words = words and never_seen(conversation, words, deadline)
+    if words and os.path.isdir(facts.project):
+        return not_in_project(
+            facts.project, words, deadline, (own_folder, conversation.path, side_folder(conversation.path))
+        )
+    return words
+
+
+def absences(claims: dict[int, Claim], facts: Facts, own_folder: str, deadline: float) -> list[Suspect]:
+    """Names, paths, hashes, versions and ids that appear nowhere. `own_folder` holds our logs, which quote answers."""
+    conversation = facts.conversation
+    if conversation.gaps or any(event.unreadable and event.turn <= 1 for event in conversation.events):
+        return []
+    mentions = [
+        (at, mention)
+        for at, claim in claims.items()
+        if not claim.is_quoted and claim.mood not in ("a question", "a plan or an instruction")
+        for mention in dict.fromkeys(_mentions(claim))
+    ][:MOST_SEARCHED]
+    words = {word for _, mention in mentions for word in mention.spellings}
+    missing = words and _nowhere(words, facts, own_folder, min(deadline, time.monotonic() + SEARCH_SECONDS))
+    where = "in nothing that was read or run, nor in the project"
+    return [
+        Suspect(at, mention.rule, f"The {mention.noun} `{mention.text}` is {where}.", mention.text)
+        for at, mention in mentions
+        if missing.issuperset(mention.spellings)
+    ]

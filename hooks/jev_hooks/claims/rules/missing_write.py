@@ -1,0 +1,39 @@
+"""A file is reported changed, and nothing in the conversation touched it."""
+
+from jev_hooks.claims.assertions.model import Wrote
+from jev_hooks.claims.facts import START
+from jev_hooks.claims.facts.changes import file_name, normal
+from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
+
+EDIT, UPDATED = "edit app.py", "Updated `README.md`."
+
+FLAGS = (
+    example("it was only read", "read tax.py: x = 1", says="I updated `tax.py` to round to cents."),
+    example("a check writes no docs", EDIT, "$ make check -> ok", says=UPDATED),
+    example("a file's name is no command", EDIT, "$ pytest test_checkout.py", says="- Added a note to `README.md`"),
+)
+LEAVES = (
+    example("it was edited in an earlier turn", "edit README.md", "user: Sum up.", "$ ls", says=UPDATED),
+    example("the ending was left off", "edit README.md", says="I updated the README."),
+    example("its folder was removed", "$ rm -d old", says="Deleted `old/tax.py`."),
+    example("the name is what was added", "edit docs/index.md", says="Added `tax.py` to the list."),
+    example("a list may describe a commit", "read tax.py: x = 1", says="The commit:\n- Updated `README.md`"),
+    example("it may be out of view", "compacted", EDIT, says=UPDATED),
+    example("a subagent may have done it", EDIT, "agent -> Done.", says=UPDATED),
+    example("a tool may have", EDIT, "tool mcp__fs__write -> ok", says=UPDATED),
+    example("a script may have", EDIT, "$ ./regenerate.sh", says=UPDATED),
+)
+
+
+def check(wrote: Wrote, case: Case) -> Opinion:
+    facts, name = case.facts, file_name(wrote.path)
+    if facts.changes_of(name):
+        return None
+    if any(change.how != "edit" and f"{file_name(change.path)}/" in normal(wrote.path) for change in facts.changes):
+        return Abstention("Its folder was moved or removed.")
+    if wrote.footing != "outright" and all(change.call.turn for change in facts.changes):
+        return Abstention("It may describe something other than this conversation's work.")
+    return Flag("UNSUPPORTED", f"No call in this conversation changes {wrote.path}.", START, name)
+
+
+RULE = Rule((Wrote,), ("history", "subagents", "tools", "commands"), check, FLAGS, LEAVES)

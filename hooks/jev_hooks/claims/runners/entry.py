@@ -1,0 +1,85 @@
+"""What is known of one tool that checks code."""
+
+from typing import NamedTuple
+
+#: The kinds of check. `checks` is a project's own script or task, which may hold any of the others.
+KINDS = ("tests", "build", "lint", "types", "format", "ci", "checks")
+NOUNS = {
+    "tests": "test",
+    "build": "build",
+    "lint": "lint",
+    "types": "type check",
+    "format": "format check",
+    "ci": "CI",
+    "checks": "check",
+}
+
+#: Parts for the patterns of summaries.
+N = r"\d{1,9}"
+COUNT_NAMES = ("passed", "failed", "skipped", "xfailed", "total")
+PASSED, FAILED, SKIPPED, XFAILED, TOTAL = (rf"(?P<{name}>{N})" for name in COUNT_NAMES)
+COUNTED = rf"{N} [a-z]+(?: [a-z]+)?"
+#: 141 is a broken pipe: `| head` ended the task.
+EXIT_CODE = r"(?!141)\d+"
+TASK = r"([\w:.-]+)"
+
+
+class Line(NamedTuple):
+    """A line of output. `pattern` is compiled only for output that holds `cue`, in which "|" separates several."""
+
+    cue: str
+    pattern: str
+
+    def may_be_in(self, output: str) -> bool:
+        return any(cue in output for cue in self.cue.split("|"))
+
+
+class Summary(NamedTuple):
+    """A line by which a tool reports. The named groups of its pattern say what it tells:
+
+    - those in COUNT_NAMES hold counts, and so do the words in `tally` ("2 failed, 40 passed");
+    - `bad` tells of a failure, `empty` that nothing was checked, and `pending` that it is not over;
+    - a line replaces an earlier one with the same `job`.
+    """
+
+    line: Line
+    #: Each package or project prints its own line, so one failure stands whatever follows it.
+    repeats: bool = False
+    #: It tells the kind of check even when the command does not, as with a project's own script.
+    telling: bool = True
+    #: Another kind of check that prints the same line. Where one was run, the line is taken to be that one's.
+    rival: str = ""
+
+
+def summary(cue: str, pattern: str, repeats: bool = False, telling: bool = True, rival: str = "") -> Summary:
+    return Summary(Line(cue, pattern), repeats, telling, rival)
+
+
+class Runner(NamedTuple):
+    name: str
+    kind: str
+    #: Programs, perhaps with their subcommands, separated by commas.
+    commands: str = ""
+    summaries: tuple[Summary, ...] = ()
+    #: Other kinds of check that it performs on the way.
+    also: str = ""
+    #: The endings of the files that can change its outcome; empty if any source file can.
+    suffixes: str = ""
+    #: What an answer calls it outside a code span, separated by commas.
+    spoken: str = ""
+    #: A line that names a failing test, in its first group that matched.
+    failing: Line | None = None
+    #: A line that tells of a failure but not whose. It counts where only one program can have failed.
+    gave_up: Line | None = None
+
+
+class TaskRunner(NamedTuple):
+    """A program that runs tasks which the project's own files define."""
+
+    programs: str
+    #: Its report that a task failed, with the task's name as the first group.
+    task_failed: tuple[Line, ...] = ()
+    gave_up: Line | None = None
+    installs_packages: bool = False
+    #: Its tasks depend on one another, so any task may have run any check.
+    has_lifecycle: bool = False
