@@ -138,7 +138,7 @@ def test_suggest_never_answers(ask):
 @pytest.mark.parametrize("fault", ["hang", "no_answers", "wrong_key"])
 def test_any_failure_shows_the_plain_dialog(ask, judge, fault):
     judge.fault = lambda body: fault if "other" in body["state"]["question"] else None
-    assert list(ask(question(), question("Which other one?"), JEV_TIMEOUT="2")) == ["systemMessage"]
+    assert list(ask(question(), question("Which other database?"), JEV_TIMEOUT="2")) == ["systemMessage"]
 
 
 def test_the_streak_ends_until_the_user_is_heard_from(ask, person, box):

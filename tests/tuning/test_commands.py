@@ -202,14 +202,14 @@ def test_tune_keeps_models_apart_and_says_when_labels_are_too_few(box):
 
 def test_real_answers_count_as_labels_unless_a_note_was_shown(box, judge):
     judge.answers(pick="B", pick_reversed="B")
-    asked = {"questions": [{"question": "Which?", "options": [{"label": "A (Recommended)"}, {"label": "B"}]}]}
+    asked = {"questions": [{"question": "Which format?", "options": [{"label": "A (Recommended)"}, {"label": "B"}]}]}
     for chosen, env in [("B", "shadow"), ("B", "shadow"), ("A (Recommended)", "shadow"), ("B", "on")]:
         for event in ("PreToolUse", "PostToolUse"):
             payload = {
                 "hook_event_name": event,
                 "tool_name": "AskUserQuestion",
                 "tool_input": asked,
-                "tool_response": {"answers": {"Which?": chosen}},
+                "tool_response": {"answers": {"Which format?": chosen}},
             }
             box.hook(
                 "ask_decide.py", payload, **judge.env, JEV_HOOK=env, JEV_ASK="auto" if env == "shadow" else "suggest"
