@@ -41,8 +41,7 @@ def _why_not_asked(question: Question) -> str:
         return "it needs a text and two or more distinct options"
     if len(question.text) + sum(len(text) for option in question.options for text in option) > LONGEST:
         return f"it is over {LONGEST} characters"
-    cue = guard.approval_cue(question)
-    return f"it reads as an approval ({cue})" if cue else ""
+    return guard.why_held(question)
 
 
 def request_for(question: Question, conversation: list[Json]) -> Request:
