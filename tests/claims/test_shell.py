@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jev_hooks.claims.ledger import shell
+from jev_hooks.text import shell
 
 
 @pytest.mark.parametrize(

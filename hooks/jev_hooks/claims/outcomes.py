@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.ledger import shell
 from jev_hooks.claims.ledger.runners import KINDS, TOOLS
 from jev_hooks.claims.ledger.runs import classify
 from jev_hooks.claims.sentences import Claim, Clause
+from jev_hooks.text import shell
 from jev_hooks.text.lexicon import Token, has_kana, tags_of
 
 JOINTS = frozenset(",，、/+&:：|→=-・✅✓✔")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger.runs import classify
-from jev_hooks.claims.ledger.shell import Command
+from jev_hooks.text.shell import Command
 from jev_hooks.transcript.model import Call
 
 SOURCE_SUFFIXES = frozenset(

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger.runners import INERT
-from jev_hooks.claims.ledger.shell import Command
 from jev_hooks.text.display import first_lines, last_lines
+from jev_hooks.text.shell import Command
 from jev_hooks.transcript.model import Call
 
 

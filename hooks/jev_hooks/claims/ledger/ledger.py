@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from jev_hooks.claims.ledger import shell
 from jev_hooks.claims.ledger.changes import Change, changes_of
 from jev_hooks.claims.ledger.git import Action, action_of
 from jev_hooks.claims.ledger.runs import Run, runs_of
+from jev_hooks.text import shell
 from jev_hooks.transcript.model import Call, Conversation
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger import runners
-from jev_hooks.claims.ledger.shell import SHELLS, Command, program_name
 from jev_hooks.text.display import last_lines
+from jev_hooks.text.shell import SHELLS, Command, program_name
 from jev_hooks.transcript.model import Call
 
 OUTPUT_END = 200_000

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from jev_hooks.claims.deeds import is_own_deed, reported
-from jev_hooks.claims.ledger import shell
 from jev_hooks.claims.ledger.runners import INERT
 from jev_hooks.claims.mentions import is_code
 from jev_hooks.claims.outcomes import OTHER
 from jev_hooks.claims.rules.base import Case, Flag
 from jev_hooks.claims.sentences import Claim
+from jev_hooks.text import shell
 from jev_hooks.text.lexicon import has_kana
 
 
