@@ -18,7 +18,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.install import companions, demo, environment, manifest, places, registration
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
-from jev_hooks.judges.gate import redactor
+from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.config import API_KEY, Config
 from jev_hooks.settings.layers import Layers
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from jev_hooks import __version__
 from jev_hooks.judges import credentials
-from jev_hooks.privacy.redact import MASK, Redactor, secrets_in_environment
+from jev_hooks.privacy.outbound import redactor
+from jev_hooks.privacy.redact import MASK
 from jev_hooks.settings.config import CONCURRENCY, HOOK, JUDGE, MODEL, PAUSE, Config
 from jev_hooks.state import files, journal
 from jev_hooks.state.session import fingerprint
@@ -52,12 +53,6 @@ def explain(error: JudgeError) -> str:
     """What happened and the next step, as sentences."""
     text = str(error)
     return f"{text[:1].upper()}{text[1:]}. {ADVICE.get(error.cause, '')}".strip()
-
-
-def redactor(config: Config) -> Redactor:
-    """A redactor that also knows our own key and the secrets in this environment."""
-    saved = credentials.stored(config)
-    return Redactor([*secrets_in_environment(config.env), saved.key if saved else ""])
 
 
 class Judge:

@@ -1,26 +1,74 @@
 """Which files hold secrets, judged by name alone and in any letter case."""
 
-FOLDERS = frozenset({".git", ".ssh", ".gnupg", ".aws", ".gcloud"})
-KEY_SUFFIXES = (".pem", ".key", ".p12", ".pfx", ".jks", ".p8", ".ppk", ".kdbx", ".keystore")
+FOLDERS = frozenset(".git .ssh .gnupg .aws .gcloud .azure .kube .oci .secrets .password-store".split())
+KEY_SUFFIXES = tuple(".pem .key .p12 .pfx .jks .p8 .ppk .kdbx .keystore .keytab .ovpn".split())
 KEY_PREFIXES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 STORES = frozenset(
-    {
-        *("secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml"),
-        *(".npmrc", ".netrc", "_netrc", ".pgpass", ".pypirc", ".dockercfg", ".git-credentials"),
-    }
+    """.npmrc .netrc _netrc .pgpass .pypirc .dockercfg .dockerconfigjson .git-credentials .htpasswd .my.cnf .mylogin.cnf
+    .pg_service.conf .s3cfg .boto .passwd-s3fs .vault-token .terraformrc .databrickscfg .sentryclirc .smbcredentials
+    .authinfo .msmtprc .erlang.cookie rclone.conf wp-config.php auth.json token.json local.settings.json kaggle.json
+    application_default_credentials.json wpa_supplicant.conf""".split()
 )
+STORE_PREFIXES = ("credentials", ".credentials", ".vault_pass", ".vault-pass")
+STORE_SUFFIXES = (".secret", ".secrets", ".kubeconfig", ".tfvars", ".tfvars.json", ".publishsettings")
+#: Files that are secret only in their usual place.
+STORE_PATHS = tuple(
+    """/.docker/config.json /gh/hosts.yml /glab-cli/config.yml /.config/hub /.m2/settings.xml /.gradle/gradle.properties
+    /.bundle/config /doctl/config.yaml /huggingface/token /sops/age/keys.txt /etc/shadow /etc/gshadow /k3s/k3s.yaml
+    /kubernetes/admin.conf /mysql/debian.cnf /.claude.json""".split()
+)
+STORE_FOLDERS = ("/run/secrets/", "/vault/secrets/", "/.config/gcloud/", "/etc/wireguard/", "/system-connections/")
+#: A data file whose name has one of these as its first or last word, such as `db-secret.yaml`.
+STORE_WORDS = ("secret", "secrets", "kubeconfig", "password", "passwords", "creds", "credentials")
+ACCOUNT_KEYS = ("service-account", "service_account", "serviceaccount", "client_secret", "firebase-adminsdk")
+DATA_SUFFIXES = frozenset("json yaml yml toml ini conf cfg properties txt xml csv".split())
+HISTORIES = tuple(f".{program}_history" for program in "bash zsh psql mysql python node_repl rediscli".split())
+#: The environment as code names it, which ends as an env file does.
+NOT_FILES = frozenset({"process.env", "import.meta.env", "deno.env", "bun.env"})
+BACKUP_SUFFIXES = (".bak", ".backup", ".old", ".orig", ".save", "~")
+
+
+def _is_env_file(name: str) -> bool:
+    by_start = name.startswith((".env.", ".env-", ".env_", ".env*"))
+    by_end = name.endswith(".env") and name not in NOT_FILES
+    return by_start or by_end or name in (".envrc", ".flaskenv", ".dev.vars", ".renviron")
+
+
+def _is_secret_data(name: str, folders: list[str]) -> bool:
+    """Data that its name or its folder calls secret. Code about secrets is not."""
+    stem, dot, suffix = name.rpartition(".")
+    if not dot:
+        return name == "kubeconfig" or (bool(name) and folders[-1:] == ["secrets"])
+    if suffix not in DATA_SUFFIXES:
+        return False
+    words = stem.replace("_", "-").replace(".", "-").strip("-").split("-")
+    is_account_key = suffix == "json" and any(word in stem for word in ACCOUNT_KEYS)
+    return (
+        words[-1] in STORE_WORDS or words[0] in ("secrets", "kubeconfig") or is_account_key or "secrets" in folders[-1:]
+    )
+
+
+def _is_store(path: str, name: str) -> bool:
+    by_name = name in STORES or name.startswith(STORE_PREFIXES) or name.endswith(STORE_SUFFIXES)
+    return by_name or path.endswith(STORE_PATHS) or any(folder in path + "/" for folder in STORE_FOLDERS)
 
 
 def secret_kind(path: str) -> str:
     """What makes `path` secret, such as "an env file"; empty when nothing does."""
-    parts = path.lower().replace("\\", "/").rstrip("/").split("/")
-    name = parts[-1]
-    if name == ".envrc" or name.endswith(".env") or name.startswith((".env.", ".env-", ".env_", ".env*")):
+    path = "/" + path.lower().replace("\\", "/").rstrip("/")
+    if path.endswith(BACKUP_SUFFIXES):
+        path = path[:-1] if path.endswith("~") else path.rpartition(".")[0]
+    *folders, name = path.split("/")
+    if _is_env_file(name) or (name == "environ" and "proc" in folders):
         return "an env file"
     if name.endswith(KEY_SUFFIXES) or name.startswith(KEY_PREFIXES):
         return "key material"
-    if name in STORES or name.startswith(("credentials", ".credentials")):
+    if name.endswith(".tfstate") or ".tfstate." in name:
+        return "a state file"
+    if name in HISTORIES:
+        return "a history of commands"
+    if _is_store(path, name) or _is_secret_data(name, folders):
         return "a secret store"
-    if not FOLDERS.isdisjoint(parts):
+    if name in FOLDERS or not FOLDERS.isdisjoint(folders):
         return "in a private folder"
     return ""

@@ -1,0 +1,170 @@
+"""Values under a name that says they are secret, in code, configuration, headers, flags and sentences."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jev_hooks.privacy import names, values
+from jev_hooks.privacy.shapes.scan import MARGIN, Scan, Span
+
+#: A name is read this far back from its cue, and what stands before the name as far again.
+NAME_REACH = 48
+SHORTEST_VALUE = 4
+SHORTEST_LIKELY = 8
+#: A longer value is masked unread: each word inside it would have it read again.
+LONGEST_READ = 256
+
+_NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
+_QUOTE = r"""\\{0,3}["'`]"""
+_NEXT_LINE = rf"\r?\n{MARGIN}[\ \t+-]{{0,40}}"
+#: The name is one field of a record and the value another: in YAML, JSON, XML, a property list or Terraform.
+_PAIRED = rf"""
+    (?: </\w{{1,20}}> | , | \ \{{ )? [\ \t]{{0,40}}
+    (?: {_NEXT_LINE} (?: (?:{_QUOTE})? (?i:type|description|sensitive) \b [^\n]{{0,200}}+ {_NEXT_LINE} ){{0,3}} )?
+    (?: (?:{_QUOTE})? (?i: (?:parameter)?value | default ) (?:{_QUOTE})? \ {{0,20}} [:=] | <(?:value|string)> )"""
+_TYPED = r"""(?: :\ ?[\w&\[\]<>|?.\ ]{1,30}? | \ [a-z]{3,8} ) \ ?=(?=\ ?["'`])"""
+_ASSIGNED = r"[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | :-(?=[^\s}]{1,200}\}) | :(?!:)\*{0,2} | [：＝] )"
+_FALLBACK = r"""\)? \ (?: \|\| | \?\? | or | ={2,3} | !==? ) (?=\ ["'])"""
+_LOOSE = rf"""[,(](?=\ ?["']) | [\ \t]{{1,40}}+ (?: (?:is|was|to|set\ to|[|│]|->):?\ | (?=[^\s]) ) | ,?{_NEXT_LINE}(?=["'])"""
+_VALUE = r"""
+      [bfru@]?  "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"
+    | [bfru]? \\{0,3}["'`](?P<single>(?:[^'"`\\\n]|\\[^'"\n\\]){1,4096}+)
+    | (?P<bare>[^\s"'`]{1,4096}+)"""
+_ASSIGNMENT = rf"""(?x)
+    (?P<rest>[A-Za-z0-9_-]{{0,40}}+) (?:{_QUOTE})? \]? (?:\*\*)?
+    (?: {_PAIRED} | {_TYPED} | (?P<sign>{_ASSIGNED}) | (?P<loose>{_FALLBACK} | {_LOOSE}) )
+    (?P<gap>[\ \t]{{0,40}}+) (?:{_VALUE})"""
+
+_CALL_OR_INDEX = r"[&*!@]?[A-Za-z_][A-Za-z_.:?>-]*+(?:\d{0,3}[A-Za-z_.]*+)[(\[<]"
+_MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"
+_IDENTIFIER = r"[&*@]?[A-Za-z_]++\??$"
+_BLOCK_SCALAR = r"[|>][+-]?\d?$"
+_WORDS_OF_SECRETS = frozenset({"password", "passwords", "passphrase", "secret", "token", "key", "credentials"})
+
+
+class Assignment(NamedTuple):
+    name: str
+    value: str
+    quoted: bool
+    #: The sign between them, with the spaces around it; empty if only a space, a comma or a word stands there.
+    sign: str
+    #: What stands before the name and after the value, on their lines.
+    before: str
+    after: str
+
+    @property
+    def in_shell(self) -> bool:
+        """NAME=value, a flag, a query or a connection string, where no value is a name in code."""
+        is_setting = self.name.isupper() or self.name.startswith("-") or self.before.endswith((";", "?", "&"))
+        return self.sign == "=" and is_setting
+
+
+def _is_about_secret(value: str) -> bool:
+    """A message, a label or a variable's name, such as "Enter your password" or "DB_PASSWORD"."""
+    mentions = not _WORDS_OF_SECRETS.isdisjoint(values.parts(value))
+    is_sentence = " " in value and (value[0].isupper() or value.endswith((".", ":", " ")))
+    is_variable = value.isupper() and value.isidentifier() and "_" in value
+    return mentions and (is_sentence or is_variable or value.lower() in _WORDS_OF_SECRETS)
+
+
+def _is_code(one: Assignment) -> bool:
+    """An unquoted value that fetches the secret, or gives its type, or starts a sentence about it."""
+    if one.in_shell:
+        return one.value.isalpha() and one.after.startswith((",", ")"))
+    if re.match(_CALL_OR_INDEX, one.value) or one.value[0] in "{[(" or one.value.startswith(("!Ref", "!Sub", "!vault")):
+        return True
+    if re.match(_MEMBER, one.value):
+        return not values.looks_random(one.value)
+    if not re.match(_IDENTIFIER, one.value) or values.looks_random(one.value):
+        return False
+    goes_on = bool(one.after.strip()) and not one.after.lstrip().startswith(("#", '"', "'", "\\"))
+    is_attribute = one.name.startswith(("self.", "this.", "cls.")) or one.before.endswith(("@", "$", "->"))
+    is_declared = one.before.endswith(("let ", "const ", "var ", "val ", "(", ", "))
+    names_it_again = names.strength(one.value) != "none" and values.parts(one.value)[-1] in _WORDS_OF_SECRETS
+    return goes_on or is_attribute or is_declared or names_it_again
+
+
+def _is_secret(one: Assignment, strength: names.Strength) -> bool:
+    value = one.value
+    if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_place(value) or _is_about_secret(value):
+        return False
+    if not one.quoted and _is_code(one):
+        return False
+    if not one.sign:
+        return _is_secret_without_sign(one, strength)
+    if one.name.lower() in ("pass", "pin"):  # A test runner prints "PASS: name".
+        return one.in_shell or (not one.name.isupper() and values.looks_like_password(value))
+    if strength == "sure":
+        is_count = value.isdigit() and values.parts(one.name)[-1:] in (["token"], ["pass"])
+        return not is_count and any(map(str.isalnum, value))
+    if strength == "likely":
+        is_long_variable = one.name.isupper() and not values.is_ordinary(value)
+        return len(value) >= SHORTEST_LIKELY and (values.looks_like_password(value) or is_long_variable)
+    return values.looks_random(value) and not re.fullmatch(values.UUID, value)
+
+
+def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
+    """In `--password x` the name speaks for the next word. In a sentence, that word must speak for itself."""
+    if one.name.startswith("-"):
+        is_plain_word = one.value.isalpha() and one.after[:1] == " " and one.after[1:2].isalpha()
+        if strength == "sure" and one.value[0] != "-" and not is_plain_word:
+            return True
+    if strength == "sure":
+        is_compound_word = values.is_ordinary(one.value) and not one.value.isalnum()
+        return values.looks_like_password(one.value) and not is_compound_word
+    is_name_or_hash = one.name == "PASS" or values.is_hex(one.value.replace("-", ""))
+    return not is_name_or_hash and values.looks_random(one.value)
+
+
+def _bare_length(value: str, name: str, before: str) -> int:
+    """How much of an unquoted word is the value, and not the next field or the punctuation around it."""
+    next_field = re.search(r"[&;,][A-Za-z_][\w.-]{1,40}=|</|\\[nr]|[。、，]", value)
+    value = value[: next_field.start()] if next_field else value
+    is_variable = name.isupper() and not before.strip()
+    return len(value if is_variable else value.rstrip(",;.)]}:\\"))
+
+
+def _read(text: str, found: re.Match[str], name: str, before: str) -> tuple[Assignment, Span]:
+    kind = found.lastgroup or "bare"
+    start, end = found.span(kind)
+    if kind == "bare":
+        end = start + _bare_length(found[kind], name, before)
+    sign = "" if found["loose"] is not None else (found["sign"] or ":") + found["gap"]
+    after = text[end : end + NAME_REACH].partition("\n")[0]
+    return Assignment(name, text[start:end], kind != "bare", sign, before, after), (start, end)
+
+
+def _block(scan: Scan, line_start: int, at: int) -> list[Span]:
+    """The lines of a YAML block scalar."""
+    return list(scan.block_under((scan.past_margin(line_start, at), at)))
+
+
+def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
+    text = scan.text
+    found = re.compile(_ASSIGNMENT).match(text, cue_end)
+    if not found:
+        return []
+    line = text[max(0, at - 2 * NAME_REACH) : at].rpartition("\n")[2]
+    before = line.rstrip(_NAME_CHARACTERS)
+    name = line[len(before) :][-NAME_REACH:] + text[at : found.end("rest")]
+    strength = names.strength(name)
+    if strength == "none":
+        return []
+    one, span = _read(text, found, name, before)
+    if not one.quoted and re.match(_BLOCK_SCALAR, one.value) and one.sign and not one.after.strip():
+        is_secret = strength == "sure" or name.lower() == "token"
+        return _block(scan, at - len(line), at) if is_secret else []
+    is_long_literal = len(one.value) > LONGEST_READ and (one.quoted or one.in_shell) and bool(one.sign)
+    if (is_long_literal and strength == "sure") or _is_secret(one._replace(value=one.value[:LONGEST_READ]), strength):
+        return [span]
+    return []
+
+
+def find(scan: Scan) -> Iterator[Span]:
+    for cue in scan.present(names.CUES):
+        at = scan.lower.find(cue)
+        while at >= 0:
+            end = at + len(cue)
+            spans = _secrets_at(scan, at, end)
+            yield from spans
+            at = scan.lower.find(cue, spans[-1][1] if spans else end)

@@ -1,0 +1,92 @@
+"""Secrets that only a document's structure shows: the data of a Kubernetes Secret, and a table's column."""
+
+import re
+from collections.abc import Iterator
+
+from jev_hooks.privacy import names, values
+from jev_hooks.privacy.shapes.scan import Scan, Span
+
+KUBERNETES_SECRET = r"""\bkind"?: ?["']?Secret["']?,?\r?(?:$|\n|")"""
+_DATA_FIELD = r""" *"?(?:data|stringData)"?: ?\{?\s*$"""
+_ENTRY = r"""(?:"?[\w.-]+"?: +)?["']?(.+?)["']?,?$"""
+
+_COLUMN_CUES = ("pass", "secret", "token", "key")
+_SEPARATORS = (r"[|│]", r"\t", r",", r";", r" {2,}")
+_HEADING = r"""["'`*]*[A-Za-z][\w .-]{0,40}["'`*]*"""
+_RULE = r"[\s|│+:=─┼├┤-]*"
+LONGEST_HEADER = 400
+
+
+def _kubernetes_data(scan: Scan) -> Iterator[Span]:
+    """Every `data` in a text with a Secret. Fields come in any order, so a ConfigMap beside it is masked too."""
+    if not re.search(KUBERNETES_SECRET, scan.text):
+        return
+    done = 0
+    for start, end in scan.lines_with("data"):
+        start = scan.past_margin(start, end)
+        if start < done or not re.compile(_DATA_FIELD).match(scan.text, start, end):
+            continue
+        for line in scan.block_under((start, end)):
+            done = line[1]
+            entry = re.compile(_ENTRY).match(scan.text, *line)
+            if entry and not values.is_stand_in(entry[1]) and entry[1].strip("|>+-"):
+                yield entry.span(1)
+
+
+def _cells(text: str, line: Span, separator: str) -> list[Span]:
+    start, end = line
+    cells = []
+    for mark in re.compile(separator).finditer(text, start, end):
+        cells.append((start, mark.start()))
+        start = mark.end()
+    return [*cells, (start, end)]
+
+
+def _secret_columns(header: str, separator: str) -> list[int]:
+    headings = [heading.strip() for heading in re.split(separator, header)]
+    named = [heading for heading in headings if heading]
+    if len(named) < 2 or not all(re.fullmatch(_HEADING, heading) for heading in named):
+        return []
+    return [at for at, heading in enumerate(headings) if names.names_secret(heading)]
+
+
+def _rows(scan: Scan, header: Span, separator: str) -> Iterator[list[Span]]:
+    width = len(_cells(scan.text, header, separator))
+    for line in scan.lines_after(header[0]):
+        if line[0] < line[1] and re.compile(_RULE).fullmatch(scan.text, *line):
+            continue
+        cells = _cells(scan.text, line, separator)
+        if len(cells) != width:
+            return
+        yield cells
+
+
+def _passwords(text: str, cells: list[Span]) -> Iterator[Span]:
+    for start, end in cells:
+        value = text[start:end].strip(" \r\"'`")
+        is_code = "(" in value and value.endswith(")")
+        if values.looks_like_password(value) and not (values.is_stand_in(value) or is_code):
+            at = text.find(value, start)
+            yield at, at + len(value)
+
+
+def _table_columns(scan: Scan) -> Iterator[Span]:
+    done = 0
+    for start, end in sorted({line for cue in _COLUMN_CUES for line in scan.lines_with(cue)}):
+        if start < done or end - start > LONGEST_HEADER or re.compile(r"[(={]").search(scan.text, start, end):
+            continue
+        header = (scan.past_margin(start, end), end)
+        for separator in _SEPARATORS:
+            if columns := _secret_columns(scan.text[header[0] : end], separator):
+                for cells in _rows(scan, header, separator):
+                    done = cells[-1][1]
+                    yield from _passwords(scan.text, [cells[column] for column in columns])
+                break
+
+
+def find(scan: Scan) -> Iterator[Span]:
+    if "\n" not in scan.text:
+        return
+    if "Secret" in scan.text:
+        yield from _kubernetes_data(scan)
+    yield from _table_columns(scan)

@@ -1,0 +1,168 @@
+"""Long words that are secrets: a provider's token, or a random string that is no hash or id where it stands."""
+
+import re
+from collections.abc import Iterator
+
+from jev_hooks.privacy import names, values
+from jev_hooks.privacy.shapes.scan import Scan, Span
+
+#: No provider's token is shorter.
+SHORTEST_TOKEN = 15
+SHORTEST_RANDOM = 20
+#: A token has a stretch this long without a separator; a dated or numbered name has none.
+SHORTEST_STRETCH = 10
+#: MD5, the shortest hash, has this many digits.
+SHORTEST_HEX = 32
+COMMIT_DIGITS = 40
+#: The width at which a private key is wrapped, at the least.
+KEY_LINE = 64
+#: A word's label is looked for this far before it, on its line.
+LABEL_REACH = 60
+#: Of a longer word, only this much is judged.
+LONGEST_READ = 400
+
+_WORD_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+/.~"
+_OUTLINE = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_LONG_WORD = b"w" * SHORTEST_TOKEN
+_KINDS = bytes.maketrans(b"123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"000000000AAAAAAAAAAAAAAAAAAAAAAAAAA")
+
+#: Labels of a hash, an id or something else that is public.
+_PUBLIC_LABELS = frozenset(
+    """id ids uuid guid ulid sid kid cid oid uid sha md h blake hash hashes digest checksum integrity etag fingerprint
+    commit revision rev ref head parent tree blob version nonce cursor trace span request correlation build public pub
+    publishable pubkey certificate cert ssh ecdsa nistp image container address tx transaction cache idempotency
+    store""".split()
+)
+_SECRET_LABELS = frozenset("password passphrase secret token apikey key credential credentials bearer".split())
+#: Ids that say so themselves.
+_OWN_ID = r"""(?x)
+      (?: sha(?:1|256|384|512) | md5 ) -
+    | (?: toolu | srvtoolu | msg | req | call | resp | chatcmpl | run | thread | asst | file | batch | org | user | cus
+        | ch | pi | pm | in | sub | evt | price | prod | acct | txn | pk | dpl | prj | team | session | agent ) [_-]
+    | 0[0-7][0-9A-HJKMNP-TV-Z]{24}$       # a ULID
+    | AAAA(?:B3Nza|C3Nza|E2Vj)            # a public SSH key
+    | (?:PR|I|IC|R|U|MD[A-Z])_?kw         # a GitHub node
+    | _Z[NSTK\d]                          # a mangled symbol
+"""
+_FILE_ENDING = r"\.(?:[cm]?js|css|map|png|jpe?g|svg|gif|webp|woff2?|html|jsonl?|txt|md|log|tmp|output|py|ts|so|gz)\b"
+_STRETCH = rf"[A-Za-z0-9+]{{{SHORTEST_STRETCH}}}"
+_ALPHABETS = ("abcdefgh", "ABCDEFGH")
+
+
+def _long_words(text: str) -> Iterator[Span]:
+    """Those with a digit or a capital. A search of the bytes is many times faster than a pattern."""
+    data = text.encode("ascii", "replace")
+    outline, kinds = data.translate(_OUTLINE) + b" ", data.translate(_KINDS)
+    start = outline.find(_LONG_WORD)
+    while start >= 0:
+        end = outline.find(b" ", start)
+        word = kinds[start:end]
+        if b"0" in word or b"A" in word:
+            is_escape = text[start - 1 : start + 1] in ("\\n", "\\t", "\\r")
+            yield start + is_escape, end
+        start = outline.find(_LONG_WORD, end)
+
+
+def _provider_tokens(text: str, start: int, end: int) -> Iterator[Span]:
+    from jev_hooks.privacy.shapes.providers import PREFIXES, SHORTEST_BODY
+
+    done = start
+    for piece in re.compile(r"[A-Za-z0-9]+").finditer(text, start, end):
+        at = piece.start()
+        if at < done or not text.startswith(PREFIXES, at):
+            continue
+        prefix = next(prefix for prefix in PREFIXES if text.startswith(prefix, at))
+        body = re.compile(r"[\w-]++(?:[.+/][\w+-]{16,}+)*+", re.ASCII).match(text, at + len(prefix), end)
+        if body and len(body[0]) >= SHORTEST_BODY[prefix]:
+            done = body.end()
+            if not _is_phrase(body[0], prefix):
+                yield at, done
+
+
+def _is_phrase(body: str, prefix: str) -> bool:
+    """Such as `npm_config_user_agent`. A prefix without a separator also starts ordinary names in capitals."""
+    has_separator = "_" in body or "-" in body
+    return has_separator and (prefix.isalnum() or values.is_ordinary(body[:LONGEST_READ]))
+
+
+def _label(text: str, start: int) -> str:
+    return text[max(0, start - LABEL_REACH) : start].rpartition("\n")[2]
+
+
+def _nearest_label(before: str) -> str:
+    """`secret` or `public`, by the last telling word among the few before a value; empty if there is none."""
+    words = [word for word in values.parts(before) if not word.isdigit()][-4:]
+    for at in reversed(range(len(words))):
+        if words[at] in _SECRET_LABELS:
+            return "secret" if names.strength("_".join(words[: at + 1])) != "none" else "public"
+        if words[at] in _PUBLIC_LABELS:
+            return "public"
+    return ""
+
+
+def _is_secret_hex(word: str, before: str) -> bool:
+    """Hexadecimal is nearly always a hash or an id, so it takes a label to say otherwise."""
+    label = _nearest_label(before)
+    if label == "secret":
+        return bool(re.search(r"[:=\s][\s\"'`*]*$", before))
+    is_variable = re.search(r"\b[A-Z][A-Z\d_]{2,40} ?[=:] ?[\"']?$", before)
+    is_commit_or_uuid = len(word) == COMMIT_DIGITS or "-" in word
+    return bool(is_variable) and not label and not is_commit_or_uuid
+
+
+def _is_secret(text: str, start: int, end: int) -> bool:
+    word, before = text[start : min(end, start + LONGEST_READ)], _label(text, start)
+    if not re.search(_STRETCH, word) or not values.looks_random(word):
+        return False
+    if values.is_hex(word.replace("-", "").removeprefix("0x")):
+        return len(word) >= SHORTEST_HEX and _is_secret_hex(word, before)
+    if label := _nearest_label(before):
+        return label == "secret"
+    is_file = re.compile(_FILE_ENDING).match(text, end)
+    is_public = re.match(_OWN_ID, word) or before.endswith("base64,") or any(abc in word for abc in _ALPHABETS)
+    return not (is_file or is_public) and is_random(word)
+
+
+def is_random(word: str) -> bool:
+    """Random even without the hashes and numbers in it, as `build-<hash>` is not."""
+    rest = "".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
+    return len(rest) >= SHORTEST_RANDOM - 2 and values.looks_random(rest)
+
+
+def _candidates(text: str, start: int, end: int) -> Iterator[Span]:
+    """A slash is part of Base64, and separates the names in a path."""
+    for piece in re.compile(rf"[\w+/-]{{{SHORTEST_RANDOM},}}", re.ASCII).finditer(text, start, end):
+        head = piece[0][:LONGEST_READ]
+        is_path = "/" in head and (re.search(r"(?:^|/)[a-z]{3,}/|[_-]", head) or not values.looks_random(head))
+        if is_path and "+" not in head:
+            for name in re.compile(rf"[^/]{{{SHORTEST_RANDOM},}}").finditer(text, *piece.span()):
+                yield name.span()
+        else:
+            yield piece.span()
+
+
+def _padded(text: str, end: int) -> int:
+    padding = re.compile(r"={1,2}(?![\w\"'=]\w)").match(text, end)
+    return padding.end() if padding else end
+
+
+def _is_key_line(text: str, start: int, end: int) -> bool:
+    """A line from the middle of a private key, whatever stands before it."""
+    word = text[start:end]
+    is_base64 = re.fullmatch(r"[+-]?[A-Za-z0-9+/]{64,76}", word) and not (word.islower() or word.isupper())
+    stands_alone = re.search(r"(?:^|[\t→]|\d[:-]) *$", _label(text, start))
+    return bool(is_base64 and stands_alone and re.compile(r"={0,2}\r?(?:\n|$)").match(text, end))
+
+
+def find(scan: Scan) -> Iterator[Span]:
+    text = scan.text
+    for word in _long_words(text):
+        yield from _provider_tokens(text, *word)
+        if word[1] - word[0] < SHORTEST_RANDOM:
+            continue
+        if word[1] - word[0] >= KEY_LINE and _is_key_line(text, *word):
+            yield word[0], _padded(text, word[1])
+            continue
+        for start, end in _candidates(text, *word):
+            if _is_secret(text, start, end):
+                yield start, _padded(text, end)

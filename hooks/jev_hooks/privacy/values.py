@@ -1,0 +1,109 @@
+"""What a value looks like, apart from its name: a stand-in, ordinary words, a password, or random characters."""
+
+import re
+
+MASK = "[REDACTED]"
+#: A shorter value turns up by chance, so it is masked only where its shape shows it.
+SHORTEST_KNOWN = 7
+SHORTEST_PASSWORD = 6
+SHORTEST_RANDOM = 12
+#: Few words of a language are longer.
+LONGEST_WORD = 14
+#: Mean length of the runs of one kind of character: about 2 in random letters and digits, over 3 in names.
+LONGEST_RANDOM_RUN = 2.8
+#: Share of a string that reads as words: about a fifth of random letters and digits, nearly all of a name.
+MOST_WORDY = 0.6
+
+#: Types and settings that stand where a secret could.
+KEYWORDS = frozenset(
+    """true false yes null none nil undefined str string int bool boolean bytes any text number object unknown required
+    optional include omit same-origin inherit read write enabled disabled empty unset hidden redacted masked sensitive
+    secretstr secretstring securestring await new not the""".split()
+)
+#: Defaults and test values are made of these. To mask one everywhere would take a word out of the evidence.
+EVERYDAY_WORDS = frozenset(
+    """a access admin alice anonymous api app auth bad bar bearer bob change changeit changeme client config confirm
+    correct credential credentials current data database db default demo dev development different dummy elastic env
+    example existing expired fake foo grafana guest hash hashed hello here id in incorrect input invalid is jwt key
+    keycloak local localhost mariadb me minio minioadmin missing mock mongo mongodb my mysql name new not old other
+    pass passphrase passwd password placeholder plain plaintext postgres postgresql private prod production public pw
+    pwd rabbitmq raw redis refresh replace reset root sample secret secrets server service session short some something
+    staging string test testing the this token tokens ubuntu user username valid value whatever world wrong
+    your""".split()
+)
+UUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
+
+_STAND_IN = r"""(?x)
+      \$[{(] | \{\{ | \{% | <% | \#\{ | %\( | ENC\[              # a template, or an encrypted value
+    | \$(?:env:)?(?: [A-Z_][A-Z\d_]*+ | [a-z_][A-Za-z_]*+\d? | \d ) (?![\w$!@\#%^&*+])    # a variable
+    | (?: %\w+% | %[sdrv] | \{[\w.\[\]]*+\} | <[\w\ .:-]*+>? | [*xX•.\#_-]++ | \(\w+\)? | :[a-z_]+ ) [,;)]* $
+    | (?i: your[-_\ ] | \[(?:redacted|filtered|hidden|masked) )"""
+_PLACE = r"""(?x)
+      (?: ~ | \.{1,2} | [A-Za-z]: )? (?: [/\\] [a-z.][a-z\d_.-]*+ | /Users ) (?: [/\\] [\w.@-]*+ )*+ $
+    | [a-z][a-z\d+]{1,20}:// | arn:
+    | [\w./-]+ \.(?:py|js|ts|go|rs|rb|md|json|ya?ml|toml|txt|pem|key|html|sh) (?::\d+)* $"""
+_RUN = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
+_SPOKEN = r"[A-Z][aeiouy][a-z]+|[A-Z]?[a-z]{1,3}[aeiouy][a-z]+|[AEIOUaeiou][a-z]{2,}|(?<![^\W_])[A-Z]{3,}(?![^\W_])"
+
+
+def parts(name: str) -> list[str]:
+    """The words and numbers of a name in lower case: `dbPassword_2` has db, password and 2."""
+    return [part.lower() for part in re.findall(_RUN, name)]
+
+
+def is_stand_in(value: str) -> bool:
+    """A variable, template, type or mask that stands where the secret would."""
+    return value.lower().rstrip(",;).?") in KEYWORDS or bool(re.match(_STAND_IN, value))
+
+
+def is_place(value: str) -> bool:
+    """A path or an address. A password inside a URL has a shape of its own."""
+    return bool(re.match(_PLACE, value))
+
+
+def is_hex(value: str) -> bool:
+    return not value.strip("0123456789abcdef") or not value.strip("0123456789ABCDEF")
+
+
+def looks_random(value: str) -> bool:
+    """Long, and changing between letters, cases and digits more often than a name does."""
+    if len(value) < SHORTEST_RANDOM or " " in value:
+        return False
+    runs = re.findall(_RUN, value)
+    numbers = sum(run.isdigit() for run in runs)
+    size = sum(map(len, runs))
+    if numbers == len(runs):
+        return False
+    if is_hex(value.replace("-", "").removeprefix("0x")):
+        return numbers > 0
+    if value.islower() or value.isupper():
+        inner_numbers = len(re.findall(r"[A-Za-z][0-9]+(?=[A-Za-z])", value))
+        return inner_numbers >= max(2, size // SHORTEST_RANDOM)
+    spoken = sum(map(len, re.findall(_SPOKEN, value)))
+    return size < LONGEST_RANDOM_RUN * len(runs) and spoken < MOST_WORDY * size
+
+
+def looks_like_password(value: str) -> bool:
+    """One word that mixes letters with digits or signs, which no word of a sentence does."""
+    if len(value) < SHORTEST_PASSWORD or " " in value or not value.isascii() or is_place(value):
+        return False
+    has_letter, has_more = re.search("[A-Za-z]", value), re.search(r"[0-9]|\w[!@#$%^&*+~]", value)
+    return bool(has_letter and has_more) or looks_random(value)
+
+
+def is_ordinary(value: str) -> bool:
+    """A word, a number, a place or a name made of words, such as `production` or `eu-west-1`."""
+    if is_place(value) or not re.search(r"[^\W\d]", value):
+        return True
+    pieces = re.split(r"[\s_.,:/@-]+", value)
+    readable = all(re.fullmatch(r"[^\W\d]*\d{0,2}[a-z]?|\d+", piece) for piece in pieces)
+    return readable and all(len(part) <= LONGEST_WORD for part in parts(value)) and not looks_random(value)
+
+
+def is_distinctive(secret: str) -> bool:
+    """Wherever it turns up, it is this secret and not a word or a number that happens to equal it."""
+    if len(secret) < SHORTEST_KNOWN or "\n" in secret or is_stand_in(secret) or is_place(secret):
+        return False
+    if secret.isdigit():
+        return len(secret) >= SHORTEST_RANDOM
+    return not EVERYDAY_WORDS.issuperset(parts(secret)) or not secret.isascii()

@@ -1,0 +1,66 @@
+"""The lines of secret files among those of others, as in a search over many files or a diff."""
+
+import re
+from functools import lru_cache
+
+from jev_hooks.privacy.secret_files import secret_kind
+
+#: Lines that start a file's part in a diff, or in the output of `head` or `tail`.
+_SECTION_STARTS = ("diff -", "==> ", "+++ ", "Index: ")
+#: A line's start, up to where a path in it must have ended: a path with spaces counts only before a line number.
+_START = re.compile(r"[> ]{0,8}+(?:[\w./~\\ -]{1,200}?(?=:\d+:)|[^\s=\"']{1,300}+)")
+_JSON_HIT = r'"path":\{"text":"([^"]{1,300})"'
+#: A path may have dashes in it, and `git grep` puts a revision before it. No more ends than this are tried.
+MOST_SEPARATORS = 12
+
+
+def _is_secret_path(path: str) -> bool:
+    # `config.key:` in code is no file, but a false match costs only a line of evidence.
+    return bool(secret_kind(path.rpartition(":")[2])) and ("." in path or "/" in path)
+
+
+@lru_cache(maxsize=4096)
+def _path_length(start: str) -> int:
+    """The length of the secret file's path with which a line starts; 0 if it starts with none."""
+    ends = [mark.start() for mark in re.finditer(r"[:\0(-]", start)][:MOST_SEPARATORS]
+    return next((end for end in ends if _is_secret_path(start[:end].lstrip("> "))), 0)
+
+
+def _hit(line: str) -> str | None:
+    """The text of a hit or of a line of context, if the line starts with a secret file's path."""
+    if line.startswith('{"type":'):
+        named = re.search(_JSON_HIT, line)
+        shown = re.search(r'"lines":\{"text":"(.*?)(?:\\n)?"\}', line)
+        return (shown[1] if shown else line) if named and secret_kind(named[1]) else None
+    start = _START.match(line)
+    if not start or ("." not in start[0] and "/" not in start[0]):
+        return None
+    length = _path_length(line[: start.end() + 1])
+    return re.sub(r"^(?:\d+[:-]){1,2}", "", line[length + 1 :]) if length else None
+
+
+def _is_heading(line: str) -> bool:
+    """ripgrep and its kin can print a file's name once, above its lines."""
+    return " " not in line and ("." in line or "/" in line) and "=" not in line and ":" not in line[2:-1]
+
+
+def split_secret_lines(text: str) -> tuple[str, str]:
+    """The text with the lines of secret files blanked; and those lines."""
+    kept, secret = [], []
+    in_section = under_heading = False
+    for line in text.split("\n"):
+        if line.startswith(_SECTION_STARTS):
+            deleted = line == "+++ /dev/null" and in_section
+            in_section = deleted or any(secret_kind(word.strip('"')) for word in line.split()[1:])
+        is_heading = _is_heading(line) and not (under_heading and line[:1].isdigit())
+        # In a list of files, more names follow a secret file's name, and none of its lines.
+        under_heading = under_heading and not is_heading and bool(re.match(r"\d+[:-]|--$|.*[=:]\s*\S", line))
+        hit = None if is_heading else _hit(line)
+        if hit is not None or in_section or under_heading:
+            secret.append(line if hit is None else hit)
+            kept.append("")
+            continue
+        if is_heading:
+            under_heading = bool(secret_kind(line.rstrip(":\r")))
+        kept.append(line)
+    return "\n".join(kept), "\n".join(secret)
