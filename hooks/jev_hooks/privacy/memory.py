@@ -23,6 +23,8 @@ KEEP_DAYS = 30
 #: A long random value is nearly always masked by its shape too, so a flood of them must not push out a password.
 KEEP_RANDOM_DAYS = 7
 LONG_RANDOM = 32
+#: A password that is an ordinary word would go on taking that word out of other work.
+KEEP_WORD_DAYS = 1
 #: Few enough that a tag does not tell which word it came from.
 TAG_BITS = 12
 DIGEST_BYTES = 8
@@ -62,13 +64,17 @@ def _tag(word: bytes, salt: bytes) -> int:
     return zlib.crc32(salt + word) % (1 << TAG_BITS)
 
 
+def _days_to_keep(value: str) -> int:
+    if value.isalpha() and values.is_ordinary(value):
+        return KEEP_WORD_DAYS
+    return KEEP_RANDOM_DAYS if len(value) >= LONG_RANDOM and values.looks_random(value) else KEEP_DAYS
+
+
 def _entry(value: str, salt: str) -> Entry:
     words = _words(value)
     word = max(words.split(), key=len)
-    days = KEEP_RANDOM_DAYS if len(value) >= LONG_RANDOM and values.looks_random(value) else KEEP_DAYS
-    return Entry(
-        _digest(value, salt), len(value), words.find(word), len(word), _tag(word, salt.encode()), _today() + days
-    )
+    tag, last_day = _tag(word, salt.encode()), _today() + _days_to_keep(value)
+    return Entry(_digest(value, salt), len(value), words.find(word), len(word), tag, last_day)
 
 
 def _live_entries(state: Json) -> list[Entry]:

@@ -25,7 +25,7 @@ _SURE_WORDS = frozenset({"psk", "creds", "pepper"})
 #: Alone, these also name a test that passes, a folder, or a word that a parser reads.
 _SURE_IF_QUALIFIED = frozenset({"pass", "pwd", "pw", "token"})
 _LIKELY_WORDS = frozenset("auth authorization cookie salt pin pat otp totp secrets passwords sessionid".split())
-_POSSIBLE_WORDS = frozenset("key keys tokens sig signature session hmac jsessionid phpsessid".split())
+_POSSIBLE_WORDS = frozenset("key keys tokens sig signature hmac jsessionid phpsessid".split())
 _SECRET_KEYS = frozenset(
     """api access private secret signing encryption master account license licence shared preshared auth app
     application client admin service deploy subscription unseal recovery jwt hmac aes crypto webhook write""".split()

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from jev_hooks.privacy.names import names_secret
 from jev_hooks.privacy.printers import PRINTERS, Printer
-from jev_hooks.privacy.secret_files import secret_kind
+from jev_hooks.privacy.secret_files import BARE_NAMES, secret_kind
 from jev_hooks.text import shell
 
 DEEPEST = 3
@@ -23,10 +23,11 @@ WRAPPERS = frozenset(
 INTERPRETERS = ("python", "node", "deno", "bun", "ruby", "perl", "php", "jq", "awk")
 #: The flag with which each searcher leaves out the names of files.
 NO_FILE_NAMES = {"grep": "h", "egrep": "h", "ack": "h", "ag": "h", "git": "h", "rg": "I"}
-#: After one of these, a command names a file to leave it out, or to use it without showing it.
-_NOT_SHOWN = frozenset(
-    "--exclude --exclude-dir -path -v -not --ignore -prune --kubeconfig KUBECONFIG -var-file --var-file".split()
-)
+#: A file that a command names to leave it out, or to use it without showing it.
+_NOT_SHOWN = r"""(?x)
+    (?: --exclude(?:-dir)? | --ignore | --kubeconfig | KUBECONFIG | -var-file | grep\ -v | (?:-not|!)\ -(?:path|name) )
+    [=\ ] [^\s;|&]++ | -path\ \S++\ -prune"""
+_WORD = r"""[^\s"'<>|;&()=:,`]++"""
 #: The parser drops these prefixes. Here they matter, so they are marked to get past it.
 _PREFIX = r"""(?<![^\s;&|("'`])(env|sudo)(?![^\s;&|)<>"'`])"""
 _MARK = "\0"
@@ -134,12 +135,15 @@ def hides_file_names(line: str) -> bool:
 
 def _is_secret_path(word: str) -> bool:
     name = word.rsplit("/", 1)[-1]
-    is_pattern_for_env = name.startswith(".") and "*" in name[2:] and fnmatchcase(".env", name)
-    return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*") or word)))
+    is_pattern_for_env = name.startswith(".e") and "*" in name and fnmatchcase(".env", name)
+    return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*"))))
 
 
 def names_secret_file(line: str) -> bool:
     """Anywhere in the line: a script or a redirection can read a file as well as an argument can."""
-    words = re.split(r"""[\s"'<>|;&()=:,`]+""", line)
-    shown = {word for before, word in pairwise(["", *words]) if before not in _NOT_SHOWN}
-    return any(map(_is_secret_path, shown))
+    words = {word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line))}
+    if any(_is_secret_path(word) for word in words if "." in word or "/" in word or "\\" in word):
+        return True
+    # `credentials` is a file as an argument, and a word in a commit message.
+    bare = {word for word in words if word.lower().startswith(BARE_NAMES) and secret_kind(word)}
+    return bool(bare) and any(not bare.isdisjoint(arguments) for _, arguments in _runs(line))

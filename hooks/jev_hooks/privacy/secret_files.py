@@ -1,5 +1,7 @@
 """Which files hold secrets, judged by name alone and in any letter case."""
 
+from functools import lru_cache
+
 FOLDERS = frozenset(".git .ssh .gnupg .aws .gcloud .azure .kube .oci .secrets .password-store".split())
 KEY_SUFFIXES = tuple(".pem .key .p12 .pfx .jks .p8 .ppk .kdbx .keystore .keytab .ovpn".split())
 KEY_PREFIXES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
@@ -25,6 +27,8 @@ DATA_SUFFIXES = frozenset("json yaml yml toml ini conf cfg properties txt xml cs
 HISTORIES = tuple(f".{program}_history" for program in "bash zsh psql mysql python node_repl rediscli".split())
 #: The environment as code names it, which ends as an env file does.
 NOT_FILES = frozenset({"process.env", "import.meta.env", "deno.env", "bun.env"})
+#: How the secret names start that have no dot.
+BARE_NAMES = ("credentials", "kubeconfig", "_netrc", *KEY_PREFIXES)
 BACKUP_SUFFIXES = (".bak", ".backup", ".old", ".orig", ".save", "~")
 
 
@@ -50,9 +54,10 @@ def _is_secret_data(name: str, folders: list[str]) -> bool:
 
 def _is_store(path: str, name: str) -> bool:
     by_name = name in STORES or name.startswith(STORE_PREFIXES) or name.endswith(STORE_SUFFIXES)
-    return by_name or path.endswith(STORE_PATHS) or any(folder in path + "/" for folder in STORE_FOLDERS)
+    return by_name or path.endswith(STORE_PATHS) or any(folder in f"{path}/" for folder in STORE_FOLDERS)
 
 
+@lru_cache(maxsize=4096)
 def secret_kind(path: str) -> str:
     """What makes `path` secret, such as "an env file"; empty when nothing does."""
     path = "/" + path.lower().replace("\\", "/").rstrip("/")

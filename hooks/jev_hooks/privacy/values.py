@@ -40,8 +40,11 @@ _STAND_IN = r"""(?x)
     | (?i: your[-_\ ] | \[(?:redacted|filtered|hidden|masked) )"""
 _PLACE = r"""(?x)
       (?: ~ | \.{1,2} | [A-Za-z]: )? (?: [/\\] [a-z.][a-z\d_.-]*+ | /Users ) (?: [/\\] [\w.@-]*+ )*+ $
-    | [a-z][a-z\d+]{1,20}:// | arn:
+    | [a-z][a-z\d+]{1,20}:// | arn: | urn:
     | [\w./-]+ \.(?:py|js|ts|go|rs|rb|md|json|ya?ml|toml|txt|pem|key|html|sh) (?::\d+)* $"""
+#: Types and algorithms, whose digits would make them pass for passwords.
+_TECHNICAL = r"""(?xi) (?: (?:big)?u?int\d+(?:array|_t)? | bytes\d+ | base\d\d\w* | (?:ed|x|curve)25519\w* | secp\d+\w\d
+    | (?:sha|aes|rsa|hs|rs|es|utf|md)-?\d+ (?:-?[a-z]{3})? | argon2\w{0,2} | pbkdf2 | oauth2 | x509 ) $"""
 _RUN = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
 _SPOKEN = r"[A-Z][aeiouy][a-z]+|[A-Z]?[a-z]{1,3}[aeiouy][a-z]+|[AEIOUaeiou][a-z]{2,}|(?<![^\W_])[A-Z]{3,}(?![^\W_])"
 
@@ -53,7 +56,8 @@ def parts(name: str) -> list[str]:
 
 def is_stand_in(value: str) -> bool:
     """A variable, template, type or mask that stands where the secret would."""
-    return value.lower().rstrip(",;).?") in KEYWORDS or bool(re.match(_STAND_IN, value))
+    word = value.rstrip(",;).?")
+    return word.lower() in KEYWORDS or bool(re.match(_STAND_IN, value) or re.match(_TECHNICAL, word))
 
 
 def is_place(value: str) -> bool:
@@ -87,7 +91,7 @@ def looks_like_password(value: str) -> bool:
     """One word that mixes letters with digits or signs, which no word of a sentence does."""
     if len(value) < SHORTEST_PASSWORD or " " in value or not value.isascii() or is_place(value):
         return False
-    has_letter, has_more = re.search("[A-Za-z]", value), re.search(r"[0-9]|\w[!@#$%^&*+~]", value)
+    has_letter, has_more = re.search("[A-Za-z]", value), re.search(r"[0-9]|\w[!@#$%^&*+~]", value.strip("*"))
     return bool(has_letter and has_more) or looks_random(value)
 
 

@@ -25,17 +25,24 @@ _PAIRED = rf"""
 _TYPED = r"""(?: :\ ?[\w&\[\]<>|?.\ ]{1,30}? | \ [a-z]{3,8} ) \ ?=(?=\ ?["'`])"""
 _ASSIGNED = r"[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | :-(?=[^\s}]{1,200}\}) | :(?!:)\*{0,2} | [：＝] )"
 _FALLBACK = r"""\)? \ (?: \|\| | \?\? | or | ={2,3} | !==? ) (?=\ ["'])"""
-_LOOSE = rf"""[,(](?=\ ?["']) | [\ \t]{{1,40}}+ (?: (?:is|was|to|set\ to|[|│]|->):?\ | (?=[^\s]) ) | ,?{_NEXT_LINE}(?=["'])"""
+_LOOSE = rf"""
+      [,(](?=\ ?["']) | ,?{_NEXT_LINE}(?=["'])                       # the next argument
+    | [\ \t]{{1,40}}+ (?: (?:is|was|to|set\ to|[|│]|->):?\  )?       # the next word or cell"""
 _VALUE = r"""
       [bfru@]?  "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"
     | [bfru]? \\{0,3}["'`](?P<single>(?:[^'"`\\\n]|\\[^'"\n\\]){1,4096}+)
     | (?P<bare>[^\s"'`]{1,4096}+)"""
 _ASSIGNMENT = rf"""(?x)
-    (?P<rest>[A-Za-z0-9_-]{{0,40}}+) (?:{_QUOTE})? \]? (?:\*\*)?
-    (?: {_PAIRED} | {_TYPED} | (?P<sign>{_ASSIGNED}) | (?P<loose>{_FALLBACK} | {_LOOSE}) )
+    (?:{_QUOTE})? \]? (?:\*\*)?
+    (?: {_PAIRED} | {_TYPED} | (?P<sign>{_ASSIGNED}) | (?P<loose>{_FALLBACK} | {_LOOSE}
+    ) )
     (?P<gap>[\ \t]{{0,40}}+) (?:{_VALUE})"""
 
-_CALL_OR_INDEX = r"[&*!@]?[A-Za-z_][A-Za-z_.:?>-]*+(?:\d{0,3}[A-Za-z_.]*+)[(\[<]"
+#: The rest of a name after its cue. A cue at the start of another word, as in `keyboard`, has none.
+_REST_OF_NAME = (
+    r"(?i:word|wd|phrase|code|ential|orization|nature|ion|key|token)?+(?:id|s)?(?![a-z])[A-Za-z0-9_-]{0,40}+"
+)
+_CALLED = r"[&*!@]?[A-Za-z_](?:[\w.:?]|->)*+[(\[<{]"
 _MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"
 _IDENTIFIER = r"[&*@]?[A-Za-z_]++\??$"
 _BLOCK_SCALAR = r"[|>][+-]?\d?$"
@@ -67,11 +74,22 @@ def _is_about_secret(value: str) -> bool:
     return mentions and (is_sentence or is_variable or value.lower() in _WORDS_OF_SECRETS)
 
 
+def _is_call(one: Assignment) -> bool:
+    """A password can hold a bracket too, but seldom closes it, and then goes on after it."""
+    called = re.match(_CALLED, one.value)
+    if not called:
+        return False
+    rest = one.value[called.end() :] + one.after
+    closed = re.search(r"[)\]>}](\w?)", rest)
+    return not closed[1] if closed else not rest or bool(re.search(r"""[\s,"'(]""", rest.partition(" #")[0].rstrip()))
+
+
 def _is_code(one: Assignment) -> bool:
     """An unquoted value that fetches the secret, or gives its type, or starts a sentence about it."""
     if one.in_shell:
         return one.value.isalpha() and one.after.startswith((",", ")"))
-    if re.match(_CALL_OR_INDEX, one.value) or one.value[0] in "{[(" or one.value.startswith(("!Ref", "!Sub", "!vault")):
+    opens_structure = one.value[0] in "{[(" and not values.looks_random(one.value)
+    if opens_structure or _is_call(one) or one.value.startswith(("!Ref", "!Sub", "!vault")):
         return True
     if re.match(_MEMBER, one.value):
         return not values.looks_random(one.value)
@@ -88,7 +106,9 @@ def _is_secret(one: Assignment, strength: names.Strength) -> bool:
     value = one.value
     if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_place(value) or _is_about_secret(value):
         return False
-    if not one.quoted and _is_code(one):
+    # A quote that closes one text, as in "key=" + key + "&", opens no value.
+    is_between_texts = value[0] in " ),+" and not values.looks_random(value)
+    if is_between_texts or (not one.quoted and _is_code(one)):
         return False
     if not one.sign:
         return _is_secret_without_sign(one, strength)
@@ -100,7 +120,7 @@ def _is_secret(one: Assignment, strength: names.Strength) -> bool:
     if strength == "likely":
         is_long_variable = one.name.isupper() and not values.is_ordinary(value)
         return len(value) >= SHORTEST_LIKELY and (values.looks_like_password(value) or is_long_variable)
-    return values.looks_random(value) and not re.fullmatch(values.UUID, value)
+    return values.looks_random(value) and not re.search(values.UUID, value)
 
 
 def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
@@ -109,6 +129,8 @@ def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
         is_plain_word = one.value.isalpha() and one.after[:1] == " " and one.after[1:2].isalpha()
         if strength == "sure" and one.value[0] != "-" and not is_plain_word:
             return True
+    if "=" in one.value.rstrip("=") and not one.quoted:  # The next field of a log line.
+        return False
     if strength == "sure":
         is_compound_word = values.is_ordinary(one.value) and not one.value.isalnum()
         return values.looks_like_password(one.value) and not is_compound_word
@@ -141,14 +163,18 @@ def _block(scan: Scan, line_start: int, at: int) -> list[Span]:
 
 def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
     text = scan.text
-    found = re.compile(_ASSIGNMENT).match(text, cue_end)
-    if not found:
+    rest = re.compile(_REST_OF_NAME).match(text, cue_end)
+    if not rest:
         return []
     line = text[max(0, at - 2 * NAME_REACH) : at].rpartition("\n")[2]
     before = line.rstrip(_NAME_CHARACTERS)
-    name = line[len(before) :][-NAME_REACH:] + text[at : found.end("rest")]
+    name = line[len(before) :][-NAME_REACH:] + text[at : rest.end()]
     strength = names.strength(name)
-    if strength == "none":
+    found = strength != "none" and re.compile(_ASSIGNMENT).match(text, rest.end())
+    if not found:
+        return []
+    is_next_word = found["loose"] is not None and found.lastgroup == "bare" and not name.startswith("-")
+    if is_next_word and found["bare"].isalpha() and found["bare"][1:].islower():  # Most cues stand in sentences.
         return []
     one, span = _read(text, found, name, before)
     if not one.quoted and re.match(_BLOCK_SCALAR, one.value) and one.sign and not one.after.strip():

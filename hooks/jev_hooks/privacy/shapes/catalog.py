@@ -17,6 +17,8 @@ class Shape(NamedTuple):
     #: Texts in which it must mask what stands at §, and texts that it must leave alone.
     masks: tuple[str, ...]
     keeps: tuple[str, ...] = ()
+    #: Where this is not in the text, the cues need no search. For a shape that has many.
+    gate: str = ""
 
 
 #: Other arguments of the same command.
@@ -27,12 +29,12 @@ _SQL_TEXT = r"""\\?["']([^'"\n\\]{1,256}+)\\?["']"""
 _CREDENTIAL = r"[\w.~+/=:-]"
 
 
-def _flag(programs: str, flag: str, *masks: str, keeps: tuple[str, ...] = ()) -> Shape:
+def _flag(programs: str, gate: str, flag: str, *masks: str, keeps: tuple[str, ...] = ()) -> Shape:
     """A password after a short flag, which means something else to other programs."""
     cues = tuple(programs.split("|"))
     program = "|".join(map(re.escape, cues))
     pattern = rf"\b(?:{program}) {_LATER} (?<=\s) (?:{flag}) {_ARGUMENT}"
-    return Shape(f"a flag of {cues[0].strip()}", cues, pattern, masks, keeps)
+    return Shape(f"a flag of {cues[0].strip()}", cues, pattern, masks, keeps, gate)
 
 
 SHAPES = (
@@ -47,8 +49,10 @@ SHAPES = (
     Shape(
         "a connection string without a scheme",
         ("@tcp(", "@unix(", "jdbc:oracle", "sqlplus", "expdp", "impdp"),
-        r"""\w:([^\s:"']{1,128}?)@(?:tcp|unix)\( | (?:thin:|(?:sqlplus|expdp|impdp)\ (?:-\w+\ )?)\w++/([^\s@]{3,128}+)""",
+        r"""\w:([^\s:"']{1,128}?)@(?:tcp|unix)\(
+            | (?:thin:|(?:sqlplus|expdp|impdp)\ (?:-\w+\ )?)\w++/([^\s@]{3,128}+)""",
         ("app:§@tcp(db:3306)/shop", "jdbc:oracle:thin:app/§@db:1521/shop", "sqlplus -s app/§@shop"),
+        gate="@",
     ),
     Shape(
         "a line of a PostgreSQL password file",
@@ -58,10 +62,11 @@ SHAPES = (
     ),
     Shape(
         "a webhook's address",
-        ("hook", "api.telegram.org"),
+        ("hooks.", "webhook", "api.telegram.org"),
         r"""(?: hooks\.slack\.com/(?:services|workflows|triggers)/ | /api/webhooks/\d++/ | /IncomingWebhook/
               | hooks\.zapier\.com/hooks/catch/ | api\.telegram\.org/bot ) ([\w/:-]{12,}+)""",
         ("https://hooks.slack.com/services/§", "https://discord.com/api/webhooks/1234/§"),
+        gate="://",
     ),
     Shape(
         "a JSON Web Token",
@@ -77,9 +82,10 @@ SHAPES = (
     ),
     Shape(
         "a password's hash",
-        ("$2", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "pbkdf2", "scram-sha"),
+        ("$2a", "$2b", "$2y", "$1$", "$5$", "$6$", "$y$", "$apr1$", "$argon2", "pbkdf2", "scram-sha"),
         r"(?: \$(?:2[abxy]?|[156y]|apr1|argon2\w{1,2}) | pbkdf2[\w:-]{1,30}+ | SCRAM-SHA-256 ) \$ ([\w$./+=,:]{20,}+)",
         ("admin:$2b$12$§", "root:$6$salt$§:19000:0"),
+        gate="$",
     ),
     Shape(
         "a bearer token",
@@ -92,7 +98,7 @@ SHAPES = (
         "an authorization header",
         ("authorization",),
         r"""(?i) authorization \\?["']?\]? (?:\ ?[:=,]|\ =>)? \ ?\[?\\?["']?
-             (?:basic|token|bearer|api-?key|key|bot|ssws|splunk|negotiate|ntlm|oauth|client-id) \ 
+             (?:basic|token|bearer|api-?key|key|bot|ssws|splunk|negotiate|ntlm|oauth|client-id) [ ]
              (?![a-z]{1,14}[\ .,]) ([^\s"'`\\,;]{6,}+)""",
         ("Authorization: Basic §", '{"authorization": "Token §"}', 'proxy_set_header Authorization "Basic §";'),
         ("Authorization: Bearer $TOKEN", "the authorization token expired today"),
@@ -110,27 +116,32 @@ SHAPES = (
         ("\ttrue\t", "\tfalse\t"),
         r"\t(?:TRUE|FALSE)\t\d++\t[^\t\n]{1,128}+\t(\S{8,}+)",
         ("example.com\tFALSE\t/\tTRUE\t0\tsid\t§",),
+        gate="e\t",
     ),
     Shape(
         "an XML element",
-        ("</",),
+        ("word>", "passwd>", "phrase>", "secret>", "token>", "key>"),
         r"""<[\w:.-]{0,40}?(?i:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)
             (?:\ [^<>\n]{0,200}+)?> (?:<!\[CDATA\[)? ([^<\n]{1,512}?) (?:\]\]>)? </""",
         ("<password>§</password>", '<wsse:Password Type="text">§</wsse:Password>'),
         ("<password>${env.PASSWORD}</password>",),
+        gate="</",
     ),
     Shape(
         "a password in SQL",
-        ("identified ", "password"),
-        rf"(?i) (?: identified\ (?:with\ \w++\ )?by\  | \b(?:with|encrypted|login|set|user\ \S{{1,64}}+)\ password\ ) {_SQL_TEXT}",
+        ("identified ", "password '", "password \\", 'password "'),
+        rf"""(?i) (?: identified\ (?:with\ \w++\ )?by
+                    | \b(?:with|encrypted|login|set|(?:user|role)\ \S{{1,64}}+)\ password ) \ {_SQL_TEXT}""",
         ("CREATE USER app IDENTIFIED BY '§';", "ALTER ROLE app WITH LOGIN PASSWORD '§'"),
     ),
     Shape(
         "a password in a sentence",
         ("password for ", "password of "),
-        r"""(?i) password\ (?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]? (?=[^\s]{0,64}[\d!@\#%]) ([^\s"'`]{5,}[^\s"'`.,])""",
+        r"""(?i) password\ (?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]?
+            (?=[^\s]{0,64}[\d!@\#%]) ([^\s"'`]{5,}[^\s"'`.,])""",
         ("The password for the admin user is §.", "A temporary password for root@localhost: §"),
         ("The password for each user is hashed.",),
+        gate="password ",
     ),
     Shape(
         "a login in a netrc file",
@@ -140,8 +151,9 @@ SHAPES = (
     ),
     Shape(
         "a user and password as arguments in code",
-        ("auth", "login(", "credential"),
-        r"""(?: [Aa]uth(?:\ ?=\ ?)? | login | authenticate | Credentials? ) \( ["'][^"'\n]{1,128}+["'],\ ?["']([^"'\n]{4,256}+)["']""",
+        ("auth(", "auth=", "auth = (", "login(", "authenticate(", "credential"),
+        r"""(?: [Aa]uth(?:\ ?=\ ?)? | login | authenticate | Credentials? )
+            \( ["'][^"'\n]{1,128}+["'],\ ?["']([^"'\n]{4,256}+)["']""",
         ("get(url, auth=('app', '§'))", 'smtp.login("me@example.com", "§")'),
     ),
     Shape(
@@ -156,9 +168,11 @@ SHAPES = (
     Shape(
         "a user and password after a flag",
         ("curl", "http ", "https ", "smbclient", "lftp", "etcdctl"),
-        rf"""\b(?:curl|https?(?=\ )|smbclient|lftp|etcdctl) {_LATER} (?<=\s) (?:-[a-zA-Z]{{0,4}}[uU]|-a|--(?:proxy-)?user|--auth)
+        rf"""\b(?:curl|https?(?=\ )|smbclient|lftp|etcdctl) {_LATER} (?<=\s)
+             (?:-[a-zA-Z]{{0,4}}[uU]|-a|--(?:proxy-)?user|--auth)
              [\ =]? ["']? [^\s:%,"']{{0,128}}+ [:%,] (?!//) ([^\s"']++)""",
         ("curl -su admin:§ localhost", "http -a admin:§ localhost", "smbclient //files/share -U me%§"),
+        gate=" -",
     ),
     Shape(
         "a password as an operand",
@@ -173,26 +187,35 @@ SHAPES = (
     Shape("a password for Redis", ("auth ",), rf"(?:^|>\ )AUTH\ (?:\w++\ )?{_ARGUMENT}\r?$", ("db:6379> AUTH §",)),
     _flag(
         "login ",
+        " -p",
         r"-p[\ =]?",
         "docker login -u me -p § registry.example.com",
         "az login --service-principal -u me \\\n  -p §",
         keeps=("docker login && docker run -p 8080:80 web",),
     ),
-    _flag("mysql|mariadb|7z|unrar", "-p", "mysqldump -u root -p§ shop", keeps=("mysql -u root -p shop",)),
-    _flag("sshpass", r"(?<=sshpass\ )-p\ ?", "sshpass -p § ssh -p 2222 web"),
+    _flag("mysql|mariadb|7z|unrar", " -p", "-p", "mysqldump -u root -p§ shop", keeps=("mysql -u root -p shop",)),
+    _flag("sshpass", " -p", r"(?<=sshpass\ )-p\ ?", "sshpass -p § ssh -p 2222 web"),
     _flag(
         "mongosh|mongo |mongodump|mongorestore|mongoexport|mongoimport|cqlsh|cypher-shell",
+        " -p",
         r"-p\ ?(?![\d:]+\s)",
         "mongosh -u app -p § shop",
         keeps=("docker run --name mongo -p 27017:27017 mongo",),
     ),
-    _flag("redis-cli|valkey-cli", r"(?:-a|(?i:auth))\ ", "redis-cli -h cache -a § ping"),
-    _flag("sqlcmd|bcp |isql|mosquitto_|ipmitool|zip |unzip ", r"-P\ ?", "sqlcmd -S db -U sa -P §", "zip -P § a.zip a"),
-    _flag("ldap|add-generic-password", r"-w\ ", "ldapsearch -x -D cn=admin -w § uid=me"),
-    _flag("ssh-keygen|openssl", r"-[NPkK]\ ", "ssh-keygen -t ed25519 -N '§'", "openssl enc -aes256 -k §"),
-    _flag("curl", r"""-b\ (?=["']?[\w.-]+=)""", "curl -b 'sid=§' localhost"),
+    _flag("redis-cli|valkey-cli", "-cli", r"(?:-a|(?i:auth))\ ", "redis-cli -h cache -a § ping"),
+    _flag(
+        "sqlcmd|bcp |isql|mosquitto_|ipmitool|zip |unzip ",
+        " -p",
+        r"-P\ ?",
+        "sqlcmd -S db -U sa -P §",
+        "zip -P § a.zip a",
+    ),
+    _flag("ldap|add-generic-password", " -w ", r"-w\ ", "ldapsearch -x -D cn=admin -w § uid=me"),
+    _flag("ssh-keygen|openssl", " -", r"-[NPkK]\ ", "ssh-keygen -t ed25519 -N '§'", "openssl enc -aes256 -k §"),
+    _flag("curl", " -b ", r"""-b\ (?=["']?[\w.-]+=)""", "curl -b 'sid=§' localhost"),
     _flag(
         "secret |secretsmanager |put-parameter",
+        " -",
         r"(?:--body|-b|--value|--secret-string)[\ =]",
         "gh secret set DEPLOY --body §",
         "aws ssm put-parameter --name /shop/db --value '§'",
@@ -204,20 +227,19 @@ SHAPES = (
         ("kubectl create secret generic db --from-literal=url=§", "fly secrets set MAIL=§"),
     ),
 )
-_CUES = tuple({cue: None for shape in SHAPES for cue in shape.cues})
+_GATES = tuple({shape.gate: None for shape in SHAPES})
 
 
 def matches(shape: Shape, scan: Scan) -> Iterator[Span]:
-    pattern = re.compile(shape.pattern, re.VERBOSE | re.MULTILINE)
-    for line in {line for cue in shape.cues for line in scan.lines_with(cue)}:
-        for found in pattern.finditer(scan.text, *line):
+    for line in {line for cue in shape.cues if cue in scan.lower for line in scan.lines_with(cue)}:
+        for found in re.compile(shape.pattern, re.VERBOSE | re.MULTILINE).finditer(scan.text, *line):
             secret = found.lastindex or 0
             if not values.is_stand_in(found[secret]):
                 yield found.span(secret)
 
 
 def find(scan: Scan) -> Iterator[Span]:
-    if present := set(scan.present(_CUES)):
-        for shape in SHAPES:
-            if not present.isdisjoint(shape.cues):
-                yield from matches(shape, scan)
+    open_gates = scan.present(_GATES)
+    for shape in SHAPES:
+        if shape.gate in open_gates and scan.present(shape.cues):
+            yield from matches(shape, scan)

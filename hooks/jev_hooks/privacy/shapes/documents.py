@@ -12,7 +12,9 @@ _ENTRY = r"""(?:"?[\w.-]+"?: +)?["']?(.+?)["']?,?$"""
 
 _COLUMN_CUES = ("pass", "secret", "token", "key")
 _SEPARATORS = (r"[|│]", r"\t", r",", r";", r" {2,}")
-_HEADING = r"""["'`*]*[A-Za-z][\w .-]{0,40}["'`*]*"""
+_HEADING = r"""["'`*]*[A-Za-z][\w.-]{0,40}(?: \w{1,20}){0,2}["'`*]*"""
+#: Only names and separators. Few lines of code or prose are, and this is quick to tell.
+_HEADER = r"""[\w\s→.|│,;"'`*-]*+(?<![,.;])"""
 _RULE = r"[\s|│+:=─┼├┤-]*"
 LONGEST_HEADER = 400
 
@@ -73,7 +75,7 @@ def _passwords(text: str, cells: list[Span]) -> Iterator[Span]:
 def _table_columns(scan: Scan) -> Iterator[Span]:
     done = 0
     for start, end in sorted({line for cue in _COLUMN_CUES for line in scan.lines_with(cue)}):
-        if start < done or end - start > LONGEST_HEADER or re.compile(r"[(={]").search(scan.text, start, end):
+        if start < done or end - start > LONGEST_HEADER or not re.compile(_HEADER).fullmatch(scan.text, start, end):
             continue
         header = (scan.past_margin(start, end), end)
         for separator in _SEPARATORS:

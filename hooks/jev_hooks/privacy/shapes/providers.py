@@ -1,5 +1,6 @@
 """The prefixes by which providers mark their tokens. Most are listed in the default rules of gitleaks."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 
@@ -31,6 +32,7 @@ PROVIDERS = (
     Provider("Duffel", "duffel_test_ duffel_live_"),
     Provider("Dynatrace", "dt0c01."),
     Provider("EasyPost", "EZAK EZTK"),
+    Provider("Figma", "figd_"),
     Provider("Flutterwave", "FLWSECK_TEST- FLWSECK-", 12),
     Provider("Fly.io", "fo1_ fm1a_ fm1r_ fm2_"),
     Provider("Frame.io", "fio-u-"),
@@ -78,4 +80,5 @@ PROVIDERS = (
     Provider("xAI", "xai-"),
 )
 SHORTEST_BODY = {prefix: provider.shortest for provider in PROVIDERS for prefix in provider.prefixes.split()}
-PREFIXES = tuple(SHORTEST_BODY)
+#: The prefixes by their first two characters.
+BY_START = {start: tuple(group) for start, group in groupby(sorted(SHORTEST_BODY), key=lambda prefix: prefix[:2])}

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from jev_hooks.privacy import names, values
+from jev_hooks.privacy.shapes.providers import BY_START, SHORTEST_BODY
 from jev_hooks.privacy.shapes.scan import Scan, Span
 
 #: No provider's token is shorter.
@@ -21,17 +23,27 @@ LABEL_REACH = 60
 #: Of a longer word, only this much is judged.
 LONGEST_READ = 400
 
-_WORD_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+/.~"
-_OUTLINE = bytes(ord("w") if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+#: Fewer changes between digits, small letters and capitals than this are those of a name or a path.
+FEWEST_CHANGES = 3
+
+_DIGITS, _CAPITALS = b"0123456789", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_KIND_OF = {
+    **dict.fromkeys(_DIGITS, ord("0")),
+    **dict.fromkeys(_CAPITALS, ord("A")),
+    **dict.fromkeys(_CAPITALS.lower(), ord("a")),
+    **dict.fromkeys(b"_-+/.~", ord("-")),
+}
+#: Tables that turn a text into the kinds of its characters, and into `w` for each character of a word.
+_KINDS = bytes(_KIND_OF.get(byte, ord(" ")) for byte in range(256))
+_OUTLINE = bytes(ord("w" if byte in _KIND_OF else " ") for byte in range(256))
 _LONG_WORD = b"w" * SHORTEST_TOKEN
-_KINDS = bytes.maketrans(b"123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", b"000000000AAAAAAAAAAAAAAAAAAAAAAAAAA")
 
 #: Labels of a hash, an id or something else that is public.
 _PUBLIC_LABELS = frozenset(
     """id ids uuid guid ulid sid kid cid oid uid sha md h blake hash hashes digest checksum integrity etag fingerprint
     commit revision rev ref head parent tree blob version nonce cursor trace span request correlation build public pub
     publishable pubkey certificate cert ssh ecdsa nistp image container address tx transaction cache idempotency
-    store""".split()
+    store boundary folders""".split()
 )
 _SECRET_LABELS = frozenset("password passphrase secret token apikey key credential credentials bearer".split())
 #: Ids that say so themselves.
@@ -41,7 +53,8 @@ _OWN_ID = r"""(?x)
         | ch | pi | pm | in | sub | evt | price | prod | acct | txn | pk | dpl | prj | team | session | agent ) [_-]
     | 0[0-7][0-9A-HJKMNP-TV-Z]{24}$       # a ULID
     | AAAA(?:B3Nza|C3Nza|E2Vj)            # a public SSH key
-    | (?:PR|I|IC|R|U|MD[A-Z])_?kw         # a GitHub node
+    | [A-Z]{1,6}_kw                       # a GitHub node
+    | 0x[0-9A-Fa-f]{1,40}$                # an account on a chain
     | _Z[NSTK\d]                          # a mangled symbol
 """
 _FILE_ENDING = r"\.(?:[cm]?js|css|map|png|jpe?g|svg|gif|webp|woff2?|html|jsonl?|txt|md|log|tmp|output|py|ts|so|gz)\b"
@@ -49,29 +62,35 @@ _STRETCH = rf"[A-Za-z0-9+]{{{SHORTEST_STRETCH}}}"
 _ALPHABETS = ("abcdefgh", "ABCDEFGH")
 
 
+@lru_cache(maxsize=4096)
+def _may_be_token(kinds: bytes) -> bool:
+    longest = max(kinds.split(b"-"), key=len)
+    changes = sum(map(kinds.count, (b"a0", b"0a", b"aA", b"A0", b"0A")))
+    is_mixed = changes >= FEWEST_CHANGES and (b"0" in kinds or b"AA" in kinds)
+    return is_mixed or len(longest) > SHORTEST_TOKEN
+
+
 def _long_words(text: str) -> Iterator[Span]:
-    """Those with a digit or a capital. A search of the bytes is many times faster than a pattern."""
+    """Those that may be tokens. A search of the bytes is many times faster than a pattern."""
     data = text.encode("ascii", "replace")
-    outline, kinds = data.translate(_OUTLINE) + b" ", data.translate(_KINDS)
+    outline = data.translate(_OUTLINE) + b" "
     start = outline.find(_LONG_WORD)
     while start >= 0:
         end = outline.find(b" ", start)
-        word = kinds[start:end]
-        if b"0" in word or b"A" in word:
-            is_escape = text[start - 1 : start + 1] in ("\\n", "\\t", "\\r")
-            yield start + is_escape, end
+        if _may_be_token(data[start : min(end, start + LONGEST_READ)].translate(_KINDS)):
+            is_escape = start > 0 and text[start - 1 : start + 1] in ("\\n", "\\t", "\\r")
+            yield start + 1 if is_escape else start, end
         start = outline.find(_LONG_WORD, end)
 
 
 def _provider_tokens(text: str, start: int, end: int) -> Iterator[Span]:
-    from jev_hooks.privacy.shapes.providers import PREFIXES, SHORTEST_BODY
-
     done = start
-    for piece in re.compile(r"[A-Za-z0-9]+").finditer(text, start, end):
+    for piece in re.compile(r"[A-Za-z0-9]+").finditer(text, start, end - SHORTEST_STRETCH):
         at = piece.start()
-        if at < done or not text.startswith(PREFIXES, at):
+        prefixes = BY_START.get(text[at : at + 2])
+        if not prefixes or at < done or not text.startswith(prefixes, at):
             continue
-        prefix = next(prefix for prefix in PREFIXES if text.startswith(prefix, at))
+        prefix = next(prefix for prefix in prefixes if text.startswith(prefix, at))
         body = re.compile(r"[\w-]++(?:[.+/][\w+-]{16,}+)*+", re.ASCII).match(text, at + len(prefix), end)
         if body and len(body[0]) >= SHORTEST_BODY[prefix]:
             done = body.end()
@@ -102,31 +121,36 @@ def _nearest_label(before: str) -> str:
 
 def _is_secret_hex(word: str, before: str) -> bool:
     """Hexadecimal is nearly always a hash or an id, so it takes a label to say otherwise."""
+    if not before.rstrip("\"'`*").endswith((":", "=", " ", "\t")) or not values.looks_random(word):
+        return False
     label = _nearest_label(before)
     if label == "secret":
-        return bool(re.search(r"[:=\s][\s\"'`*]*$", before))
+        return True
     is_variable = re.search(r"\b[A-Z][A-Z\d_]{2,40} ?[=:] ?[\"']?$", before)
     is_commit_or_uuid = len(word) == COMMIT_DIGITS or "-" in word
     return bool(is_variable) and not label and not is_commit_or_uuid
 
 
 def _is_secret(text: str, start: int, end: int) -> bool:
-    word, before = text[start : min(end, start + LONGEST_READ)], _label(text, start)
-    if not re.search(_STRETCH, word) or not values.looks_random(word):
+    word = text[start : min(end, start + LONGEST_READ)]
+    is_hex = values.is_hex(word.replace("-", "").removeprefix("0x"))
+    if is_hex:
+        return len(word) >= SHORTEST_HEX and _is_secret_hex(word, _label(text, start))
+    if not _is_random(word):
         return False
-    if values.is_hex(word.replace("-", "").removeprefix("0x")):
-        return len(word) >= SHORTEST_HEX and _is_secret_hex(word, before)
+    before = _label(text, start)
     if label := _nearest_label(before):
         return label == "secret"
     is_file = re.compile(_FILE_ENDING).match(text, end)
     is_public = re.match(_OWN_ID, word) or before.endswith("base64,") or any(abc in word for abc in _ALPHABETS)
-    return not (is_file or is_public) and is_random(word)
+    return not (is_file or is_public)
 
 
-def is_random(word: str) -> bool:
+@lru_cache(maxsize=4096)
+def _is_random(word: str) -> bool:
     """Random even without the hashes and numbers in it, as `build-<hash>` is not."""
     rest = "".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
-    return len(rest) >= SHORTEST_RANDOM - 2 and values.looks_random(rest)
+    return len(rest) > SHORTEST_TOKEN and bool(re.search(_STRETCH, word)) and values.looks_random(rest)
 
 
 def _candidates(text: str, start: int, end: int) -> Iterator[Span]:
