@@ -7,7 +7,10 @@ from jev_hooks.privacy.redact import MASK, Redactor
 # Made up, and put together here so that no scanner takes this file for a leak.
 BODY = "Zx9Qw8Er7Ty6Ui5Op4As3Df2Gh1JkL0zXcVb"
 KEY_LINE = (BODY * 2)[:64]
-redact = Redactor()
+
+
+def redact(text):
+    return Redactor()(text)
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,9 @@ _SURE_ENDINGS = tuple(
 _SURE_WORDS = frozenset({"psk", "creds", "pepper"})
 #: Alone, these also name a test that passes, a folder, or a word that a parser reads.
 _SURE_IF_QUALIFIED = frozenset({"pass", "pwd", "pw", "token"})
-_LIKELY_WORDS = frozenset("auth authorization cookie salt pin pat otp totp secrets passwords sessionid".split())
+_LIKELY_WORDS = frozenset("auth authorization cookie salt pin otp totp secrets passwords sessionid".split())
 _POSSIBLE_WORDS = frozenset("key keys tokens sig signature hmac jsessionid phpsessid".split())
+_FORGES = frozenset("github gh gitlab git azure ado devops docker".split())
 _SECRET_KEYS = frozenset(
     """api access private secret signing encryption master account license licence shared preshared auth app
     application client admin service deploy subscription unseal recovery jwt hmac aes crypto webhook write""".split()
@@ -57,6 +58,8 @@ def _of_word(word: str, before: str) -> Strength:
         return "sure" if before else "likely"
     if word in ("key", "keys") and before in _SECRET_KEYS:
         return "sure"
+    if word == "pat":  # A personal access token, or a pattern.
+        return "sure" if before in _FORGES else "possible"
     if word in _LIKELY_WORDS:
         return "likely"
     return "possible" if word in _POSSIBLE_WORDS and before not in _HARMLESS_KINDS else "none"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import pairwise
 
-from jev_hooks.privacy.names import names_secret
+from jev_hooks.privacy.names import names_secret, strength
 from jev_hooks.privacy.printers import PRINTERS, Printer
 from jev_hooks.privacy.secret_files import BARE_NAMES, secret_kind
 from jev_hooks.text import shell
@@ -20,6 +20,11 @@ WRAPPERS = frozenset(
     pipenv direnv dotenv dotenvx doppler infisical op chamber aws-vault mise nix-shell watch eval busybox stdbuf
     sh bash zsh dash ash fish pwsh powershell cmd""".split()
 )
+#: Programs that print a file or one of its fields, and the words with which others are asked for a setting.
+READERS = frozenset("cat head tail jq yq get-content".split())
+GETTING_WORDS = frozenset({"get", "config", "read", "--get"})
+#: These have such a word among their arguments for other reasons.
+NO_GETTERS = frozenset("go grep rg ls echo mkdir find npm pip".split())
 INTERPRETERS = ("python", "node", "deno", "bun", "ruby", "perl", "php", "jq", "awk")
 #: The flag with which each searcher leaves out the names of files.
 NO_FILE_NAMES = {"grep": "h", "egrep": "h", "ack": "h", "ag": "h", "git": "h", "rg": "I"}
@@ -83,6 +88,15 @@ def _echoes_secret(program: str, arguments: list[str]) -> bool:
     return any(map(names_secret, shown))
 
 
+def _fetches_secret(program: str, arguments: list[str]) -> bool:
+    """It asks for one value by a secret's name, as `jq .db.password` and `git config github.token` do."""
+    if program not in READERS and GETTING_WORDS.isdisjoint(arguments[:3]):
+        return False
+    wanted = (re.split(r"[/:]", argument)[-1] for argument in arguments if not argument.startswith("-"))
+    last_names = (name.rpartition(".")[2] for name in wanted if " " not in name)
+    return program not in NO_GETTERS and any(strength(name) == "sure" or name == "token" for name in last_names)
+
+
 def _inspects_container(program: str, arguments: list[str]) -> bool:
     """With no format, a container's description includes its environment."""
     is_formatted = any(argument.startswith(("-f", "--format")) for argument in arguments)
@@ -113,11 +127,12 @@ def _script_prints_environment(line: str) -> bool:
 
 def prints_secrets(line: str) -> bool:
     """It prints the environment, or something from a secret store."""
+    tests = (_is_listed, _lists_variables, _fetches_secret, _inspects_container)
     has_script = False
     for program, arguments in _runs(line):
-        if _is_listed(program, arguments) or _lists_variables(program, arguments):
+        if any(test(program, arguments) for test in tests):
             return True
-        if _inspects_container(program, arguments) or (_echoes_secret(program, arguments) and "-stdin" not in line):
+        if _echoes_secret(program, arguments) and "-stdin" not in line:
             return True
         has_script = has_script or program.startswith(INTERPRETERS)
     return has_script and _script_prints_environment(line)

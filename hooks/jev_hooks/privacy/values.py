@@ -10,9 +10,9 @@ SHORTEST_RANDOM = 12
 #: Few words of a language are longer.
 LONGEST_WORD = 14
 #: Mean length of the runs of one kind of character: about 2 in random letters and digits, over 3 in names.
-LONGEST_RANDOM_RUN = 2.8
+SHORT_RUN, LONG_RUN = 2.8, 4
 #: Share of a string that reads as words: about a fifth of random letters and digits, nearly all of a name.
-MOST_WORDY = 0.6
+LEAST_WORDY, MOST_WORDY = 0.3, 0.6
 
 #: Types and settings that stand where a secret could.
 KEYWORDS = frozenset(
@@ -46,7 +46,8 @@ _PLACE = r"""(?x)
 _TECHNICAL = r"""(?xi) (?: (?:big)?u?int\d+(?:array|_t)? | bytes\d+ | base\d\d\w* | (?:ed|x|curve)25519\w* | secp\d+\w\d
     | (?:sha|aes|rsa|hs|rs|es|utf|md)-?\d+ (?:-?[a-z]{3})? | argon2\w{0,2} | pbkdf2 | oauth2 | x509 ) $"""
 _RUN = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
-_SPOKEN = r"[A-Z][aeiouy][a-z]+|[A-Z]?[a-z]{1,3}[aeiouy][a-z]+|[AEIOUaeiou][a-z]{2,}|(?<![^\W_])[A-Z]{3,}(?![^\W_])"
+#: A run that could be a word: it has a vowel, and no letters in a row that words do not have.
+_WORD = r"(?=.*[aeiouy])(?!.*(?:[^aeiouy]{5}|q[^ul]|[jvz][^aeiouy]|[^aeiouynbr][jxz]|[^aeiouyrlnd]v|[fkmpb][wgk])).{3,}"
 
 
 def parts(name: str) -> list[str]:
@@ -69,6 +70,13 @@ def is_hex(value: str) -> bool:
     return not value.strip("0123456789abcdef") or not value.strip("0123456789ABCDEF")
 
 
+def _is_word(run: str, whole: str) -> bool:
+    """Capitals in a row count only between separators, as in a constant's name."""
+    if run.isupper():
+        return f"_{run}_" in f"_{whole}_".replace("-", "_") and len(run) > 2
+    return bool(re.fullmatch(_WORD, run.lower()))
+
+
 def looks_random(value: str) -> bool:
     """Long, and changing between letters, cases and digits more often than a name does."""
     if len(value) < SHORTEST_RANDOM or " " in value:
@@ -81,10 +89,13 @@ def looks_random(value: str) -> bool:
     if is_hex(value.replace("-", "").removeprefix("0x")):
         return numbers > 0
     if value.islower() or value.isupper():
+        whole_words = sum(len(piece) for piece in re.split("[_./-]", value) if piece.isalpha())
         inner_numbers = len(re.findall(r"[A-Za-z][0-9]+(?=[A-Za-z])", value))
-        return inner_numbers >= max(2, size // SHORTEST_RANDOM)
-    spoken = sum(map(len, re.findall(_SPOKEN, value)))
-    return size < LONGEST_RANDOM_RUN * len(runs) and spoken < MOST_WORDY * size
+        return inner_numbers >= max(2, size // SHORTEST_RANDOM) and whole_words < LEAST_WORDY * size
+    in_words = sum(len(run) for run in runs if _is_word(run, value))
+    if size < SHORT_RUN * len(runs):
+        return in_words < MOST_WORDY * size
+    return size < LONG_RUN * len(runs) and in_words < LEAST_WORDY * size
 
 
 def looks_like_password(value: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from jev_hooks.privacy import names, values
@@ -9,10 +10,11 @@ from jev_hooks.privacy.shapes.scan import MARGIN, Scan, Span
 
 #: A name is read this far back from its cue, and what stands before the name as far again.
 NAME_REACH = 48
+MOST_LINES_BELOW = 20
 SHORTEST_VALUE = 4
 SHORTEST_LIKELY = 8
-#: A longer value is masked unread: each word inside it would have it read again.
-LONGEST_READ = 256
+#: Of a longer value only this much is judged: each cue inside it has it read again.
+LONGEST_READ = 128
 
 _NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_.-"
 _QUOTE = r"""\\{0,3}["'`]"""
@@ -26,25 +28,30 @@ _TYPED = r"""(?: :\ ?[\w&\[\]<>|?.\ ]{1,30}? | \ [a-z]{3,8} ) \ ?=(?=\ ?["'`])""
 _ASSIGNED = r"[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | :-(?=[^\s}]{1,200}\}) | :(?!:)\*{0,2} | [：＝] )"
 _FALLBACK = r"""\)? \ (?: \|\| | \?\? | or | ={2,3} | !==? ) (?=\ ["'])"""
 _LOOSE = rf"""
-      [,(](?=\ ?["']) | ,?{_NEXT_LINE}(?=["'])                       # the next argument
+      (?: [,(] | \)\ \{{ ) (?=\ ?["']) | ,?{_NEXT_LINE} (?:(?=["'])|(?<=-\ ))     # the next argument or item
     | [\ \t]{{1,40}}+ (?: (?:is|was|to|set\ to|[|│]|->):?\  )?       # the next word or cell"""
-_VALUE = r"""
-      [bfru@]?  "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"
-    | [bfru]? \\{0,3}["'`](?P<single>(?:[^'"`\\\n]|\\[^'"\n\\]){1,4096}+)
-    | (?P<bare>[^\s"'`]{1,4096}+)"""
+_BARE = rf"""[^\s"'`]{{1,{LONGEST_READ + 1}}}+"""
+_QUOTED = r"""
+      (?<==)\{(?P<braced>[^\s{}]{1,256}+)\}(?=;)
+    | [bfru@]?  "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"
+    | [bfru]? \\{0,3}["'`](?P<single>(?:[^'"`\\\n]|\\[^'"\n\\]){1,4096}+)"""
 _ASSIGNMENT = rf"""(?x)
     (?:{_QUOTE})? \]? (?:\*\*)?
     (?: {_PAIRED} | {_TYPED} | (?P<sign>{_ASSIGNED}) | (?P<loose>{_FALLBACK} | {_LOOSE}
     ) )
-    (?P<gap>[\ \t]{{0,40}}+) (?:{_VALUE})"""
+    (?P<gap>[\ \t]{{0,40}}+) (?: {_QUOTED} | (?P<bare>{_BARE}) )"""
 
 #: The rest of a name after its cue. A cue at the start of another word, as in `keyboard`, has none.
 _REST_OF_NAME = (
-    r"(?i:word|wd|phrase|code|ential|orization|nature|ion|key|token)?+(?:id|s)?(?![a-z])[A-Za-z0-9_-]{0,40}+"
+    r"(?i:word|wd|d|phrase|code|ential|orization|nature|ion|key|token)?+(?:id|s)?(?![a-z])[A-Za-z0-9_-]{0,40}+"
 )
 _CALLED = r"[&*!@]?[A-Za-z_](?:[\w.:?]|->)*+[(\[<{]"
 _MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"
 _IDENTIFIER = r"[&*@]?[A-Za-z_]++\??$"
+_TYPE = r"[A-Z][A-Za-z\d]*(?:Key|Token|Secret|Credentials?|Types?|Bytes|Str)$"
+_PATTERN_OR_TEMPLATE = r"\[\^|a-z|0-9|\(\?:|\\[wds][*+{]|^\{[a-z_][\w.]*[}(]"
+_HEADING_END = r"""["']?[ \t]*+[:=][ \t]*+\r?\n"""
+_ALONE = r"""\s*+(?:-\ )?["']?([^\s"'()]{1,4096}?)["']?(?<!:),?\s*"""
 _BLOCK_SCALAR = r"[|>][+-]?\d?$"
 _WORDS_OF_SECRETS = frozenset({"password", "passwords", "passphrase", "secret", "token", "key", "credentials"})
 
@@ -80,8 +87,10 @@ def _is_call(one: Assignment) -> bool:
     if not called:
         return False
     rest = one.value[called.end() :] + one.after
-    closed = re.search(r"[)\]>}](\w?)", rest)
-    return not closed[1] if closed else not rest or bool(re.search(r"""[\s,"'(]""", rest.partition(" #")[0].rstrip()))
+    if re.search(r"[)\]>}](?!\w)", rest):
+        return True
+    goes_on_below = not rest or re.search(r"""[\s,"'(]""", rest.partition(" #")[0].rstrip())
+    return bool(goes_on_below)
 
 
 def _is_code(one: Assignment) -> bool:
@@ -91,12 +100,14 @@ def _is_code(one: Assignment) -> bool:
     opens_structure = one.value[0] in "{[(" and not values.looks_random(one.value)
     if opens_structure or _is_call(one) or one.value.startswith(("!Ref", "!Sub", "!vault")):
         return True
+    if re.match(_TYPE, one.value):
+        return True
     if re.match(_MEMBER, one.value):
         return not values.looks_random(one.value)
     if not re.match(_IDENTIFIER, one.value) or values.looks_random(one.value):
         return False
     goes_on = bool(one.after.strip()) and not one.after.lstrip().startswith(("#", '"', "'", "\\"))
-    is_attribute = one.name.startswith(("self.", "this.", "cls.")) or one.before.endswith(("@", "$", "->"))
+    is_attribute = one.name.startswith(("self.", "this.", "cls.")) or one.before.endswith(("@", "$", "->", '["', "['"))
     is_declared = one.before.endswith(("let ", "const ", "var ", "val ", "(", ", "))
     names_it_again = names.strength(one.value) != "none" and values.parts(one.value)[-1] in _WORDS_OF_SECRETS
     return goes_on or is_attribute or is_declared or names_it_again
@@ -104,11 +115,15 @@ def _is_code(one: Assignment) -> bool:
 
 def _is_secret(one: Assignment, strength: names.Strength) -> bool:
     value = one.value
-    if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_place(value) or _is_about_secret(value):
+    if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_place(value):
+        return False
+    if _is_about_secret(value) and not one.in_shell:
         return False
     # A quote that closes one text, as in "key=" + key + "&", opens no value.
     is_between_texts = value[0] in " ),+" and not values.looks_random(value)
-    if is_between_texts or (not one.quoted and _is_code(one)):
+    if is_between_texts or re.search(_PATTERN_OR_TEMPLATE, value) or (not one.quoted and _is_code(one)):
+        return False
+    if one.quoted and strength != "sure" and " " in value:
         return False
     if not one.sign:
         return _is_secret_without_sign(one, strength)
@@ -118,7 +133,7 @@ def _is_secret(one: Assignment, strength: names.Strength) -> bool:
         is_count = value.isdigit() and values.parts(one.name)[-1:] in (["token"], ["pass"])
         return not is_count and any(map(str.isalnum, value))
     if strength == "likely":
-        is_long_variable = one.name.isupper() and not values.is_ordinary(value)
+        is_long_variable = one.name.isupper() and value.isalnum() and not values.is_ordinary(value)
         return len(value) >= SHORTEST_LIKELY and (values.looks_like_password(value) or is_long_variable)
     return values.looks_random(value) and not re.search(values.UUID, value)
 
@@ -126,9 +141,13 @@ def _is_secret(one: Assignment, strength: names.Strength) -> bool:
 def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
     """In `--password x` the name speaks for the next word. In a sentence, that word must speak for itself."""
     if one.name.startswith("-"):
-        is_plain_word = one.value.isalpha() and one.after[:1] == " " and one.after[1:2].isalpha()
-        if strength == "sure" and one.value[0] != "-" and not is_plain_word:
+        is_plain_word = one.value.isalpha() and bool(re.match(r"\.| [A-Za-z]", one.after))
+        if one.value[0] == "-":
+            return False
+        if strength == "sure" and not is_plain_word:
             return True
+        if strength == "likely":
+            return values.looks_like_password(one.value)
     if "=" in one.value.rstrip("=") and not one.quoted:  # The next field of a log line.
         return False
     if strength == "sure":
@@ -161,6 +180,40 @@ def _block(scan: Scan, line_start: int, at: int) -> list[Span]:
     return list(scan.block_under((scan.past_margin(line_start, at), at)))
 
 
+def _below(scan: Scan, at: int, strength: names.Strength) -> list[Span]:
+    """Values that stand alone under their name: a list's items, or a word after a blank line or a rule."""
+    spans = []
+    for line in islice(scan.lines_after(at), MOST_LINES_BELOW):
+        if not scan.text[line[0] : line[1]].strip(" \r-=`"):
+            continue
+        alone = re.compile(_ALONE).fullmatch(scan.text, *line)
+        is_secret = values.looks_like_password if strength == "sure" else values.looks_random
+        if not alone or values.is_stand_in(alone[1]) or values.is_ordinary(alone[1]) or not is_secret(alone[1]):
+            break
+        spans.append(alone.span(1))
+    return spans
+
+
+def _words_of_phrase(text: str, one: Assignment, start: int) -> Span | None:
+    """A pass phrase goes on to the end of its line."""
+    is_phrase = one.name.lower().endswith(("mnemonic", "passphrase")) and one.sign and not one.quoted
+    words = is_phrase and re.compile(r"(?m)[a-z\d]++(?: [a-z\d]++){2,30}+\r?$").match(text, start)
+    return words.span() if words else None
+
+
+def _whole_word(text: str, span: Span) -> Span:
+    word = re.compile(r"""[^\s"'`]+""").match(text, span[0])
+    return word.span() if word else span
+
+
+def _strength(name: str, before: str) -> names.Strength:
+    """In a sentence, the word before `key` says which kind it is."""
+    if name.lower() != "key" or not before.endswith(" "):
+        return names.strength(name)
+    with_kind = names.strength(f"{before[:-1].rpartition(' ')[2]}_key")
+    return "likely" if with_kind == "sure" else with_kind
+
+
 def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
     text = scan.text
     rest = re.compile(_REST_OF_NAME).match(text, cue_end)
@@ -169,9 +222,15 @@ def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
     line = text[max(0, at - 2 * NAME_REACH) : at].rpartition("\n")[2]
     before = line.rstrip(_NAME_CHARACTERS)
     name = line[len(before) :][-NAME_REACH:] + text[at : rest.end()]
-    strength = names.strength(name)
+    strength = _strength(name, before)
     found = strength != "none" and re.compile(_ASSIGNMENT).match(text, rest.end())
     if not found:
+        is_heading = strength != "none" and re.compile(_HEADING_END).match(text, rest.end())
+        return _below(scan, at, strength) if is_heading else []
+    if found["bare"] and re.fullmatch(r"\[|<<-?\w+", found["bare"]):
+        return _below(scan, at, strength)
+    is_next_item = "\n" in (found["loose"] or "")
+    if is_next_item and not name.startswith("-"):
         return []
     is_next_word = found["loose"] is not None and found.lastgroup == "bare" and not name.startswith("-")
     if is_next_word and found["bare"].isalpha() and found["bare"][1:].islower():  # Most cues stand in sentences.
@@ -180,9 +239,11 @@ def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
     if not one.quoted and re.match(_BLOCK_SCALAR, one.value) and one.sign and not one.after.strip():
         is_secret = strength == "sure" or name.lower() == "token"
         return _block(scan, at - len(line), at) if is_secret else []
+    if phrase := _words_of_phrase(text, one, span[0]):
+        return [phrase]
     is_long_literal = len(one.value) > LONGEST_READ and (one.quoted or one.in_shell) and bool(one.sign)
     if (is_long_literal and strength == "sure") or _is_secret(one._replace(value=one.value[:LONGEST_READ]), strength):
-        return [span]
+        return [span if one.quoted or len(one.value) <= LONGEST_READ else _whole_word(text, span)]
     return []
 
 

@@ -151,10 +151,10 @@ SHAPES = (
     ),
     Shape(
         "a user and password as arguments in code",
-        ("auth(", "auth=", "auth = (", "login(", "authenticate(", "credential"),
-        r"""(?: [Aa]uth(?:\ ?=\ ?)? | login | authenticate | Credentials? )
-            \( ["'][^"'\n]{1,128}+["'],\ ?["']([^"'\n]{4,256}+)["']""",
-        ("get(url, auth=('app', '§'))", 'smtp.login("me@example.com", "§")'),
+        ("auth(", "auth=", "auth = (", "login(", "authenticate(", "credential", "getconnection("),
+        r"""(?: [Aa]uth(?:\ ?=\ ?)? | login | authenticate | Credentials? | getConnection )
+            \( (?:[^(),\n]{1,200}+,\ ?)?? ["'][^"'\n]{1,128}+["'],\ ?["']([^"'\n]{4,256}+)["']\)""",
+        ("get(url, auth=('app', '§'))", 'smtp.login("me@example.com", "§")', 'getConnection(url, "app", "§")'),
     ),
     Shape(
         "a password piped to a program",
@@ -185,6 +185,20 @@ SHAPES = (
     ),
     Shape("a pass phrase for OpenSSL", ("pass:",), r"""\ -pass\w{0,4}\ ["']?pass:([^\s"']++)""", ("x -passin pass:§",)),
     Shape("a password for Redis", ("auth ",), rf"(?:^|>\ )AUTH\ (?:\w++\ )?{_ARGUMENT}\r?$", ("db:6379> AUTH §",)),
+    Shape(
+        "a password after a user",
+        (" -u ", " --user", "/user:"),
+        rf"""(?: \ (?:-u|--user(?:name)?)\ {_OPERAND}\ -p\ (?![\d.:]++(?:\s|/|$)) (?=\S{{0,64}}[\d!@\#%])
+               | \ /user:{_OPERAND}\ (?!/) ) {_ARGUMENT}""",
+        ("influx setup -u admin -p §", "net use Z: /user:me §"),
+        ("docker run -u app -p 8080:80 web", "mysql -u root -p shop"),
+    ),
+    Shape(
+        "a line of a network device's settings",
+        ("community", "secret 0", "secret 5", "password 0", "password 7"),
+        r"(?: \b(?:r[ow]|snmp-server\ )community | \b(?:enable|username\ \S++)\ (?:secret|password)\ \d ) \ (\S{6,}+)",
+        ("rocommunity §", "username admin secret 0 §"),
+    ),
     _flag(
         "login ",
         " -p",

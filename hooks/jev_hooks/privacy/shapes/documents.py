@@ -1,14 +1,21 @@
-"""Secrets that only a document's structure shows: the data of a Kubernetes Secret, and a table's column."""
+"""Secrets that only a document's structure shows: a Kubernetes Secret's data, a record's value, a column."""
 
 import re
 from collections.abc import Iterator
 
 from jev_hooks.privacy import names, values
-from jev_hooks.privacy.shapes.scan import Scan, Span
+from jev_hooks.privacy.shapes.scan import MARGIN, Scan, Span
 
 KUBERNETES_SECRET = r"""\bkind"?: ?["']?Secret["']?,?\r?(?:$|\n|")"""
 _DATA_FIELD = r""" *"?(?:data|stringData)"?: ?\{?\s*$"""
 _ENTRY = r"""(?:"?[\w.-]+"?: +)?["']?(.+?)["']?,?$"""
+
+#: A record with its value before its name. A dash or a brace between them would start the next record.
+_VALUE_FIRST = rf"""(?x) (?<=[Vv]alue) "?:\ ?["']? (?P<value>[^\s"']{{4,512}}+) ["']?,? (?: \r?\n{MARGIN} )? \ {{0,40}}
+    "?(?i:name|key)"?:\ ?["']? (?P<name>[\w./-]{{1,80}}+)"""
+
+_ANNOUNCEMENT = r" (?:password|secret|token|api key) [a-z ]{1,60}:$"
+_WORD_BELOW = r"(?m)\s{1,40}+([\w+/=.-]{12,512}+)$"
 
 _COLUMN_CUES = ("pass", "secret", "token", "key")
 _SEPARATORS = (r"[|│]", r"\t", r",", r";", r" {2,}")
@@ -33,6 +40,23 @@ def _kubernetes_data(scan: Scan) -> Iterator[Span]:
             entry = re.compile(_ENTRY).match(scan.text, *line)
             if entry and not values.is_stand_in(entry[1]) and entry[1].strip("|>+-"):
                 yield entry.span(1)
+
+
+def _values_before_names(scan: Scan) -> Iterator[Span]:
+    for start, _ in [*scan.lines_with("value:"), *scan.lines_with('value":')]:
+        two_lines = (start, scan.line_end(scan.line_end(start) + 1))
+        for record in re.compile(_VALUE_FIRST).finditer(scan.text, *two_lines):
+            if names.strength(record["name"]) == "sure" and not values.is_stand_in(record["value"]):
+                yield record.span("value")
+
+
+def _announced(scan: Scan) -> Iterator[Span]:
+    """A word alone on its line, under a sentence that names a secret and ends in a colon."""
+    for start, end in scan.lines_with(":\n"):
+        if re.compile(_ANNOUNCEMENT).search(scan.lower, max(start, end - LONGEST_HEADER), end):
+            word = re.compile(_WORD_BELOW).match(scan.text, end)
+            if word and values.looks_random(word[1]) and not values.is_place(word[1]):
+                yield word.span(1)
 
 
 def _cells(text: str, line: Span, separator: str) -> list[Span]:
@@ -87,8 +111,10 @@ def _table_columns(scan: Scan) -> Iterator[Span]:
 
 
 def find(scan: Scan) -> Iterator[Span]:
+    yield from _values_before_names(scan)
     if "\n" not in scan.text:
         return
     if "Secret" in scan.text:
         yield from _kubernetes_data(scan)
+    yield from _announced(scan)
     yield from _table_columns(scan)

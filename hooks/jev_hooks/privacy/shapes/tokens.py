@@ -9,10 +9,13 @@ from jev_hooks.privacy.shapes.providers import BY_START, SHORTEST_BODY
 from jev_hooks.privacy.shapes.scan import Scan, Span
 
 #: No provider's token is shorter.
-SHORTEST_TOKEN = 15
+SHORTEST_TOKEN = 14
+#: A shorter word counts as random only if it stands alone and has digits and both cases.
 SHORTEST_RANDOM = 20
 #: A token has a stretch this long without a separator; a dated or numbered name has none.
 SHORTEST_STRETCH = 10
+#: What follows a provider's prefix can be of one kind of character, and is then at least this long.
+SHORTEST_PLAIN = 16
 #: MD5, the shortest hash, has this many digits.
 SHORTEST_HEX = 32
 COMMIT_DIGITS = 40
@@ -24,7 +27,7 @@ LABEL_REACH = 60
 LONGEST_READ = 400
 
 #: Fewer changes between digits, small letters and capitals than this are those of a name or a path.
-FEWEST_CHANGES = 3
+FEWEST_CHANGES = 2
 
 _DIGITS, _CAPITALS = b"0123456789", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _KIND_OF = {
@@ -67,7 +70,7 @@ def _may_be_token(kinds: bytes) -> bool:
     longest = max(kinds.split(b"-"), key=len)
     changes = sum(map(kinds.count, (b"a0", b"0a", b"aA", b"A0", b"0A")))
     is_mixed = changes >= FEWEST_CHANGES and (b"0" in kinds or b"AA" in kinds)
-    return is_mixed or len(longest) > SHORTEST_TOKEN
+    return is_mixed or len(longest) >= SHORTEST_PLAIN
 
 
 def _long_words(text: str) -> Iterator[Span]:
@@ -101,7 +104,10 @@ def _provider_tokens(text: str, start: int, end: int) -> Iterator[Span]:
 def _is_phrase(body: str, prefix: str) -> bool:
     """Such as `npm_config_user_agent`. A prefix without a separator also starts ordinary names in capitals."""
     has_separator = "_" in body or "-" in body
-    return has_separator and (prefix.isalnum() or values.is_ordinary(body[:LONGEST_READ]))
+    if prefix.isalnum() and has_separator:
+        return not values.looks_random(body[:LONGEST_READ]) and (body.isupper() or body.islower())
+    is_camel_case = prefix.isalnum() and body.isalpha() and not body.isupper()
+    return (has_separator or is_camel_case) and values.is_ordinary(body[:LONGEST_READ])
 
 
 def _label(text: str, start: int) -> str:
@@ -150,11 +156,16 @@ def _is_secret(text: str, start: int, end: int) -> bool:
 def _is_random(word: str) -> bool:
     """Random even without the hashes and numbers in it, as `build-<hash>` is not."""
     rest = "".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
-    return len(rest) > SHORTEST_TOKEN and bool(re.search(_STRETCH, word)) and values.looks_random(rest)
+    return len(rest) >= SHORTEST_TOKEN and bool(re.search(_STRETCH, word)) and values.looks_random(rest)
 
 
 def _candidates(text: str, start: int, end: int) -> Iterator[Span]:
     """A slash is part of Base64, and separates the names in a path."""
+    if end - start < SHORTEST_RANDOM:
+        word = text[start:end].rstrip(".")
+        if word.isalnum() and not (word.isalpha() or word.islower() or word.isupper()):
+            yield start, start + len(word)
+        return
     for piece in re.compile(rf"[\w+/-]{{{SHORTEST_RANDOM},}}", re.ASCII).finditer(text, start, end):
         head = piece[0][:LONGEST_READ]
         is_path = "/" in head and (re.search(r"(?:^|/)[a-z]{3,}/|[_-]", head) or not values.looks_random(head))
@@ -182,8 +193,6 @@ def find(scan: Scan) -> Iterator[Span]:
     text = scan.text
     for word in _long_words(text):
         yield from _provider_tokens(text, *word)
-        if word[1] - word[0] < SHORTEST_RANDOM:
-            continue
         if word[1] - word[0] >= KEY_LINE and _is_key_line(text, *word):
             yield word[0], _padded(text, word[1])
             continue

@@ -52,7 +52,7 @@ def _of_line(line: str, is_store: bool) -> Iterator[str]:
     yield from _random_words(value)
     if not is_store:
         return
-    is_word = not re.search(r"[\s()\[\]{}]|^//", value)
+    is_word = not re.search(r"\s|^[(\[{]|^//|[(\[{]$|\(\)", value)
     if names.strength(name) == "sure" or (is_word and not values.is_ordinary(value) and (pair or "/" not in value)):
         yield value
         yield from _decoded(value)

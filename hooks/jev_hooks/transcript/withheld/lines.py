@@ -7,8 +7,12 @@ from jev_hooks.privacy.secret_files import secret_kind
 
 #: Lines that start a file's part in a diff, or in the output of `head` or `tail`.
 _SECTION_STARTS = ("diff -", "==> ", "+++ ", "Index: ")
-#: A line's start, up to where a path in it must have ended: a path with spaces counts only before a line number.
-_START = re.compile(r"[> ]{0,8}+(?:[\w./~\\ -]{1,200}?(?=:\d+:)|[^\s=\"']{1,300}+)")
+_START = re.compile(
+    r"""(?x) [>\ ]{0,8}+ (?:
+      [\w./~\\\ -]{1,200}+ (?=:\d+:)                 # a path with spaces, before a line number
+    | (?:\.?/|[A-Z]:\\) [\w./\\\ -]{1,200}+ (?=:)    # or from a root
+    | [^\s="']{1,300}+ )                            # or the first word, in which a path must have ended"""
+)
 _JSON_HIT = r'"path":\{"text":"([^"]{1,300})"'
 #: A path may have dashes in it, and `git grep` puts a revision before it. No more ends than this are tried.
 MOST_SEPARATORS = 12
