@@ -60,7 +60,9 @@ def _has(arguments: list[str], word: str) -> bool:
 
 
 def _is_listed(program: str, arguments: list[str]) -> bool:
-    printers = _BY_PROGRAM.get(re.sub(r"(?<=-credential-).+", "*", program), ())
+    printers = _BY_PROGRAM.get(re.sub(r"(?<=-credential-).+", "*", program))
+    if not printers:
+        return False
     lower = [argument.lower() for argument in arguments]
     return any(
         all(_has(lower, word) for word in needs)

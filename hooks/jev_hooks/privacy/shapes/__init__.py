@@ -7,6 +7,8 @@ from jev_hooks.privacy.shapes import assignments, catalog, documents, private_ke
 from jev_hooks.privacy.shapes.scan import Scan, Span
 
 _KINDS = (private_keys.find, tokens.find, assignments.find, catalog.find, documents.find)
+#: No shape fits in less, and a log record is mostly such words.
+SHORTEST_TEXT = 7
 MOST_KEPT = 20_000
 #: Evidence is scanned to learn from it and again to mask it. The key is a hash, so that no text is kept alive.
 _scanned: dict[tuple[int, int], tuple[Span, ...]] = {}
@@ -14,6 +16,8 @@ _scanned: dict[tuple[int, int], tuple[Span, ...]] = {}
 
 def find(text: str) -> tuple[Span, ...]:
     """The secrets' places, in no order. They may overlap."""
+    if len(text) < SHORTEST_TEXT:
+        return ()
     key = (len(text), hash(text))
     spans = _scanned.get(key)
     if spans is None:

@@ -42,9 +42,11 @@ _ASSIGNMENT = rf"""(?x)
     (?P<gap>[\ \t]{{0,40}}+) (?: {_QUOTED} | (?P<bare>{_BARE}) )"""
 
 #: The rest of a name after its cue. A cue at the start of another word, as in `keyboard`, has none.
-_REST_OF_NAME = (
-    r"(?i:word|wd|d|phrase|code|ential|orization|nature|ion|key|token)?+(?:id|s)?(?![a-z])[A-Za-z0-9_-]{0,40}+"
-)
+_REST_OF_NAME = r"""(?x)
+    (?i: word | wd | d | phrase | code | ential | orization | nature | ion | key | token )?+ (?:id|s)? (?![a-z])
+    [A-Za-z0-9_-]{0,40}+
+    (?= [\s\\"'`\]*<,:=?(：＝] )    # Nothing else can lead to a value.
+"""
 _CALLED = r"[&*!@]?[A-Za-z_](?:[\w.:?]|->)*+[(\[<{]"
 _MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"
 _IDENTIFIER = r"[&*@]?[A-Za-z_]++\??$"
@@ -214,18 +216,15 @@ def _strength(name: str, before: str) -> names.Strength:
     return "likely" if with_kind == "sure" else with_kind
 
 
-def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
+def _secrets_at(scan: Scan, at: int, name_end: int) -> list[Span]:
     text = scan.text
-    rest = re.compile(_REST_OF_NAME).match(text, cue_end)
-    if not rest:
-        return []
     line = text[max(0, at - 2 * NAME_REACH) : at].rpartition("\n")[2]
     before = line.rstrip(_NAME_CHARACTERS)
-    name = line[len(before) :][-NAME_REACH:] + text[at : rest.end()]
+    name = line[len(before) :][-NAME_REACH:] + text[at:name_end]
     strength = _strength(name, before)
-    found = strength != "none" and re.compile(_ASSIGNMENT).match(text, rest.end())
+    found = strength != "none" and re.compile(_ASSIGNMENT).match(text, name_end)
     if not found:
-        is_heading = strength != "none" and re.compile(_HEADING_END).match(text, rest.end())
+        is_heading = strength != "none" and re.compile(_HEADING_END).match(text, name_end)
         return _below(scan, at, strength) if is_heading else []
     if found["bare"] and re.fullmatch(r"\[|<<-?\w+", found["bare"]):
         return _below(scan, at, strength)
@@ -247,11 +246,19 @@ def _secrets_at(scan: Scan, at: int, cue_end: int) -> list[Span]:
     return []
 
 
+def _under(cue: str, searched: str, scan: Scan) -> Iterator[Span]:
+    rest_of_name = re.compile(_REST_OF_NAME).match
+    at = searched.find(cue)
+    while at >= 0:
+        end = at + len(cue)
+        rest = rest_of_name(scan.text, end)
+        spans = _secrets_at(scan, at, rest.end()) if rest else []
+        yield from spans
+        at = searched.find(cue, spans[-1][1] if spans else end)
+
+
 def find(scan: Scan) -> Iterator[Span]:
-    for cue in scan.present(names.CUES):
-        at = scan.lower.find(cue)
-        while at >= 0:
-            end = at + len(cue)
-            spans = _secrets_at(scan, at, end)
-            yield from spans
-            at = scan.lower.find(cue, spans[-1][1] if spans else end)
+    for searched, cues in ((scan.lower, names.CUES), (scan.text, names.FOREIGN_WORDS)):
+        for cue in cues:
+            if cue in searched:
+                yield from _under(cue, searched, scan)

@@ -195,7 +195,7 @@ SHAPES = (
     ),
     Shape(
         "a line of a network device's settings",
-        ("community", "secret 0", "secret 5", "password 0", "password 7"),
+        ("community", "enable ", "username "),
         r"(?: \b(?:r[ow]|snmp-server\ )community | \b(?:enable|username\ \S++)\ (?:secret|password)\ \d ) \ (\S{6,}+)",
         ("rocommunity §", "username admin secret 0 §"),
     ),
@@ -253,7 +253,7 @@ def matches(shape: Shape, scan: Scan) -> Iterator[Span]:
 
 
 def find(scan: Scan) -> Iterator[Span]:
-    open_gates = scan.present(_GATES)
+    open_gates = {gate for gate in _GATES if gate in scan.lower}
     for shape in SHAPES:
-        if shape.gate in open_gates and scan.present(shape.cues):
+        if shape.gate in open_gates and scan.has_any(shape.cues):
             yield from matches(shape, scan)

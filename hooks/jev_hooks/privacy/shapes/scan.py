@@ -11,12 +11,11 @@ MARGIN = r"(?:\ *\d+[\t→:-]|[^\s:]{1,200}?[:-]\d+[:-])?"
 class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
-        # "İ" is the one letter whose lower case is longer, which would shift every offset.
-        self.lower = text.replace("İ", "i").lower()
+        #: With "?" for all but ASCII, which keeps every offset and is quicker to search.
+        self.lower = text.encode("ascii", "replace").lower().decode()
 
-    def present(self, cues: Iterable[str]) -> list[str]:
-        lower = self.lower
-        return [cue for cue in cues if cue in lower]
+    def has_any(self, cues: Iterable[str]) -> bool:
+        return any(map(self.lower.__contains__, cues))
 
     def line_end(self, at: int) -> int:
         end = self.text.find("\n", at)

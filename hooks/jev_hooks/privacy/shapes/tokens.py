@@ -28,6 +28,8 @@ LONGEST_READ = 400
 
 #: Fewer changes between digits, small letters and capitals than this are those of a name or a path.
 FEWEST_CHANGES = 2
+#: A name in camel case has a capital in no fewer letters than this.
+WORD = 4
 
 _DIGITS, _CAPITALS = b"0123456789", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _KIND_OF = {
@@ -70,7 +72,8 @@ def _may_be_token(kinds: bytes) -> bool:
     longest = max(kinds.split(b"-"), key=len)
     changes = sum(map(kinds.count, (b"a0", b"0a", b"aA", b"A0", b"0A")))
     is_mixed = changes >= FEWEST_CHANGES and (b"0" in kinds or b"AA" in kinds)
-    return is_mixed or len(longest) >= SHORTEST_PLAIN
+    is_camel_case = b"0" not in longest and b"AA" not in longest and 0 < longest.count(b"A") * WORD < len(longest)
+    return is_mixed or (len(longest) >= SHORTEST_PLAIN and not is_camel_case)
 
 
 def _long_words(text: str) -> Iterator[Span]:
@@ -155,7 +158,7 @@ def _is_secret(text: str, start: int, end: int) -> bool:
 @lru_cache(maxsize=4096)
 def _is_random(word: str) -> bool:
     """Random even without the hashes and numbers in it, as `build-<hash>` is not."""
-    rest = "".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
+    rest = "_".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
     return len(rest) >= SHORTEST_TOKEN and bool(re.search(_STRETCH, word)) and values.looks_random(rest)
 
 

@@ -53,6 +53,10 @@ def split_secret_lines(text: str) -> tuple[str, str]:
     kept, secret = [], []
     in_section = under_heading = False
     for line in text.split("\n"):
+        may_hold_path = "." in line or "/" in line
+        if not (may_hold_path or in_section or under_heading):
+            kept.append(line)
+            continue
         if line.startswith(_SECTION_STARTS):
             deleted = line == "+++ /dev/null" and in_section
             in_section = deleted or any(secret_kind(word.strip('"')) for word in line.split()[1:])
