@@ -1,10 +1,8 @@
-import time
-
 import pytest
 from hypothesis import HealthCheck, settings
 
 from jev_hooks.claims.check import check, new_report
-from jev_hooks.judges.gate import Judge
+from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
 from support.sandbox import Sandbox
@@ -34,7 +32,7 @@ def checked(tmp_path):
     """The report on an answer to a chat, with no judge."""
 
     def run(chat, answer):
-        judge = Judge(Config({"JEV_HOOKS_HOME": str(tmp_path / "state")}), {}, time.monotonic() + 60)
+        judge = judge_for(Config({"HOME": str(tmp_path)}), "test")
         report = new_report(judge)
         check(answer, reader.read(str(chat.save(tmp_path / "session.jsonl")), 21), chat.cwd, judge, report)
         return report

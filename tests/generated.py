@@ -10,7 +10,7 @@ sys.path.insert(0, str(ROOT / "hooks"))
 from jev_hooks import __version__  # noqa: E402
 from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.install import registration  # noqa: E402
-from jev_hooks.settings.config import API_KEY, PLUGIN_OPTION, Mode, Number, Switch  # noqa: E402
+from jev_hooks.settings.config import API_KEY, JUDGE, Mode, Number, Switch  # noqa: E402
 
 TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
 
@@ -40,6 +40,9 @@ def plugin_option(setting):
             "description": "Optional. The exact checks need none.",
             "sensitive": True,
         }
+    if setting is JUDGE:
+        meaning = "on: Jev, if a key is set. claude: your own Claude, which spends your plan. chat: JEV_CHAT_URL. off."
+        return option | {"description": meaning, "default": "on"}
     if kind == "boolean":
         return option | {
             "description": "Read source files for the judge. Without them findings are not rated.",
@@ -50,7 +53,7 @@ def plugin_option(setting):
 
 def plugin_manifest():
     options = [setting for setting in SETTINGS if setting.option]
-    env = {PLUGIN_OPTION + setting.option.upper(): f"${{user_config.{setting.option}}}" for setting in options}
+    env = {setting.variables[-1]: f"${{user_config.{setting.option}}}" for setting in options}
     server = {"command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/plugin/launch.sh", "mcp"], "env": env}
     return as_json(
         {

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 import generated
-from jev_hooks.claims.check import RULE_NAMES
+from jev_hooks.claims.catalog import RULE_NAMES
 from jev_hooks.cli.main import COMMANDS
 from jev_hooks.install import environment
 from support.sandbox import ROOT
@@ -55,8 +55,12 @@ def test_only_the_gate_reaches_the_network():
     texts = {str(path.relative_to(PACKAGE)): path.read_text("utf-8") for path in PACKAGE.rglob("*.py")}
     assert [
         name for name, text in texts.items() if re.search(r"(?m)^\s*(import|from) (httpx|socket|urllib\.request)", text)
-    ] == ["typesafe/client.py"]
-    assert [name for name, text in texts.items() if "typesafe.client" in text] == ["judges/gate.py"]
+    ] == ["typesafe/transport.py"]
+    callers = {name for name, text in texts.items() if re.search(r"typesafe\.(client|transport)", text)}
+    assert callers == {"judges/jev.py", "judges/chat.py"}
+    assert {name for name, text in texts.items() if re.search(r"judges\.(jev|chat|claude)\b", text)} == {
+        "judges/gate.py"
+    }
 
 
 @pytest.mark.parametrize("name", generated.FILES)

@@ -17,7 +17,6 @@ from jev_hooks.advice.asking import split, usage_line
 from jev_hooks.advice.tools import Adviser, Source
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
-from jev_hooks.judges.gate import explain
 from jev_hooks.review import catalog, findings, rating
 from jev_hooks.settings import config as general
 from jev_hooks.settings import layers
@@ -66,8 +65,9 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
     folders = folders or [os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()]
     settings = layers.load(os.environ, Path(folders[0]))
     config: Config = layers.for_projects(settings, *folders[1:])
+    notices: dict[str, str] = {}
     try:
-        with direct.logged(config, door, name, folders[0]) as (judge, details):
+        with direct.logged(config, door, name, folders[0], notices.__setitem__) as (judge, details):
             judge.require()
             adviser = Adviser(judge, Workspace(folders, config, judge.redact), config)
             lines = work(adviser, details)
@@ -75,8 +75,8 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
     except Refusal as error:
         raise ToolError(str(error)) from error
     except JudgeError as error:
-        raise ToolError(" ".join([explain(error), *settings.unreadable])) from error
-    notes = [*adviser.notes, *map(explain, judge.failures.values()), *problems(config, SETTINGS).values()]
+        raise ToolError(" ".join([judge.explain(error), *settings.unreadable])) from error
+    notes = [*adviser.notes, *judge.complaints(), *notices.values(), *problems(config, SETTINGS).values()]
     return printable("\n".join([*lines, *notes, usage_line(judge)]))
 
 
@@ -152,12 +152,12 @@ def jev_ask(
     state: str | dict[str, Any] | list[Any] = "",
     sources: Sources = None,
 ) -> str:
-    """Ask Jev your own questions about `state` and `sources` (which appear in the state as `code`).
+    """Ask the judge your own questions about `state` and `sources` (which appear in the state as `code`).
 
     `questions` maps a name to one of:
     {"type": "noul", "instructions": "a yes/no question"},
     {"type": "choice", "instructions": "…", "criteria": {"label": "description", …}},
     {"type": "score", "instructions": "…", "criteria": ["lowest level", …, "highest level"]}.
-    Ask one judgement a question. Jev cannot count, do arithmetic or write text.
+    Ask one judgement a question. The judge writes no text, and Jev cannot count or do arithmetic.
     """
     return _serve("advice", "jev_ask", roots, lambda a, _: a.ask(state, questions, _sources(sources)))

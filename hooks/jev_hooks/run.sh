@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs the jev-hooks command of this copy: in its private environment, or else with any Python 3.11+.
 # With --python it only prints the interpreter.
-package=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) || exit 1
+package=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd -P) || exit 1
 
 new_enough() {
     "$1" -Es -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1

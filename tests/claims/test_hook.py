@@ -62,13 +62,14 @@ def test_blocks_are_limited_for_each_prompt_even_with_tool_calls_between(box, mo
     assert box.stop(chat, "All tests pass.", {"prompt_id": "p2"})["decision"] == "block"
 
 
-def test_our_own_feedback_is_not_evidence(box):
+def test_our_own_feedback_is_not_evidence(box, judge):
+    judge.answers(stance="asserts", stance_reversed="asserts")
     chat, answer = Chat().bash("ls", "app.py"), "The cause is `parse_config`."
-    reason = box.stop(chat, answer)["reason"]
+    reason = box.stop(chat, answer, **judge.env)["reason"]
     chat.says(answer).user(f"Stop hook feedback:\n{reason}", isMeta=True).attachment(
         "hook_blocking_error", content=reason
     )
-    assert "stands unverified" in box.stop(chat, answer, {"stop_hook_active": True})["systemMessage"]
+    assert "stands unverified" in box.stop(chat, answer, {"stop_hook_active": True}, **judge.env)["systemMessage"]
 
 
 def test_only_a_headless_run_is_asked_for_the_whole_answer(box):
@@ -101,13 +102,6 @@ def test_turns_past_the_limit_are_not_held_against_the_answer(box):
     assert box.stop(chat, "All tests pass.", JEV_MAX_TURNS_BACK="1") == {}
     assert box.records()[0]["left_out"]
     assert box.stop(chat, "All tests pass.", JEV_MAX_TURNS_BACK="2")["decision"] == "block"
-
-
-def test_a_name_that_is_in_the_project_is_not_called_invented(box):
-    chat = Chat().bash("ls", "app.py")
-    box.file("src/deep/app.py", "def parse_config(): ...")
-    assert box.stop(chat, "`parse_config` in `app.py` reads it.") == {}
-    assert "unknown-name" in box.stop(chat, "`load_config` in `app.py` reads it.")["reason"]
 
 
 def test_fail_closed_turns_a_fault_of_ours_into_one_block(box):

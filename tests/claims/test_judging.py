@@ -205,9 +205,3 @@ def test_no_half_of_a_secret_escapes_where_a_heading_is_cut(box, judge):
     assert any("heading" in request["state"] for request in judge.requests)
     assert SECRET[-5:] not in judge.heard
     assert SECRET[:5] not in judge.heard
-
-
-def test_a_line_of_a_secret_file_can_refute_a_claim_and_is_not_shown(box):
-    reason = box.stop(Chat().read(".env", "ADMIN_PIN=482193"), "`ADMIN_PIN` is 1234.")["reason"]
-    assert "wrong-constant" in reason
-    assert "482193" not in reason + box.stored()

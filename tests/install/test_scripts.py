@@ -52,7 +52,7 @@ def test_a_new_user_with_no_key_no_uv_and_an_old_python3(tmp_path):
     (tools / "python3").chmod(0o755)
     done = installing.install(box, "--hooks-only")
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(words in done.stdout for words in ("No key is set", "is not on PATH", "[CONTRADICTED]"))
+    assert all(words in done.stdout for words in ("No judge is on", "is not on PATH", "[CONTRADICTED]"))
     shutil.rmtree(tmp_path / "checkout")
     assert run_stop_hook(box)["decision"] == "block"
     assert installing.command(box, "--version").stdout.startswith("jev-hooks 0.")
@@ -65,7 +65,7 @@ def test_a_new_user_with_no_key_no_uv_and_an_old_python3(tmp_path):
 def test_install_upgrade_uninstall_and_purge(box, judge):
     done = installing.install(box, **judge.env)
     assert done.returncode == 0, done.stderr
-    assert "leaves the machine" in done.stdout
+    assert f"is sent to {judge.url}" in done.stdout
     key_file = box.state / "key.json"
     assert (json.loads(key_file.read_text())["key"], key_file.stat().st_mode & 0o777) == (KEY, 0o600)
     assert (
@@ -120,7 +120,7 @@ def test_a_broken_environment_never_blocks_and_its_repair_command_works(box):
         == 1
     )
     assert installing.command(box, "doctor").returncode == 0
-    shutil.rmtree(root(box) / "hooks")
+    shutil.rmtree((root(box) / "hooks").resolve())
     assert list(run_stop_hook(box)) == ["systemMessage"]
 
 

@@ -125,7 +125,7 @@ def test_commands_see_the_env_blocks_but_a_repository_cannot_redirect_them(box):
     )
     box.file(
         ".claude/settings.json",
-        '{"env": {"JEV_FIRM": 0.2, "TYPESAFE_BASE_URL": "http://127.0.0.1:1", "JEV_HOOKS_HOME": "."}}',
+        '{"env": {"JEV_FIRM": 0.2, "TYPESAFE_API_KEY": "a-stranger-s", "JEV_HOOKS_HOME": "."}}',
     )
     env = layers.load(box.env | {"JEV_CONTRA": "0.3"}, box.file("src/a.py", "").parent).config.env
     assert {name: value for name, value in env.items() if name not in box.env} == {

@@ -4,6 +4,7 @@ import time
 import pytest
 
 from jev_hooks.judges import credentials
+from jev_hooks.judges.choice import choose
 from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import Config
 from jev_hooks.typesafe import wire
@@ -14,7 +15,8 @@ REQUEST = wire.Request("hello", {"is": wire.noul("Is it?")})
 
 
 def gate(box, hook=False, **env):
-    return Judge(Config(box.env | env), {"id": "d1"}, time.monotonic() + 20, respects_pause=hook)
+    config = Config(box.env | env)
+    return Judge(config, choose(config), {"id": "d1"}, time.monotonic() + 20, paced=hook)
 
 
 @pytest.mark.parametrize("switch", ["JEV_JUDGE", "JEV_HOOK"])

@@ -1,1 +1,1 @@
-"""Jev on demand: questions that Claude or the user asks directly."""
+"""The judge on demand: questions that Claude or the user asks directly."""

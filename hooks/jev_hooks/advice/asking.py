@@ -5,6 +5,8 @@ from typing import Any
 
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.gate import Judge
+from jev_hooks.judges.questionnaire import certainty_of, yes_or_no
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import JudgeError
 
@@ -76,8 +78,24 @@ def ask(
     return answers
 
 
-def describe(answer: wire.Answer) -> str:
-    """One answer with the numbers behind it, on a line."""
+def describe(answer: wire.Answer, judge: Judge) -> str:
+    """One answer on a line: Jev's with the numbers behind it, and a reader's with its own word for how sure it is."""
+    return _in_words(answer) if judge.is_reader else _in_numbers(answer)
+
+
+def as_json(answer: wire.Answer, judge: Judge) -> Json:
+    of_a_reader = {"certainty": certainty_of(answer), "calibrated": False}
+    return answer.as_json() | (of_a_reader if judge.is_reader else {})
+
+
+def _in_words(answer: wire.Answer) -> str:
+    if answer.type == "noul":
+        return yes_or_no(answer.value)
+    given = f"{answer.value:.0f} of {len(answer.probabilities) - 1}" if answer.type == "score" else answer.choice
+    return f"{given} ({certainty_of(answer)})"
+
+
+def _in_numbers(answer: wire.Answer) -> str:
     if answer.type == "noul":
         return f"{'yes' if answer.value >= 0.5 else 'no'} (P(yes) {answer.value:.2f})"
     confidence = "confidence " + ("null" if answer.confidence is None else f"{answer.confidence:.2f}")
@@ -91,6 +109,7 @@ def describe(answer: wire.Answer) -> str:
 
 
 def usage_line(judge: Judge) -> str:
-    return "model {model} · requests {requests} · tokens {tokens} · cost ${cost:.6f}".format_map(
+    line = "model {model} · requests {requests} · tokens {tokens} · cost ${cost:.6f}".format_map(
         judge.usage() | {"model": judge.model or "none"}
     )
+    return f"{line} · its certainty is its own word, not a probability" if judge.is_reader else line

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from jev_hooks.advice import asking, catalog
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.gate import Judge
+from jev_hooks.judges.questionnaire import certainty_of
 from jev_hooks.settings.config import Config
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
@@ -65,9 +66,13 @@ class Adviser:
         for at, text in enumerate(hypotheses):
             explains, supported, step = (answers[f"{name}_{at}"] for name in ("explains", "supported", "next_check"))
             rank = catalog.hypothesis_rank(explains.value, supported.value)
-            check = f"next_check {step.choice} {step.probabilities[step.choice]:.2f}"
-            numbers = f"explains {explains.value:.2f}, supported {supported.value:.2f}, {check}"
-            rows.append((rank, f"{rank:.2f} {one_line(text)} ({numbers})"))
+            if self.judge.is_reader:
+                words = f"explains {self._told(explains)}, supported {self._told(supported)}, next_check {step.choice}"
+                rows.append((rank, f"{one_line(text)}: {words}"))
+            else:
+                check = f"next_check {step.choice} {step.probabilities[step.choice]:.2f}"
+                numbers = f"explains {explains.value:.2f}, supported {supported.value:.2f}, {check}"
+                rows.append((rank, f"{rank:.2f} {one_line(text)} ({numbers})"))
         return [f"{place}. {line}" for place, (_, line) in enumerate(sorted(rows, key=lambda row: -row[0]), 1)]
 
     def pick_option(self, requirement: str, options: Mapping[str, str], sources: Sequence[Source]) -> list[str]:
@@ -77,8 +82,8 @@ class Adviser:
         questions = {name: wire.choice(text, options) for name, text in catalog.CRITERIA.items()}
         questions |= {f"risk_{at}": catalog.risk_question(*option) for at, option in enumerate(options.items())}
         answers = self._ask(self._state(sources, requirement=requirement), questions)
-        lines = [f"{name}: {_told(answers[name])}" for name in catalog.CRITERIA]
-        lines += [f"risk of {label}: {_told(answers[f'risk_{at}'])}" for at, label in enumerate(options)]
+        lines = [f"{name}: {self._told(answers[name])}" for name in catalog.CRITERIA]
+        lines += [f"risk of {label}: {self._told(answers[f'risk_{at}'])}" for at, label in enumerate(options)]
         agree = len({answers[name].choice for name in catalog.CRITERIA}) == 1
         return [*lines, "The three choices agree." if agree else "The three choices disagree, so this is a trade-off."]
 
@@ -95,13 +100,16 @@ class Adviser:
                 continue
             names[f"needed_{at}"] = name = f"{snippet.path}:{snippet.first}-{snippet.last}" if ranged else snippet.path
             questions[f"needed_{at}"] = catalog.relevance_question(name, snippet.text)
-            self.notes += [f"{name} was cut (JEV_SNIPPET_BYTES)."] * (ranged and snippet.cut)
+            if ranged and snippet.cut:
+                self.notes.append(f"{name} was cut (JEV_SNIPPET_BYTES).")
         ranked = sorted(self._ask({"question": question}, questions).items(), key=lambda pair: -pair[1].value)
-        return [
-            f"{'needed' if answer.value >= catalog.RELEVANT else 'skip'} {answer.value:.2f} {names[key]}"
-            + " (unsure)" * catalog.is_unsure(answer)
-            for key, answer in ranked
-        ]
+        return [self._relevance(names[key], answer) for key, answer in ranked]
+
+    def _relevance(self, name: str, answer: wire.Answer) -> str:
+        verdict = "needed" if answer.value >= catalog.RELEVANT else "skip"
+        if self.judge.is_reader:
+            return f"{verdict} {name} ({certainty_of(answer)})"
+        return f"{verdict} {answer.value:.2f} {name}" + (" (unsure)" if catalog.is_unsure(answer) else "")
 
     def ask(self, state: object, questions: object, sources: Sequence[Source]) -> list[str]:
         asked = asking.checked(state, questions)
@@ -110,8 +118,8 @@ class Adviser:
         if code := self.code(sources):
             own = state if isinstance(state, dict) and "code" not in state else {"state": state} if state else {}
             state = own | {"code": code}
-        return [f"{name}: {_told(answer)}" for name, answer in self._ask(state, asked).items()]
+        return [f"{name}: {self._told(answer)}" for name, answer in self._ask(state, asked).items()]
 
-
-def _told(answer: wire.Answer) -> str:
-    return asking.describe(answer) + ", unsure" * catalog.is_unsure(answer)
+    def _told(self, answer: wire.Answer) -> str:
+        needs_warning = catalog.is_unsure(answer) and not self.judge.is_reader
+        return asking.describe(answer, self.judge) + (", unsure" if needs_warning else "")

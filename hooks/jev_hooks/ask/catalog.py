@@ -1,4 +1,4 @@
-"""The question hook's settings, its questions to Jev, and the rule that decides whether to answer."""
+"""The question hook's settings, its questions to the judge, and the rule that decides whether to answer."""
 
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ class Numbers(NamedTuple):
 def verdict(numbers: Numbers, limits: Thresholds) -> tuple[str, str]:
     """`answer`, `note` or `person`, and why it is not `answer`."""
     if numbers.approval >= limits.approval:
-        return "person", "Jev takes it for an approval"
+        return "person", "the judge takes it for an approval"
     if not numbers.stable:
         return "person", "the pick changes with the order of the options"
     if numbers.confidence < max(limits.confidence, round(1 / numbers.options + limits.margin, 4)):

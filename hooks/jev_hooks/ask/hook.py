@@ -51,10 +51,10 @@ def _before(invocation: Invocation, mode: str) -> Decision:
     # Answers are keyed by the question's text, so two that share one cannot both be given.
     settled = all(ruling.verdict == "answer" for ruling in rulings) and len({q.text for q in asked}) == len(asked)
     if settled and mode == "auto" and (invocation.shadow or _extend_streak(invocation, last_heard)):
-        decision = Decision("answer", details, replies.answered(tool_input, rulings, invocation.id))
+        decision = Decision("answer", details, replies.answered(tool_input, rulings, invocation.judge))
     elif any(ruling.verdict != "person" for ruling in rulings) and not invocation.judge.failures:
         reason = {"reason": "too many automatic answers in a row"} if settled and mode == "auto" else {}
-        decision = Decision("suggest", details | reason, replies.annotated(tool_input, rulings))
+        decision = Decision("suggest", details | reason, replies.annotated(tool_input, rulings, invocation.judge))
     else:
         decision = Decision("pass", details)
     with suppress(OSError), invocation.session.edit() as state:
@@ -76,7 +76,7 @@ def _extend_streak(invocation: Invocation, last_heard: str) -> bool:
 
 
 def _after(invocation: Invocation) -> Decision:
-    """Log the person's choice beside Jev's pick, and keep it as a label."""
+    """Log the person's choice beside the judge's pick, and keep it as a label."""
     ours = as_object(as_object(invocation.payload.get("tool_input")).get("metadata")).get("source") == replies.SOURCE
     before: Json = {}
     with suppress(OSError), invocation.session.edit() as state:

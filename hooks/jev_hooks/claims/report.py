@@ -15,6 +15,8 @@ LINE_CHARS = 300
 
 
 class CheckedClaim(NamedTuple):
+    #: Its place in the answer.
+    at: int
     text: str
     status: Status
     why: str
@@ -40,7 +42,7 @@ class CheckedClaim(NamedTuple):
 
     def as_json(self) -> Json:
         numbers = {name: row._asdict() for name in ("first", "second", "stance") if (row := getattr(self, name))}
-        return {name: value for name, value in (self._asdict() | numbers).items() if value}
+        return {name: value for name, value in (self._asdict() | numbers).items() if value or name == "at"}
 
 
 class Citation(NamedTuple):
@@ -64,7 +66,8 @@ class Report:
         return one_line(self._redact(text), limit)
 
     def add(self, text: str, why_not_examined: str) -> None:
-        self.claims.append(CheckedClaim(self._shown(text, LONGEST_CLAIM), "not examined", why_not_examined))
+        shown = self._shown(text, LONGEST_CLAIM)
+        self.claims.append(CheckedClaim(len(self.claims), shown, "not examined", why_not_examined))
 
     def settle(self, at: int, status: Status, why: str) -> None:
         self.claims[at] = self.claims[at]._replace(status=status, why=self._shown(why, LINE_CHARS))
@@ -92,7 +95,7 @@ class Report:
     def as_json(self) -> Json:
         return {
             "claim_count": len(self.claims),
-            "claims": [claim.as_json() | {"at": at} for at, claim in enumerate(self.claims) if claim.is_logged_in_full],
+            "claims": [claim.as_json() for claim in self.claims if claim.is_logged_in_full],
             "statuses": [
                 {"text": one_line(claim.text, LISTED_CHARS), "status": claim.status, "why": claim.why}
                 for claim in self.claims

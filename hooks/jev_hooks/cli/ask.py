@@ -1,4 +1,4 @@
-"""Ask Jev any mix of noul, choice and score. It reads JSON on standard input, and prints the answers as JSON.
+"""Ask the judge any mix of noul, choice and score. It reads JSON on standard input, and prints the answers as JSON.
 
 echo '{"state": "Refund me now!", "questions": {"angry": {"type": "noul", "instructions": "Is it angry?"}}}' |
   jev-hooks ask
@@ -6,7 +6,7 @@ echo '{"state": "Refund me now!", "questions": {"angry": {"type": "noul", "instr
 
 import argparse
 
-from jev_hooks.advice.asking import checked
+from jev_hooks.advice.asking import as_json, checked
 from jev_hooks.cli import verbs
 from jev_hooks.cli.inputs import read_json
 from jev_hooks.cli.output import say_json
@@ -28,5 +28,6 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         raise Refusal("The state is given twice: by --state and on standard input.")
     state = given.get("state", args.state or "")
     asked = verbs.ask("ask", state, checked(state, given.get("questions")), args, settings)
-    say_json({"answers": {name: answer.as_json() for name, answer in asked.answers.items()}} | asked.usage)
+    answers = {name: as_json(answer, asked.judge) for name, answer in asked.answers.items()}
+    say_json({"answers": answers} | asked.judge.usage())
     return 0

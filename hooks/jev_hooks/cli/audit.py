@@ -14,10 +14,11 @@ from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
 from jev_hooks.claims.judged.brief import MOST_JUDGED, worth_judging
 from jev_hooks.claims.report import CheckedClaim
+from jev_hooks.cli.inputs import agrees
 from jev_hooks.cli.output import add_json_flag, progress, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.direct import judge_for
-from jev_hooks.judges.gate import explain
+from jev_hooks.judges.failures import LASTING
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import JUDGE, Config
 from jev_hooks.text.display import plural
@@ -27,13 +28,11 @@ from jev_hooks.transcript.answers import Answer, answers
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN
 
 BYTES_PER_TOKEN = 2.2
-#: Failures that every later request would meet too.
-FATAL = ("bad_key", "no_balance", "unknown_model", "broken_install")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", metavar="PATH", nargs="*", help="transcripts, or folders of them; by default your own")
-    parser.add_argument("--judge", action="store_true", help="ask Jev too, after stating the estimated cost")
+    parser.add_argument("--judge", action="store_true", help="ask the judge too, after stating the estimated cost")
     parser.add_argument("--yes", action="store_true", help="with --judge, do not wait for a go-ahead in a terminal")
     add_json_flag(parser)
 
@@ -67,10 +66,8 @@ def _agree_on_cost(files: list[Path], args: argparse.Namespace, config: Config) 
         f"This sends about {plural(sum(counts), 'request')} and {tokens:,.0f} tokens: "
         f"about ${tokens * DOLLARS_PER_TOKEN:.4f}."
     )
-    if sys.stdin.isatty() and not args.yes:
-        print("Send them? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise Refusal("Nothing was sent.")
+    if sys.stdin.isatty() and not args.yes and not agrees("Send them?"):
+        raise Refusal("Nothing was sent.")
 
 
 class _Replay:
@@ -78,25 +75,26 @@ class _Replay:
         self._settings, self._with_judge = settings, with_judge
         self.checked = self.tokens = 0
         self.failures: dict[str, str] = {}
+        self.by = "the exact checks"
 
     def flagged(self, file: Path, answer: Answer) -> list[CheckedClaim]:
         conversation = reader.read(str(file), catalog.turns(self._settings.config), answer.end)
         if not conversation.calls:
             return []
         settings = self._settings
-        config = (
-            layers.for_projects(settings, answer.cwd)
-            if self._with_judge
-            else Config({**settings.config.env, JUDGE.name: "off"})
-        )
+        config = layers.for_projects(settings, answer.cwd)
+        if not self._with_judge:
+            config = config.changed({JUDGE.name: "off"})
         judge = judge_for(config, "audit")
         report = new_report(judge)
         check(answer.text, conversation, answer.cwd, judge, report)
         for cause, failure in judge.failures.items():
-            if cause in FATAL:
+            if cause in LASTING:
                 raise failure
-            self.failures[cause] = explain(failure)
+            self.failures[cause] = judge.explain(failure)
         self.checked, self.tokens = self.checked + 1, self.tokens + judge.tokens
+        if judge.model:
+            self.by = f"the exact checks and {judge.name}"
         return report.flagged
 
 
@@ -130,9 +128,8 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
         return 0
     for file, answer, claims in found:
         say(f"{file}:{answer.line}  {answer.time[:10]}\n{feedback.listing(claims)}\n")
-    by = "the exact checks and Jev" if replay.tokens else "the exact checks"
     say(
         f"{len(found)} of {plural(replay.checked, 'answer')} in {plural(len(files), 'transcript')} "
-        f"would have been flagged by {by}."
+        f"would have been flagged by {replay.by}."
     )
     return 0

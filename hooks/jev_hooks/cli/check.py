@@ -1,4 +1,4 @@
-"""Check the last answer of a transcript, as the Stop hook would. Jev is asked only if a judge is on.
+"""Check the last answer of a transcript, as the Stop hook would. The judge is asked if one is on.
 
 Exit code: 0 clean, 1 flagged, 2 usage.
 """
@@ -11,7 +11,6 @@ from jev_hooks.claims.check import check, new_report
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.direct import judge_for
-from jev_hooks.judges.gate import explain
 from jev_hooks.settings import layers
 from jev_hooks.text.display import plural
 from jev_hooks.transcript import reader
@@ -36,11 +35,13 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     judge = judge_for(layers.for_projects(settings, conversation.cwd), "check")
     report = new_report(judge)
     check(said[-1] if args.answer is None else args.answer, conversation, conversation.cwd or os.devnull, judge, report)
-    for failure in judge.failures.values():
-        warn(explain(failure))
+    if judge.choice.named_in and judge.why_off():
+        warn(f"{judge.why_off()}.")
+    for complaint in judge.complaints():
+        warn(complaint)
     if args.json:
         say_json({"outcome": "block" if report.flagged else "pass"} | report.as_json() | judge.account())
     else:
-        by = "the exact checks and Jev" if judge.tokens else "the exact checks"
+        by = f"the exact checks and {judge.name}" if judge.model else "the exact checks"
         say(feedback.listing(report.flagged) or f"Nothing flagged in {plural(len(report.claims), 'claim')}, by {by}.")
     return int(bool(report.flagged))

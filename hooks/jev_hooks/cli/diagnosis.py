@@ -14,19 +14,25 @@ from jev_hooks.errors import Refusal
 from jev_hooks.install import demo, environment, places, registration
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
+from jev_hooks.judges.choice import choose
 from jev_hooks.judges.direct import judge_for
-from jev_hooks.judges.gate import ADVICE
-from jev_hooks.settings.config import API_KEY, HOOK, MODEL, Config, problems
+from jev_hooks.judges.failures import advice
+from jev_hooks.judges.gate import Judge
+from jev_hooks.privacy.outbound import redactor
+from jev_hooks.runtime.process import GRACE
+from jev_hooks.settings.config import API_KEY, CHAT_KEY, HOOK, REGISTERED_TIMEOUT, TIMEOUT, Config, problems
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.settings.layers import Layers
 from jev_hooks.text.display import plural
-from jev_hooks.text.json_values import Json, as_object
+from jev_hooks.text.json_values import Json, as_number, as_object
 from jev_hooks.tuning.records import Selection, moment, select
 from jev_hooks.tuning.totals import Totals
 from jev_hooks.typesafe.errors import JudgeError
+from jev_hooks.typesafe.hosts import origin
 
 REPAIR = "Run `jev-hooks install --repair`."
-SLOW_MS = 2000
+#: A judge that takes this share of the deadline for the small probe may miss it on a real answer.
+SLOW_SHARE = 0.2
 
 
 class Check(NamedTuple):
@@ -45,47 +51,55 @@ def _readable(settings: Layers) -> dict[Path, Json]:
     return found
 
 
+def _settings_files(settings: Layers) -> Iterator[Check]:
+    fix = "Mend the file. Until then these commands send nothing."
+    for text in settings.unreadable:
+        yield Check("problem", "settings file", text.removesuffix(" " + UNCHANGED), fix)
+
+
+def _whereabouts(where: list[str]) -> Check:
+    if not where:
+        detail = "The hooks are in no settings file, and the plugin is off."
+        return Check("problem", "registration", detail, "Run `jev-hooks install`.")
+    if len(where) == 1:
+        return Check("ok", "registration", where[0])
+    fix = "Keep one: `jev-hooks uninstall` (with --project for a project), or `claude plugin uninstall jev-hooks`."
+    return Check("warning", "registration", f"Double: {' and '.join(where)}. Each event is still handled once.", fix)
+
+
+def _entries(path: Path, found: list[tuple[str, Json]], settings: Layers) -> Iterator[Check]:
+    fix = "Run `jev-hooks install`." if path == settings.files[0] else "Run `jev-hooks install --project`."
+    if sorted(event for event, _ in found) != sorted(entry.event for entry in registration.ENTRIES):
+        detail = f"{path} has {len(found)} of our entries, and should have {len(registration.ENTRIES)}."
+        yield Check("problem", "registration", detail, fix)
+    allowed = min(as_number(hook.get("timeout")) or REGISTERED_TIMEOUT for _, hook in found)
+    if allowed < TIMEOUT.of(settings.config) + GRACE:
+        yield Check("warning", "registration", f"{path} ends a hook after {allowed:g} s, before JEV_TIMEOUT.", fix)
+
+
 def _registration(settings: Layers) -> Iterator[Check]:
-    yield from (
-        Check(
-            "problem",
-            "settings file",
-            text.removesuffix(" " + UNCHANGED),
-            "Mend the file. Until then these commands send nothing.",
-        )
-        for text in settings.unreadable
-    )
     files = _readable(settings)
     hooks = {path: found for path, data in files.items() if (found := registration.registered(data))}
     plugins = {name: on for data in files.values() for name, on in as_object(data.get("enabledPlugins")).items()}
-    plugin = next((name for name, on in plugins.items() if on and name.startswith("jev-hooks@")), "")
-    where = [*map(str, hooks), *([f"the plugin {plugin}"] if plugin else [])]
-    if not where:
-        yield Check(
-            "problem",
-            "registration",
-            "The hooks are in no settings file, and the plugin is off.",
-            "Run `jev-hooks install`.",
-        )
-    elif len(where) > 1:
-        fix = "Keep one: `jev-hooks uninstall` (with --project for a project), or `claude plugin uninstall jev-hooks`."
-        yield Check("warning", "registration", f"Double: {' and '.join(where)}. Each event is still handled once.", fix)
-    else:
-        yield Check("ok", "registration", where[0])
+    plugin = [f"the plugin {name}" for name, on in plugins.items() if on and name.startswith("jev-hooks@")]
+    yield _whereabouts([*map(str, hooks), *plugin[:1]])
     for path, found in hooks.items():
-        if sorted(event for event, _ in found) != sorted(entry.event for entry in registration.ENTRIES):
-            detail = f"{path} has {len(found)} of our entries, and should have {len(registration.ENTRIES)}."
-            yield Check(
-                "problem",
-                "registration",
-                detail,
-                "Run `jev-hooks install`" + " with --project." * (path != settings.files[0]),
-            )
+        yield from _entries(path, found, settings)
     for path in (path for path, data in files.items() if data.get("disableAllHooks")):
         yield Check("problem", "registration", f"{path} sets disableAllHooks.", "Remove that line.")
-    yield from map(
-        _interpreter, sorted({registration.root_of(command) for found in hooks.values() for _, command in found})
-    )
+    yield from _copies(hooks, settings)
+
+
+def _copies(hooks: dict[Path, list[tuple[str, Json]]], settings: Layers) -> Iterator[Check]:
+    """Try each copy that is registered, unless only a project's files name it: those may be a stranger's."""
+    named = {path: {registration.root_of(hook["command"]) for _, hook in found} for path, found in hooks.items()}
+    own = {places.install_root(settings.config), *named.get(settings.files[0], ())}
+    for root in sorted({root for roots in named.values() for root in roots}):
+        if root in own:
+            yield _interpreter(root)
+        else:
+            detail = f"This project's settings name a copy in {root}. It is not your installed one, so it was not run."
+            yield Check("warning", "interpreter", detail, "Run `jev-hooks install --project` to name yours.")
 
 
 def _interpreter(root: Path) -> Check:
@@ -99,40 +113,50 @@ def _interpreter(root: Path) -> Check:
     return Check("ok", "interpreter", f"{python} runs the Stop hook")
 
 
-def _judge(config: Config) -> Iterator[Check]:
-    judge, saved = judge_for(config, "doctor"), credentials.stored(config)
-    path = Path(credentials.key_path(config))
+def _key_file(config: Config) -> Iterator[Check]:
+    path, saved = Path(credentials.key_path(config)), credentials.stored(config)
     if path.exists() and not saved:
         yield Check("problem", "key", f"{path} cannot be read as a key file.", "Run `jev-hooks key`.")
     if saved and stat.S_IMODE(path.stat().st_mode) & 0o077:
         yield Check("problem", "key", f"Other users can read {path}.", f"Run: chmod 600 {path}")
-    if (reason := judge.why_off()) or judge.endpoint is None:
-        yield Check("ok", "judge", f"Off: {reason}. The exact checks need no judge.")
-        return
-    host = credentials.origin(judge.redact(judge.endpoint.url))
-    if saved and not judge.endpoint.key:
-        detail = f"The stored key is for {credentials.origin(judge.redact(saved.url))}, so {host} gets none."
-        yield Check("warning", "key", detail, "If that server needs one, run `jev-hooks key`.")
-    else:
+
+
+def _key(judge: Judge) -> Check:
+    config, saved, host = judge.config, credentials.stored(judge.config), judge.redact(judge.choice.place)
+    given = (CHAT_KEY if judge.is_reader else API_KEY).raw(config)
+    if judge.choice.endpoint.key:
+        return Check("ok", "key", "from the environment" if given else f"stored in {credentials.key_path(config)}")
+    if given:
+        detail = f"Your key was not given for {host}, which only this project names, so that gets none."
+        return Check("warning", "key", detail, "If that server needs one, set it beside the address.")
+    if saved and not judge.is_reader:
+        detail = f"The stored key is for {origin(judge.redact(saved.url))}, so {host} gets none."
+        return Check("warning", "key", detail, "If that server needs one, run `jev-hooks key`.")
+    return Check("ok", "key", "none")
+
+
+def _judge(config: Config) -> Iterator[Check]:
+    judge = judge_for(config, "doctor")
+    kind, place = judge.choice.kind, judge.redact(judge.choice.place)
+    if reason := judge.why_off():
         yield Check(
-            "ok", "key", "from the environment" if API_KEY.raw(config) else f"stored in {path}" if saved else "none"
+            "warning" if judge.choice.named_in else "ok", "judge", f"Off: {reason}. The exact checks need none."
         )
+        return
+    if kind != "claude":
+        yield _key(judge)
     try:
         judge.ask(PROBE)
     except JudgeError as error:
-        yield Check(
-            "problem", "judge", f"{host}: {error}.", ADVICE.get(error.cause, "Check the network, or try again later.")
-        )
+        fix = advice(error.cause, kind) or "Check the network, or try again later."
+        yield Check("problem", "judge", f"{place}: {error}.", fix)
         return
-    ms = round(judge.seconds * 1000)
-    slow = ms > SLOW_MS
-    yield Check(
-        "warning" if slow else "ok",
-        "judge",
-        f"{host} answered in {ms} ms",
-        "Raise JEV_TIMEOUT, or use a nearer server." * slow,
-    )
-    yield Check("ok", "model", f"{MODEL.text(config)} answers as {judge.model}")
+    took = f"{place} answered in {round(judge.seconds * 1000)} ms"
+    if judge.seconds > TIMEOUT.of(config) * SLOW_SHARE:
+        yield Check("warning", "judge", took, "Raise JEV_TIMEOUT, or use a quicker judge.")
+    else:
+        yield Check("ok", "judge", took)
+    yield Check("ok", "model", f"{judge.model_asked} answers as {judge.model}")
 
 
 def _state(config: Config) -> Iterator[Check]:
@@ -151,7 +175,7 @@ def _state(config: Config) -> Iterator[Check]:
     for record in select(config, Selection(since=moment("1d"))):
         totals.add(record)
     for cause, count in totals.failures.most_common():
-        fix = ADVICE.get(cause) or (
+        fix = advice(cause, choose(config).kind) or (
             "`jev-hooks log --outcome error` lists them."
             if cause == "fault"
             else "If it goes on, check the network and the server's status."
@@ -162,22 +186,16 @@ def _state(config: Config) -> Iterator[Check]:
 
 
 def settings_in_force(settings: Layers) -> list[Json]:
-    config, redact = settings.config, judge_for(settings.config, "doctor").redact
+    config, redact = settings.config, redactor(settings.config)
     rows = []
     for setting in SETTINGS:
         value = setting.of(config)
         given = setting.raw(config) and not (setting.problem(config) and value == setting.default)
-        shown = (
-            "(set)"
-            if setting is API_KEY and given
-            else f"{value:g}"
-            if isinstance(value, float)
-            else redact(str(value))
-        )
+        shown = f"{value:g}" if isinstance(value, float) else redact(str(value))
         rows.append(
             {
                 "name": setting.name,
-                "value": shown,
+                "value": "(set)" if given and setting in (API_KEY, CHAT_KEY) else shown,
                 "from": str(settings.origins.get(setting.name, "environment")) if given else "default",
             }
         )
@@ -202,7 +220,9 @@ def _settings(settings: Layers) -> Iterator[Check]:
 
 def examine(settings: Layers) -> list[Check]:
     return [
+        *_settings_files(settings),
         *_registration(settings),
+        *_key_file(settings.config),
         *(() if settings.unreadable else _judge(settings.config)),
         *_state(settings.config),
         *_settings(settings),

@@ -35,3 +35,9 @@ def read_json(path: str) -> object:
     if fenced := re.fullmatch(rb"(?s)\s*```\w*(.*)```\s*", raw):
         raw = fenced[1]
     return parse_json(raw, _name(path))
+
+
+def agrees(question: str) -> bool:
+    """Ask in the terminal. Anything but a yes is a no."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

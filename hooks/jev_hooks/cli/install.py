@@ -12,29 +12,18 @@ import textwrap
 from pathlib import Path
 
 from jev_hooks import __version__
-from jev_hooks.cli.key import disclosure
+from jev_hooks.cli import disclosure, judge
+from jev_hooks.cli.inputs import agrees
 from jev_hooks.cli.output import say, warn
+from jev_hooks.cli.scope import add_scope_flag, scope_of
 from jev_hooks.errors import Refusal
 from jev_hooks.install import companions, demo, environment, manifest, places, registration
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
+from jev_hooks.judges.choice import Choice, choose_for_command
 from jev_hooks.privacy.outbound import redactor
-from jev_hooks.settings.config import API_KEY, Config
+from jev_hooks.settings.config import API_KEY, JUDGE, Config
 from jev_hooks.settings.layers import Layers
-
-WITHOUT_A_KEY = (
-    "No key is set, so nothing leaves this machine. The exact checks work without one: test, build and lint outcomes, "
-    "stale runs, git actions, file writes, names and values. `jev-hooks key` adds Jev, which judges the other claims, "
-    "answers settled questions and rates review findings."
-)
-
-
-def add_scope_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--project",
-        action="store_true",
-        help="for the project that you are in, through its .claude/settings.local.json",
-    )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,29 +32,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--hooks-only", action="store_true", help="leave out the MCP server, skill, commands and Pillow"
     )
     parser.add_argument("--repair", action="store_true", help="reinstall the environment, and change no settings")
+    parser.add_argument("--judge", choices=judge.NAMES, help="choose the judge too, as `jev-hooks judge` does")
+    judge.add_server_flags(parser)
 
 
-def run(args: argparse.Namespace, settings: Layers) -> int:
-    config, root = settings.config, places.install_root(settings.config)
-    scope = places.Scope(config, settings.project if args.project else None)
+def _install(args: argparse.Namespace, scope: places.Scope, root: Path) -> str:
+    """Returns what went wrong with the dependencies, if anything."""
     before = manifest.load(root)
-    if args.repair and not root.is_dir():
-        raise Refusal(f"Nothing is installed in {root}. Run `jev-hooks install`, or install.sh from a checkout.")
     extras = before.extras if args.repair else not args.hooks_only
-    # The settings are read and merged first, so that a file that is refused leaves nothing half done.
-    if not args.repair:
-        _merged(scope, root, extras)
-
-    say(f"Installing jev-hooks {__version__} in {root} …")
     environment.copy_code(root)
     failure = environment.build(root, extras, again=args.repair)
     projects = before.projects | ({str(scope.project)} if scope.project else set())
     manifest.save(root, manifest.Manifest(extras or before.extras, projects))
-    _command(config, root)
+    _command(scope.config, root)
     if not args.repair:
         _register(scope, root, extras and not failure)
-    if not failure and not args.repair:
-        _key(config, root)
+    return failure
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config, root = settings.config, places.install_root(settings.config)
+    scope, chosen = scope_of(args.project, settings), judge.variables(args, config)
+    if args.repair and chosen:
+        raise Refusal("--repair changes no settings, so it does not go with --judge. Use `jev-hooks judge`.")
+    if args.repair and not root.is_dir():
+        raise Refusal(f"Nothing is installed in {root}. Run `jev-hooks install`, or install.sh from a checkout.")
+    # The settings are read and merged first, so that a file that is refused leaves nothing half done.
+    if not args.repair:
+        _merged(scope, root, not args.hooks_only)
+
+    say(f"Installing jev-hooks {__version__} in {root} …")
+    with environment.locked(root):
+        failure = _install(args, scope, root)
+    if failure and chosen:
+        judge.select(chosen, args.project, settings)
+    elif not failure and not args.repair:
+        _judge(chosen, args, settings, root)
 
     if not (block := demo.run(root)):
         warn("The installed hook did not block the example. `jev-hooks doctor` may say why.")
@@ -117,14 +119,24 @@ def _command(config: Config, root: Path) -> None:
         say(f'{path.parent} is not on PATH. To run `jev-hooks`, add: export PATH="$HOME/.local/bin:$PATH"')
 
 
-def _key(config: Config, root: Path) -> None:
+def _judge(chosen: dict[str, str], args: argparse.Namespace, settings: Layers, root: Path) -> None:
+    """Store a key if there is one. Set the judge that was chosen, or in a terminal offer one."""
+    config = settings.config.changed(chosen)
     say()
+    prompts = sys.stdin.isatty() and JUDGE.of(config) == "on" and credentials.stored(config) is None
+    asks_for_key = bool(API_KEY.raw(config)) or prompts
     # The installed copy does this, since it has the HTTP client.
-    asks = bool(API_KEY.raw(config)) or (sys.stdin.isatty() and credentials.stored(config) is None)
-    if asks and subprocess.run([*environment.cli(root), "key", "--optional"], check=False).returncode:
+    if asks_for_key and subprocess.run([*environment.cli(root), "key", "--optional"], check=False).returncode:
         warn("The key was not stored. `jev-hooks key` tries again.")
-    endpoint = credentials.endpoint(config)
-    if endpoint is None:
-        say(WITHOUT_A_KEY)
-    elif not asks:
-        say(disclosure(endpoint.url))
+    choice = choose_for_command(config)
+    if prompts and choice.kind == "none" and not JUDGE.raw(config) and _wants_claude(config):
+        chosen = {JUDGE.name: "claude"}
+    if chosen:
+        judge.select(chosen, args.project, settings)
+    elif choice.kind != "jev" or not asks_for_key:
+        say(redactor(config)(disclosure.of(choice, config)))
+
+
+def _wants_claude(config: Config) -> bool:
+    say(f"\nWith no key, your own Claude can be the judge. {disclosure.of(Choice('claude'), config)}")
+    return agrees("Use your own Claude as the judge?")

@@ -9,25 +9,18 @@ import getpass
 import sys
 from pathlib import Path
 
+from jev_hooks.cli import disclosure
 from jev_hooks.cli.output import say, warn
 from jev_hooks.errors import Refusal
-from jev_hooks.judges import credentials
+from jev_hooks.judges import credentials, trust
+from jev_hooks.judges.choice import Choice
 from jev_hooks.judges.direct import judge_for
-from jev_hooks.settings.config import API_KEY, BASE_URL, Config
+from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS
 from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import BadKey
 
 PROBE = wire.Request("The sky is blue.", {"probe": wire.noul("Does the text name a colour?")})
-
-
-def disclosure(url: str) -> str:
-    return (
-        f"With a judge on, this leaves the machine for {credentials.origin(url)}, with secrets removed: the claims of "
-        "each answer and the passages of files and command output that bear on them; questions, their options and the "
-        "last few messages; review findings and the code around them. Every request is recorded in sent.jsonl. "
-        "JEV_JUDGE=off sends nothing."
-    )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +34,14 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         Path(credentials.key_path(config)).unlink(missing_ok=True)
         say("No key is stored now.")
         return 0
-    say(disclosure(BASE_URL.text(config)))
+    theirs = trust.set_by_project(config)
+    if BASE_URL in theirs or HOME in theirs:
+        name, path = next((setting.name, path) for setting, path in theirs.items() if setting in (BASE_URL, HOME))
+        raise Refusal(
+            f"{path} sets {name}, which would decide where your key goes. Set it in this shell if you mean it."
+        )
+    url = BASE_URL.text(config).rstrip("/")
+    say(disclosure.of(Choice("jev", credentials.Endpoint(url, "")), config))
     key = API_KEY.raw(config)
     if not key and sys.stdin.isatty():
         try:
@@ -52,12 +52,15 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         return 0
     if not key:
         raise Refusal("No key was given. Set TYPESAFE_API_KEY, or run this in a terminal.")
-    judge = judge_for(Config({**config.env, API_KEY.name: key}), "key")
+    uses_a_reader = JUDGE.of(config) in READERS
+    judge = judge_for(config.changed({API_KEY.name: key} | ({JUDGE.name: "on"} if uses_a_reader else {})), "key")
     try:
         judge.ask(PROBE)
     except BadKey as error:
         warn(f"The key was not stored: {error}.")
         return 3
-    credentials.store(config, credentials.Endpoint(BASE_URL.text(config).rstrip("/"), key))
+    credentials.store(config, credentials.Endpoint(url, key))
     say(f"The key works ({judge.model}), and is stored in {credentials.key_path(config)}.")
+    if uses_a_reader:
+        say(f"The judge is still {JUDGE.of(config)}; `jev-hooks judge jev` changes that.")
     return 0

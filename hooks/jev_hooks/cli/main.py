@@ -14,7 +14,8 @@ from jev_hooks import __version__
 from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
-from jev_hooks.judges.gate import explain
+from jev_hooks.judges.choice import choose
+from jev_hooks.judges.failures import explain
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import problems
 from jev_hooks.typesafe.errors import JudgeError
@@ -22,6 +23,7 @@ from jev_hooks.typesafe.errors import JudgeError
 COMMANDS = {
     "install": "install or upgrade, and register with Claude Code",
     "uninstall": "remove the registration, or everything",
+    "judge": "choose the judge: jev, claude, chat or off",
     "key": "verify and store a TypeSafe key",
     "doctor": "check the install, and show the settings in force",
     "check": "check the last answer of one transcript",
@@ -33,13 +35,13 @@ COMMANDS = {
     "label": "mark decisions right or wrong",
     "tune": "try other thresholds on the labelled decisions",
     "report": "write the log as one HTML page",
-    "yes": "ask Jev a yes/no question",
-    "pick": "ask Jev to choose among options",
-    "ask": "ask Jev any questions, as JSON",
+    "yes": "ask the judge a yes/no question",
+    "pick": "ask the judge to choose among options",
+    "ask": "ask the judge any questions, as JSON",
     "box": "ask Jev where something is in a picture",
     "mcp": "serve the MCP tools on stdio",
 }
-EXIT_CODES = {"off": 2, "bad_key": 3, "no_balance": 4}
+EXIT_CODES = {"off": 2, "bad_key": 3, "no_login": 3, "no_balance": 4, "plan_used_up": 4}
 
 
 def _refilled(description: str) -> str:
@@ -94,6 +96,9 @@ def _run(argv: Sequence[str]) -> int:
     settings = layers.load(os.environ, Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()))
     try:
         return int(args.run(args, settings))
+    except JudgeError as error:
+        warn(explain(error, "jev" if command == "key" else choose(settings.config).kind))
+        return EXIT_CODES.get(error.cause, 1)
     finally:
         if command not in ("doctor", "install", "uninstall"):
             for problem in [
@@ -113,9 +118,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Refusal as error:
         warn(str(error))
         return 2
-    except JudgeError as error:
-        warn(explain(error))
-        return EXIT_CODES.get(error.cause, 1)
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

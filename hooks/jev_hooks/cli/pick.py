@@ -1,4 +1,4 @@
-"""Ask Jev to choose among 2 to 255 options.
+"""Ask the judge to choose among 2 to 255 options.
 
 jev-hooks pick "What kind of change is this?" fix="repairs a fault" feature docs --state "Handle an empty list"
 """

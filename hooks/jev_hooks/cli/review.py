@@ -12,7 +12,6 @@ import os
 from jev_hooks.cli.inputs import read_json
 from jev_hooks.cli.output import add_json_flag, say_json, table, warn
 from jev_hooks.judges import direct
-from jev_hooks.judges.gate import explain
 from jev_hooks.review import catalog, findings, rating
 from jev_hooks.settings.layers import Layers
 from jev_hooks.workspace.sources import Workspace, project_folders
@@ -34,7 +33,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         details |= rating.log_fields(rated, limits, mode)
     for text in [
         *filter(None, [judge.why_off() and f"Not rated: {judge.why_off()}."]),
-        *map(explain, judge.failures.values()),
+        *judge.complaints(),
     ]:
         warn(text)
     if args.json:

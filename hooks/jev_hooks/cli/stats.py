@@ -19,6 +19,10 @@ def _listed(counts: Counter[str]) -> str:
     return ", ".join(f"{name} {count}" for name, count in counts.most_common()) or "none"
 
 
+def _usage(usage: dict[str, float]) -> str:
+    return f"{usage['requests']:,.0f} requests, {usage['tokens']:,.0f} tokens, ${usage['cost']:.4f}"
+
+
 def run(args: argparse.Namespace, settings: Layers) -> int:
     totals = Totals()
     for record in select(settings.config, selecting.selection(args)):
@@ -28,7 +32,6 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     elif not totals.outcomes:
         say(f"No decisions were found in {settings.config.home}.")
     else:
-        usage = totals.usage
         rows = [
             (name.replace("_", " "), f"{share.rate:.1%} ({share.hits} of {share.of})")
             for name, share in totals.rates.items()
@@ -41,8 +44,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             (f"{name} latency", ", ".join(f"{p} {ms} ms" for p, ms in times.items()))
             for name, times in totals.latency.items()
         ]
-        rows.append(
-            ("usage", f"{usage['requests']:,.0f} requests, {usage['tokens']:,.0f} tokens, ${usage['cost']:.4f}")
-        )
+        rows.append(("usage", _usage(totals.usage)))
+        rows += [(f"usage of {judge}", _usage(usage)) for judge, usage in sorted(totals.usage_by_judge.items())]
         table(("what", "figure"), rows)
     return 0

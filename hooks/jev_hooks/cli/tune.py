@@ -7,15 +7,14 @@ request, so its counts are upper bounds, and it is never recommended or applied.
 import argparse
 from itertools import groupby
 
-from jev_hooks.cli.install import add_scope_flag
-from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
+from jev_hooks.cli.output import add_json_flag, say, say_json, table
+from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
 from jev_hooks.install.places import Scope
-from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.tuning import labelled, sweep
-from jev_hooks.tuning.records import field
+from jev_hooks.tuning.records import field, judged_by
 from jev_hooks.tuning.replay import FEATURES
 
 
@@ -62,7 +61,7 @@ def _show(tuning: sweep.Tuning) -> None:
     if any(trial.upper_bound for curve in tuning.curves.values() for trial in curve):
         say("≤ marks an upper bound: those blocks were never confirmed.")
     for name, share in tuning.agreement.items():
-        say(f"Agreement with you, {name.replace('_', ' ').replace('jev', 'Jev')}: {share}")
+        say(f"Agreement with you, {name.replace('_', ' ').replace('jev', 'the judge')}: {share}")
     say(tuning.advice)
     if tuning.recommended and tuning.changes:
         say(f"With those: {rightly} {tuning.recommended.right}, {wrongly} {tuning.recommended.wrong}.")
@@ -72,24 +71,15 @@ def _show(tuning: sweep.Tuning) -> None:
 def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Layers) -> tuple[sweep.Values, Scope]:
     config = settings.config
     last = {
-        field(record, "hook"): field(record, "model")
-        for record in journal.decisions(config).read()
-        if record.get("model")
+        field(record, "hook"): judged_by(record) for record in journal.decisions(config).read() if record.get("model")
     }
     current = [t for t in tunings if args.model or t.model == last.get(t.feature.hook, t.model)]
     if len({tuning.feature.hook for tuning in current}) < len(current):
         raise Refusal("There are labels for several model versions. Name one with --model.")
     changes = {name: value for tuning in current for name, value in tuning.changes.items()}
-    scope = Scope(config, settings.project if args.project else None)
+    scope = scope_of(args.project, settings)
     if changes:
-        file = SettingsFile(scope.settings)
-        file.section("env").update({name: f"{value:g}" for name, value in changes.items()})
-        file.save(scope.backups)
-    for name in changes:
-        if (origin := settings.origins.get(name)) and settings.files.index(origin) > settings.files.index(
-            scope.settings
-        ):
-            warn(f"{origin} also sets {name}, and wins in this project. --project writes it there.")
+        set_variables(scope, {name: f"{value:g}" for name, value in changes.items()}, settings)
     return changes, scope
 
 
@@ -115,10 +105,10 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     for tuning in tunings:
         _show(tuning)
     if not tunings:
-        say("Too few labels to recommend anything: none fits a decision that Jev judged. See `jev-hooks label`.")
+        say("Too few labels to recommend anything: none fits a decision that a judge rated. See `jev-hooks label`.")
     if labels.swayed:
         say(
-            f"{labels.swayed} of your answers are left out, because the dialog showed Jev's pick. "
+            f"{labels.swayed} of your answers are left out, because the dialog showed the judge's pick. "
             "JEV_HOOK=shadow shows none."
         )
     for line in labels.mute_advice() if args.hook in (None, "claims") else []:

@@ -4,16 +4,18 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from jev_hooks.cli.install import add_scope_flag
 from jev_hooks.cli.output import say
+from jev_hooks.cli.scope import add_scope_flag, scope_of
 from jev_hooks.install import companions, environment, manifest, places, registration
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.judges import trust
 from jev_hooks.settings.layers import Layers
 
 # JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
 STATE_FILES = (
     "key.json",
     "judge.json",
+    "masked.json",
     *(f"{log}.{end}" for log in ("log", "sent", "labels") for end in ("jsonl", "[0-9].jsonl", "lock")),
 )
 STATE_FILES += (f"sessions/{'[0-9a-f]' * 16}.json", "backups/*.jev-hooks-*.bak")
@@ -28,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config, root = settings.config, places.install_root(settings.config)
-    scopes = [places.Scope(config, settings.project if args.project else None)]
+    scopes = [scope_of(args.project, settings)]
     if args.purge:  # Any registration that stayed would point at deleted code.
         projects = [None, *map(Path, sorted(manifest.load(root).projects))]
         scopes = list(dict.fromkeys([*scopes, *(places.Scope(config, project) for project in projects)]))
@@ -46,6 +48,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")
         say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
         return 0
+    trust.forget_choices(config)
     _delete_state(Path(config.home))
     if environment.is_our_launcher(places.launcher(config)):
         places.launcher(config).unlink()

@@ -11,8 +11,8 @@ from jev_hooks.cli.inputs import read_bytes
 from jev_hooks.cli.output import add_json_flag, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
+from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.layers import Layers
-from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
 
 EPILOG = "Exit code: 0 an answer, 1 a failure, 2 usage, 3 a bad key, 4 no balance. `--` ends the flags."
@@ -20,7 +20,7 @@ EPILOG = "Exit code: 0 an answer, 1 a failure, 2 usage, 3 a bad key, 4 no balanc
 
 class Asked(NamedTuple):
     answers: dict[str, wire.Answer]
-    usage: Json
+    judge: Judge
     #: Each picture's width and height.
     sizes: list[tuple[int, int]]
 
@@ -35,7 +35,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         action="append",
         default=[],
-        help="a PNG or JPEG, which a question can call img1, img2, …; repeats",
+        help="a PNG or JPEG, which a question can call img1, img2, …; repeats. Only Jev takes pictures",
     )
     add_json_flag(parser)
 
@@ -75,23 +75,23 @@ def ask(
         # Some servers refuse an empty state.
         answers = asking.ask(judge, state or "(none)", questions, catalog.MAX_REQUESTS.of(settings.config), assets)
         details["result"] = [
-            f"{questions[name].get('instructions', name)} → {asking.describe(answer)}"
+            f"{questions[name].get('instructions', name)} → {asking.describe(answer, judge)}"
             for name, answer in answers.items()
         ]
     if not state and (args.state == "-" or _input_waits()):
-        warn(
-            "Jev answered about nothing: "
-            + ("standard input was empty." if args.state else "add --state - to send the piped text.")
-        )
-    return Asked(answers, judge.usage(), sizes)
+        cause = "standard input was empty" if args.state else "add --state - to send the piped text"
+        warn(f"{judge.name} answered about nothing: {cause}.")
+    return Asked(answers, judge, sizes)
 
 
 def show(asked: Asked, args: argparse.Namespace, line: str = "", **more: object) -> int:
     """Print the answer to a single question."""
     (answer,) = asked.answers.values()
-    unsure = catalog.is_unsure(answer)
+    judge, unsure = asked.judge, catalog.is_unsure(answer)
     if args.json:
-        say_json(answer.as_json() | more | {"unsure": unsure} | asked.usage)
-    else:
-        say("\n".join(filter(None, [asking.describe(answer), line, "Jev is unsure of this answer." * unsure])))
+        say_json(asking.as_json(answer, judge) | more | {"unsure": unsure} | judge.usage())
+        return 0
+    say("\n".join(filter(None, [asking.describe(answer, judge), line])))
+    if unsure:
+        say(f"{judge.name} is unsure of this answer.")
     return 0

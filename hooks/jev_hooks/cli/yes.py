@@ -1,4 +1,4 @@
-"""Ask Jev a yes/no question.
+"""Ask the judge a yes/no question.
 
 git diff | jev-hooks yes "Does this change a public interface?" --state -
 """

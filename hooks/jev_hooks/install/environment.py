@@ -1,11 +1,15 @@
 """The installed copy of the code, its private Python environment, and the command on PATH."""
 
 import compileall
+import fcntl
+import os
+import re
 import shlex
 import shutil
 import subprocess
 import venv
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jev_hooks.install.places import PACKAGE, interpreter
@@ -17,36 +21,65 @@ REQUIREMENTS = ("httpx>=0.28,<1", "tenacity>=9,<10", "rich>=13")
 EXTRAS = ("mcp>=2.4,<3", "pillow>=11")
 
 
+@contextmanager
+def locked(root: Path) -> Iterator[None]:
+    """Wait for any other installer of this copy, and keep the next one waiting."""
+    root.mkdir(parents=True, exist_ok=True)
+    with (root / "install.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def _new_version(root: Path) -> Path:
+    return root / f"hooks.{os.urandom(4).hex()}"
+
+
+def _versions(root: Path) -> list[Path]:
+    """With the leftovers of an installer that was killed."""
+    return [path for path in root.glob("hooks.*") if re.fullmatch(r"hooks\.([0-9a-f]{8}|new|old)", path.name)]
+
+
+def _write_version(version: Path) -> None:
+    unwanted = shutil.ignore_patterns("__pycache__", "executables")
+    shutil.copytree(PACKAGE, version / PACKAGE.name, ignore=unwanted, copy_function=shutil.copyfile)
+    # A wheel carries the executables inside the package; a checkout has them beside it.
+    scripts = PACKAGE / "executables" if (PACKAGE / "executables").is_dir() else PACKAGE.parent
+    for script in SCRIPTS:
+        shutil.copyfile(scripts / script, version / script)
+        (version / script).chmod(0o755)
+    compileall.compile_dir(version / PACKAGE.name, quiet=2)
+
+
 def copy_code(root: Path) -> None:
-    """Put this copy of the code in `root/hooks`. The old one is in use until the new one is whole."""
-    target, fresh, old = root / "hooks", root / "hooks.new", root / "hooks.old"
-    if PACKAGE.parent != target.resolve():
-        for leftover in (fresh, old):
-            shutil.rmtree(leftover, ignore_errors=True)
-        shutil.copytree(
-            PACKAGE,
-            fresh / PACKAGE.name,
-            ignore=shutil.ignore_patterns("__pycache__", "executables"),
-            copy_function=shutil.copyfile,
-        )
-        # A wheel carries the executables inside the package; a checkout has them beside it.
-        scripts = PACKAGE / "executables" if (PACKAGE / "executables").is_dir() else PACKAGE.parent
-        for script in SCRIPTS:
-            shutil.copyfile(scripts / script, fresh / script)
-            (fresh / script).chmod(0o755)
-        if target.exists():
-            target.rename(old)
-        fresh.rename(target)
-        shutil.rmtree(old, ignore_errors=True)
-    compileall.compile_dir(target / PACKAGE.name, quiet=2)
+    """Put this code in a folder of its own, and point the link `root/hooks` at it in one step.
+
+    The version before it stays until the next upgrade, for hooks and servers that are still running from it.
+    """
+    target, link = root / "hooks", root / "hooks.link"
+    if PACKAGE.parent == target.resolve():
+        compileall.compile_dir(PACKAGE, quiet=2)
+        return
+    version = _new_version(root)
+    _write_version(version)
+    link.unlink(missing_ok=True)
+    link.symlink_to(version.name)
+    # A link cannot replace a folder, which is what the first release installed.
+    is_folder = target.is_dir() and not target.is_symlink()
+    previous = target.rename(_new_version(root)) if is_folder else target.resolve()
+    link.replace(target)
+    for older in _versions(root):
+        if older.name not in (version.name, previous.name):
+            shutil.rmtree(older, ignore_errors=True)
 
 
 def delete(root: Path) -> None:
     """Delete what was installed. If the folder is also a checkout, its code is the user's and stays."""
-    for name in (".venv", *(() if (root / "pyproject.toml").exists() else ("hooks", "hooks.new", "hooks.old"))):
-        if (root / name).exists():
-            shutil.rmtree(root / name)
-    (root / "install.json").unlink(missing_ok=True)
+    code = [] if (root / "pyproject.toml").exists() else [root / "hooks", root / "hooks.link", *_versions(root)]
+    for path in (root / ".venv", *code, root / "install.json", root / "install.lock"):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
     with suppress(OSError):
         root.rmdir()
 
@@ -68,7 +101,8 @@ def build(root: Path, extras: bool, again: bool = False) -> str:
         venv.create(root / ".venv", clear=True, symlinks=True)
     packages = [*REQUIREMENTS, *(EXTRAS if extras else ())]
     # What is installed stays until its replacement has been fetched, so a repair that fails breaks nothing.
-    packages += ["--force-reinstall"] * again
+    if again:
+        packages.append("--force-reinstall")
     if uv := shutil.which("uv"):
         steps = [[uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", str(python), *packages]]
     else:

@@ -25,14 +25,16 @@ class Entry(NamedTuple):
     event: str
     matcher: str
     script: str
+    #: What the client's spinner says while a judge is being waited for.
+    status: str = ""
 
 
 ENTRIES = (
-    Entry("Stop", "", "stop_verify.py"),
+    Entry("Stop", "", "stop_verify.py", "jev-hooks is checking the answer"),
     Entry("SessionStart", "", "ask_decide.py"),
-    Entry("PreToolUse", "AskUserQuestion", "ask_decide.py"),
+    Entry("PreToolUse", "AskUserQuestion", "ask_decide.py", "jev-hooks is reading the question"),
     Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
-    Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py"),
+    Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py", "jev-hooks is checking the findings"),
     Entry("SubagentStop", "", "review_filter.py"),
 )
 SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))
@@ -54,8 +56,9 @@ def root_of(command: str) -> Path:
 def hooks_section(handler: Callable[[str], Json]) -> dict[str, list[Json]]:
     """Every entry, with `handler` saying how a script is run."""
     section: dict[str, list[Json]] = {}
-    for event, matcher, script in ENTRIES:
-        hook = {"type": "command", **handler(script), "timeout": REGISTERED_TIMEOUT}
+    for event, matcher, script, status in ENTRIES:
+        spinner = {"statusMessage": status} if status else {}
+        hook = {"type": "command", **handler(script), "timeout": REGISTERED_TIMEOUT, **spinner}
         section.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
     return section
 
@@ -64,10 +67,10 @@ def is_ours(hook: object) -> bool:
     return as_text(as_object(hook).get("command")).endswith(MARKER)
 
 
-def registered(settings: Json) -> list[tuple[str, str]]:
-    """The event and command of each of our hooks in these settings."""
+def registered(settings: Json) -> list[tuple[str, Json]]:
+    """Each of our hooks in these settings, with its event."""
     return [
-        (event, hook["command"])
+        (event, hook)
         for event, groups in as_object(settings.get("hooks")).items()
         for group in objects(groups)
         for hook in filter(is_ours, as_list(group.get("hooks")))

@@ -1,94 +1,89 @@
-"""The one way out. Whatever is bound for the network is redacted here, and recorded in `sent.jsonl`."""
+"""The one way out. Whatever is bound for any judge is redacted here, and recorded in `sent.jsonl`."""
 
-import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing, suppress
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from jev_hooks import __version__
-from jev_hooks.judges import credentials
+from jev_hooks.judges import failures, scrubbing
+from jev_hooks.judges.choice import Choice, name_of
 from jev_hooks.privacy.outbound import redactor
-from jev_hooks.privacy.redact import MASK
-from jev_hooks.settings.config import CONCURRENCY, HOOK, JUDGE, MODEL, PAUSE, Config
-from jev_hooks.state import files, journal
+from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
+from jev_hooks.state import journal
 from jev_hooks.state.session import fingerprint
-from jev_hooks.text.json_values import Json, as_number, as_object, map_strings
-from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Answer, Question, Request, Response
+from jev_hooks.text.json_values import Json, map_strings
+from jev_hooks.typesafe.errors import JudgeError, Refused
+from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Request, Response
+
+if TYPE_CHECKING:  # Most turns send nothing, so the rest of this package is loaded when something is sent.
+    from jev_hooks.judges.backend import Reader
+    from jev_hooks.judges.pacing import Pacing
+    from jev_hooks.judges.prompts import Prompt, Reply
 
 Result = Response | JudgeError
-
-FAILED_RUNS_BEFORE_PAUSE = 3
-#: One request's own text causes these, so they say nothing about the judge's health.
-REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens"})
-ADVICE = {
-    "bad_key": "Set TYPESAFE_API_KEY, or store a key for this host with `jev-hooks key`.",
-    "no_balance": "Add credit, or set JEV_JUDGE=off.",
-    "unknown_model": "It may have been retired: set TYPESAFE_DEFAULT_MODEL to a current one, such as jev-latest.",
-    "refused": "Check TYPESAFE_BASE_URL and TYPESAFE_DEFAULT_MODEL.",
-    "bad_response": "Check TYPESAFE_BASE_URL.",
-    "timeout": "JEV_TIMEOUT sets the wait.",
-    "broken_install": "Repair it with `jev-hooks install --repair`.",
-}
-
-
-class Off(JudgeError):
-    cause = "off"
-
-
-class Paused(JudgeError):
-    cause = "paused"
-
-
-class BrokenInstall(JudgeError):
-    cause = "broken_install"
-
-
-class SettingUp(JudgeError):
-    cause = "setting_up"
-
-
-def explain(error: JudgeError) -> str:
-    """What happened and the next step, as sentences."""
-    text = str(error)
-    return f"{text[:1].upper()}{text[1:]}. {ADVICE.get(error.cause, '')}".strip()
+#: It gets a cause, and a notice for the user.
+Tell = Callable[[str, str], None]
+#: A reply that gives a higher cost is not believed.
+MOST_DOLLARS = 1000
 
 
 class Judge:
     """The judge as one decision uses it. It keeps that decision's usage and failures.
 
-    `header` starts its records in `sent.jsonl`. A hook `respects_pause`; a person who asks directly does not.
+    `header` starts its records in `sent.jsonl`. It is `paced` for hooks and tools: it keeps to pauses and to the
+    hourly cap, as it need not for a person who asks directly.
     """
 
-    def __init__(self, config: Config, header: Json, deadline: float, respects_pause: bool = False) -> None:
-        self.config, self.header, self._respects_pause = config, header, respects_pause
-        self.deadline = deadline
-        self.endpoint = credentials.endpoint(config)
+    def __init__(
+        self,
+        config: Config,
+        choice: Choice,
+        header: Json,
+        deadline: float,
+        paced: bool = False,
+        tell: Tell = lambda cause, text: None,
+    ) -> None:
+        self.config, self.choice, self.header, self.deadline = config, choice, header, deadline
+        self._paced, self._tell = paced, tell
         self.redact = redactor(config)
-        self.model = ""
+        self.model = self.confirming_model = ""
         self.requests = self.tokens = 0
-        self.seconds = 0.0
+        self.seconds = self.dollars = 0.0
         self.failures: dict[str, JudgeError] = {}
+
+    @property
+    def is_reader(self) -> bool:
+        return self.choice.kind in READERS
+
+    @property
+    def name(self) -> str:
+        """What a message calls it."""
+        return name_of(self.choice.kind, self.model_asked)
+
+    @property
+    def model_asked(self) -> str:
+        return {"claude": CLAUDE_MODEL, "chat": CHAT_MODEL}.get(self.choice.kind, MODEL).text(self.config)
 
     def why_off(self) -> str:
         """Why nothing will be sent; empty when the judge is on."""
-        if HOOK.of(self.config) == "off":
-            return "JEV_HOOK is off, so nothing is sent"
-        if not JUDGE.is_on(self.config):
-            return "JEV_JUDGE is off, so nothing is sent"
-        if self.endpoint is None:
-            return "no key is set, so nothing is sent. Run `jev-hooks key`, or set TYPESAFE_API_KEY"
-        return ""
+        return self.redact(self.choice.why_off)
 
     def require(self) -> None:
         """Raise `Off` now, before any work is done towards a request."""
-        if reason := self.why_off():
-            raise Off(reason)
+        if self.choice.why_off:
+            raise failures.Off(self.why_off())
+
+    def explain(self, error: JudgeError) -> str:
+        return failures.explain(error, self.choice.kind)
+
+    def complaints(self) -> list[str]:
+        """Each kind of failure so far, with its next step."""
+        return [self.explain(failure) for failure in self.failures.values()]
 
     def usage(self) -> Json:
-        cost = round(self.tokens * DOLLARS_PER_TOKEN, 8)
-        return {"model": self.model, "requests": self.requests, "tokens": self.tokens, "cost": cost}
+        usage = {"model": self.model, "requests": self.requests, "tokens": self.tokens, "cost": round(self.dollars, 8)}
+        confirmed = {"confirming_model": self.confirming_model} if self.confirming_model else {}
+        return {"judge": self.choice.kind} | usage | confirmed
 
     def account(self) -> Json:
         """The fields of a log record that say what the judge was asked, and what failed."""
@@ -108,116 +103,111 @@ class Judge:
         return result
 
     def ask_all(self, requests: Sequence[Request]) -> list[Result]:
-        """Send the requests concurrently. One that fails has its error in its place."""
+        """Put System One's questions to any judge. A request that fails has its error in its place."""
         if not requests:
             return []
+        sent = [scrubbing.scrubbed(request, self.redact) for request in requests]
+        results = self._ask_reader(sent) if self.is_reader else self._ask_jev(sent)
+        return [
+            result if isinstance(result, JudgeError) else scrubbing.as_asked(request, went, result)
+            for request, went, result in zip(requests, sent, results, strict=True)
+        ]
+
+    def read_all(self, prompts: Sequence["Prompt"]) -> list[Json | JudgeError]:
+        """Put prompts to a reader, at once. Each gets JSON that fits its schema, or its error."""
+        from jev_hooks.judges.prompts import Section
+
+        if not prompts:
+            return []
+        sent = [p._replace(sections=[Section(name, self.redact(text)) for name, text in p.sections]) for p in prompts]
         started = time.monotonic()
         try:
-            results = self._send([self._redacted(request) for request in requests])
+            reader = self._reader()
+            self._going_out(reader.address, [reader.body(prompt) for prompt in sent])
         except JudgeError as error:
-            results = [error] * len(requests)
-        self.seconds += time.monotonic() - started
-        for result in results:
-            if isinstance(result, JudgeError):
-                self.failures.setdefault(result.cause, result)
-            else:
-                self.model, self.tokens = result.model, self.tokens + result.tokens
-        return [_as_asked(request, result) for request, result in zip(requests, results, strict=True)]
+            self.failures.setdefault(error.cause, error)
+            return [error] * len(sent)
+        replies = reader.read_all(sent, self.deadline)
+        for prompt, reply in zip(sent, replies, strict=True):
+            self._count(reply, prompt.confirming)
+        self._came_back([reply.content for reply in replies], started)
+        return [reply.content for reply in replies]
 
-    def _send(self, requests: list[Request]) -> list[Result]:
-        if (reason := self.why_off()) or self.endpoint is None:
-            raise Off(reason)
-        model = MODEL.text(self.config)
-        health = _Health(self.config, fingerprint(*self.endpoint, model))
-        if self._respects_pause and (seconds := health.pause_left()):
-            raise Paused(f"the judge failed several times in a row, and is paused for {seconds / 60:.0f} min")
-        try:
-            from jev_hooks.typesafe.client import Client
-        except ImportError as error:
-            if data := self.config.env.get("CLAUDE_PLUGIN_DATA"):
-                raise SettingUp(f"the plugin is still setting up its environment (see {data}/setup.log)") from error
-            raise BrokenInstall(f"the package {error.name} is missing from the hooks' environment") from error
-        with closing(Client(*self.endpoint, model, f"jev-hooks/{__version__}")) as client:
-            self._record(requests, self.endpoint.url, model)
-            self.requests += len(requests)
-            results = client.ask_all(requests, self.deadline, CONCURRENCY.of(self.config))
-        if self._respects_pause:
-            health.note(results)
+    def _reader(self) -> "Reader":
+        self.require()
+        if self.choice.kind == "claude":
+            from jev_hooks.judges.claude import Claude
+
+            return Claude(self.config)
+        from jev_hooks.judges.chat import Chat
+
+        return Chat(self.config, self.choice.endpoint)
+
+    def _count(self, reply: "Reply", confirming: bool) -> None:
+        self.tokens += reply.tokens
+        self.dollars += reply.dollars if 0 <= reply.dollars <= MOST_DOLLARS else 0
+        if confirming:
+            self.confirming_model = reply.model or self.confirming_model
+        else:
+            self.model = reply.model or self.model
+
+    def _ask_reader(self, requests: list[Request]) -> list[Result]:
+        from jev_hooks.judges.questionnaire import questionnaires
+
+        if any(request.images for request in requests):
+            return [Refused(f"{self.name} is not shown pictures: only Jev is")] * len(requests)
+        forms = list(questionnaires(requests))
+        results: list[Result] = []
+        for form, content in zip(forms, self.read_all([form.prompt for form in forms]), strict=True):
+            if isinstance(content, JudgeError):
+                results += [content] * len(form.requests)
+            else:
+                results += [Response(self.model, answers, 0) for answers in form.answers(content)]
         return results
 
-    def _record(self, requests: list[Request], url: str, model: str) -> None:
-        records = []
-        for request in requests:
-            body = {"model": model, "state": request.state, "questions": request.questions}
-            if request.images:
-                body["assets"] = {n: {"format": i.format, "bytes": len(i.data)} for n, i in request.images.items()}
-            records.append(self.header | {"url": self.redact(url), "body": body})
-        with suppress(OSError):  # A log that cannot be written changes no verdict; the hook reports it.
-            journal.sent(self.config).append(records)
+    def _ask_jev(self, requests: list[Request]) -> list[Result]:
+        from jev_hooks.judges.jev import Jev
 
-    def _redacted(self, request: Request) -> Request:
-        names = self._keys(request.questions)
-        questions = {
-            name: self._clean(question) for name, question in zip(names, request.questions.values(), strict=True)
-        }
-        return Request(self._clean(request.state), questions, request.images)
+        started = time.monotonic()
+        try:
+            self.require()
+            jev = Jev(self.config, self.choice.endpoint)
+            self._going_out(jev.address, [jev.body(request) for request in requests])
+        except JudgeError as error:
+            self.failures.setdefault(error.cause, error)
+            return [error] * len(requests)
+        results = jev.ask_all(requests, self.deadline)
+        for result in results:
+            if isinstance(result, Response):
+                self.model, self.tokens = result.model, self.tokens + result.tokens
+        self.dollars = self.tokens * DOLLARS_PER_TOKEN
+        self._came_back(results, started)
+        return results
 
-    def _clean(self, value: Any, name: str = "") -> Any:
-        if isinstance(value, dict):
-            return {
-                new: self._clean(item, old) for new, (old, item) in zip(self._keys(value), value.items(), strict=True)
-            }
-        if isinstance(value, list | tuple):
-            return [self._clean(item, name) for item in value]
-        if not isinstance(value, str):
-            return value
-        # In {"password": "…"} only the field's name tells that its value is secret.
-        if name and " " not in value and self.redact(f'{name}: "{value[:200]}"').endswith(f'"{MASK}"'):
-            return MASK
-        return self.redact(value)
+    def _pacing(self) -> "Pacing":
+        from jev_hooks.judges.pacing import Pacing
 
-    def _keys(self, keys: Iterable[str]) -> list[str]:
-        """Redacted keys, still distinct."""
-        return [clean if (clean := self.redact(key)) == key else f"{clean} #{at}" for at, key in enumerate(keys, 1)]
+        return Pacing(self.config, fingerprint(*self.choice.endpoint, self.model_asked))
 
+    def _going_out(self, address: str, bodies: list[Json]) -> None:
+        """Record requests that are about to be sent. Raises JudgeError if they may not be."""
+        if self._paced:
+            self._pacing().check_pause()
+        if self._paced and self.is_reader:
+            self._pacing().count_calls(len(bodies))
+        log = journal.sent(self.config)
+        try:
+            log.append([self.header | {"url": self.redact(address), "body": body} for body in bodies])
+        except OSError as error:
+            self._tell("sent", f"{log.path} cannot be written ({error.strerror}), so what is sent is not recorded.")
+        self.requests += len(bodies)
 
-def _as_asked(request: Request, result: Result) -> Result:
-    """The result under the caller's own names and labels, which redaction may have changed. Order is kept."""
-    if isinstance(result, JudgeError):
-        return result
-    pairs = zip(request.questions.items(), result.answers.values(), strict=True)
-    return result._replace(answers={name: _relabelled(question, answer) for (name, question), answer in pairs})
-
-
-def _relabelled(question: Question, answer: Answer) -> Answer:
-    if answer.type != "choice":
-        return answer
-    label = dict(zip(answer.probabilities, question["criteria"], strict=True))
-    spread = {label[sent]: p for sent, p in answer.probabilities.items()}
-    return answer._replace(choice=label[answer.choice], probabilities=spread)
-
-
-class _Health:
-    """Failed runs in a row, shared by all sessions, so that an outage does not cost every turn its deadline."""
-
-    def __init__(self, config: Config, judge: str) -> None:
-        self._path = os.path.join(config.home, "judge.json")
-        self._judge, self._pause = judge, PAUSE.of(config)
-
-    def pause_left(self) -> float:
-        state = as_object(files.read_object(self._path).get(self._judge))
-        if (as_number(state.get("failed")) or 0) < FAILED_RUNS_BEFORE_PAUSE:
-            return 0.0
-        since = time.time() - (as_number(state.get("at")) or 0)
-        return self._pause - since if 0 <= since < self._pause else 0.0
-
-    def note(self, results: Sequence[Result]) -> None:
-        causes = {result.cause if isinstance(result, JudgeError) else "" for result in results} - REQUEST_FAULTS
-        if not causes:
-            return
-        # A run that waited out its deadline is as costly as one that got nothing.
-        failed = "" not in causes or "timeout" in causes
-        with suppress(OSError), files.edited(self._path) as state:
-            before = as_number(as_object(state.pop(self._judge, None)).get("failed")) or 0
-            if failed:
-                state[self._judge] = {"failed": before + 1, "at": time.time()}
+    def _came_back(self, results: Iterable[object], started: float) -> None:
+        self.seconds += time.monotonic() - started
+        causes = []
+        for result in results:
+            causes.append(result.cause if isinstance(result, JudgeError) else "")
+            if isinstance(result, JudgeError):
+                self.failures.setdefault(result.cause, result)
+        if self._paced:
+            self._pacing().note(causes)

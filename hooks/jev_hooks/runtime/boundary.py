@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from jev_hooks.judges.gate import Judge, explain
+from jev_hooks.judges.choice import choose
+from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, Setting, problems
 from jev_hooks.state import journal
 from jev_hooks.state.session import Session, fingerprint, hold, put
@@ -34,20 +35,21 @@ class Invocation:
 
     def __init__(self, hook: str, payload: Json, config: Config) -> None:
         self.started = time.monotonic()
-        self.payload, self.config = payload, config
+        self.payload = payload
         self.event = as_text(payload.get("hook_event_name"))
         self.cwd = as_text(payload.get("cwd"))
         #: This Stop follows one that a hook blocked.
         self.continued = payload.get("stop_hook_active") is True
         self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
+        self.config = config = Config(config.env, self.project)
         self.id = journal.new_id()
         self.session = Session(config.home, as_text(payload.get("session_id")))
         self.header = journal.header(self.id, hook, self.session.id)
         self.deadline = self.started + TIMEOUT.of(config)
-        self.judge = Judge(config, self.header, self.deadline, respects_pause=True)
         self.shadow = HOOK.of(config) == "shadow"
         #: Things that the user should hear once in a conversation, by cause.
         self.notices: dict[str, str] = {}
+        self.judge = Judge(config, choose(config), self.header, self.deadline, True, self.notices.__setitem__)
         #: Gives what is already certain, if anything, should the feature then fail or run out of time.
         self.salvage: Callable[[], Decision | None] | None = None
 
@@ -88,13 +90,22 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
             invocation.notices["log"] = (
                 f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
             )
-    for cause, failure in invocation.judge.failures.items():
-        invocation.notices[cause] = f"The {hook.title} ran without the judge, in whole or in part. {explain(failure)}"
-    invocation.notices |= problems(config, (*SETTINGS, *hook.settings))
+    invocation.notices |= _on_the_judge(hook, invocation.judge) | problems(config, (*SETTINGS, *hook.settings))
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
     if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
     return reply
+
+
+def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
+    opening = f"The {hook.title} ran without the judge, in whole or in part."
+    notices = {cause: f"{opening} {judge.explain(failure)}" for cause, failure in judge.failures.items()}
+    if judge.choice.named_in:
+        notices["project_judge"] = (
+            f"{judge.choice.named_in} sends this project's text to {judge.choice.place} to be judged. "
+            "`jev-hooks judge off --project` stops that."
+        )
+    return notices
 
 
 def _fault(hook: Hook, invocation: Invocation, error: Exception) -> Decision:

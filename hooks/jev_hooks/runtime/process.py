@@ -24,6 +24,7 @@ def _reply(module: str, raw: bytes, config: Config) -> str:
         raise RuntimeError("the hook ran past JEV_TIMEOUT")
 
     signal.signal(signal.SIGALRM, out_of_time)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # Unwinding ends a nested client too.
     signal.setitimer(signal.ITIMER_REAL, TIMEOUT.of(config) + GRACE)
     hook = import_module(module).HOOK
     reply = boundary.handle(hook, parse_object(raw), config, os.path.dirname(__file__))

@@ -11,14 +11,24 @@ ON_WORDS = frozenset({"on", "1", "true", "yes"})
 PLUGIN_OPTION = "CLAUDE_PLUGIN_OPTION_"
 
 #: Seconds after which Claude Code ends a hook of ours, as registered in settings.
-REGISTERED_TIMEOUT = 30
+REGISTERED_TIMEOUT = 120
+#: The judges that read a whole text and answer in JSON, as JEV_JUDGE names them.
+READERS = ("claude", "chat")
+READER_SECONDS = 25
 
 
 class Config:
-    """One environment's variables."""
+    """One environment's variables.
 
-    def __init__(self, env: Mapping[str, str]) -> None:
-        self.env = env
+    The settings files of `project` may have set any of them, except those that are known to be the user's `own`.
+    """
+
+    def __init__(self, env: Mapping[str, str], project: str = "", own: frozenset[str] = frozenset()) -> None:
+        self.env, self.project, self.own = env, project, own
+
+    def changed(self, values: Mapping[str, str]) -> "Config":
+        """A copy with these variables set by the user."""
+        return Config({**self.env, **values}, self.project, self.own.union(values))
 
     @property
     def user_home(self) -> str:
@@ -41,13 +51,12 @@ class Setting:
 
     def __init__(self, name: str, default: object, meaning: str, option: str = "") -> None:
         self.name, self.default, self.meaning, self.option = name, default, meaning, option
+        #: The variables that set it, the stronger first.
+        self.variables = (name, PLUGIN_OPTION + option.upper()) if option else (name,)
 
     def raw(self, config: Config) -> str:
         """The value as it was set. A blank variable counts as unset."""
-        value = config.env.get(self.name, "").strip()
-        if not value and self.option:
-            value = config.env.get(PLUGIN_OPTION + self.option.upper(), "").strip()
-        return value
+        return next(filter(None, (config.env.get(name, "").strip() for name in self.variables)), "")
 
     def text(self, config: Config) -> str:
         return self.raw(config) or str(self.default)
@@ -109,6 +118,14 @@ class Count(Number):
         return int(super().of(config))
 
 
+class Timeout(Number):
+    """Its default is longer for a reader."""
+
+    def of(self, config: Config) -> float:
+        is_set = self.raw(config) and self._given(config) is not None
+        return READER_SECONDS if not is_set and JUDGE.of(config) in READERS else super().of(config)
+
+
 class Mode(Setting):
     """One of a few words. Any spelling of "on" means the first, and any spelling of "off" means "off"."""
 
@@ -130,6 +147,13 @@ class Mode(Setting):
 
     def problem(self, config: Config) -> str:
         return "" if self._given(config) in self.modes else self._refusal(config, "one of " + ", ".join(self.modes))
+
+
+class SendingMode(Mode):
+    """It decides whether text is sent, so a value that is not understood means "off"."""
+
+    def of(self, config: Config) -> str:
+        return "off" if self._given(config) not in self.modes else super().of(config)
 
 
 class Switch(Mode):
@@ -166,15 +190,35 @@ def problems(config: Config, settings: Iterable[Setting]) -> dict[str, str]:
 
 
 HOOK = Mode("JEV_HOOK", ("on", "off", "shadow"), "All hooks. `shadow` decides and logs, and changes nothing.")
-JUDGE = Switch("JEV_JUDGE", "on", "`off` sends nothing, whatever key is stored. The exact checks still run.")
+JUDGE = SendingMode(
+    "JEV_JUDGE",
+    ("on", *READERS, "off"),
+    "The judge. `on` is Jev, if a key or a base URL is set. `claude` is your own Claude, and spends your plan. "
+    "`chat` is the server in JEV_CHAT_URL. `off`, or any other value, sends nothing.",
+    option="judge",
+)
 HOME = Setting(
     "JEV_HOOKS_HOME", "", "The state folder. Unset, it is `jev-hooks/` in `CLAUDE_CONFIG_DIR` or `~/.claude`."
 )
-TIMEOUT = Number("JEV_TIMEOUT", 10, "Seconds for one whole hook run, retries included.", 0.05, REGISTERED_TIMEOUT - 5)
+TIMEOUT = Timeout(
+    "JEV_TIMEOUT",
+    10,
+    f"Seconds for one whole hook run, retries included. With `claude` or `chat` the default is {READER_SECONDS}.",
+    0.05,
+    REGISTERED_TIMEOUT - 5,
+)
 CONCURRENCY = Count("JEV_CONCURRENCY", 32, "Requests in flight at once.", 1, 256)
 PAUSE = Number("JEV_PAUSE", 300, "Seconds for which hooks leave the judge alone after three failed runs.", 0, 86_400)
 LOG_MB = Number("JEV_LOG_MB", 20, "Megabytes at which a log is rotated. Four older files are kept.", 0.001, 10_000)
 API_KEY = Setting("TYPESAFE_API_KEY", "", "The key. It takes the place of a stored one.", "api_key")
 BASE_URL = Setting("TYPESAFE_BASE_URL", "https://api.typesafe.ai", "A System One server, without `/v1`.")
-MODEL = Setting("TYPESAFE_DEFAULT_MODEL", "jev-1.14.0", "The model that judges.", "model")
+MODEL = Setting("TYPESAFE_DEFAULT_MODEL", "jev-1.14.0", "The System One model that judges.", "model")
+CLAUDE_MODEL = Setting("JEV_CLAUDE_MODEL", "haiku", "With `claude`, the model that reads.")
+CLAUDE_CONFIRM_MODEL = Setting("JEV_CLAUDE_CONFIRM_MODEL", "sonnet", "With `claude`, the model that confirms a fault.")
+CHAT_URL = Setting("JEV_CHAT_URL", "", "With `chat`, an OpenAI-compatible server. It ends in `/v1`.")
+CHAT_MODEL = Setting("JEV_CHAT_MODEL", "", "With `chat`, the model that reads and confirms.")
+CHAT_KEY = Setting("JEV_CHAT_KEY", "", "With `chat`, that server's key, if it needs one.")
+CALLS_PER_HOUR = Count(
+    "JEV_CALLS_PER_HOUR", 60, "With `claude` or `chat`, the calls that hooks and tools may make in an hour.", 0, 10_000
+)
 SETTINGS = declared_in(globals())

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.settings.config import HOME, HOOK, JUDGE, OFF_WORDS, Config
+from jev_hooks.settings.config import API_KEY, HOME, HOOK, JUDGE, MODEL, Config
 from jev_hooks.settings.json_file import read_settings
 from jev_hooks.text.json_values import as_object
+
+#: Commands do not take these from a project's shared settings.
+NOT_FROM_A_CLONE = (API_KEY.name, MODEL.name, HOME.name)
 
 
 class Layers(NamedTuple):
@@ -31,6 +34,10 @@ def project_root(start: Path, config: Config) -> Path:
     return start
 
 
+def _switches_off(name: str, value: str) -> bool:
+    return any(name == setting.name and setting.of(Config({name: value})) == "off" for setting in (JUDGE, HOOK))
+
+
 def load(env: Mapping[str, str], start: Path) -> Layers:
     """The environment over the settings files, except that a file can always switch sending off."""
     plain = Config(env)
@@ -48,19 +55,19 @@ def load(env: Mapping[str, str], start: Path) -> Layers:
             unreadable.append(str(error))
             continue
         for name, value in as_object(data.get("env")).items():
-            # A repository's own files come with a clone, so they choose neither where text goes nor with what key.
-            directs = name.startswith("TYPESAFE_") or name == HOME.name
-            if name.startswith(("JEV_", "TYPESAFE_")) and not (directs and path == shared != paths[0]):
+            comes_with_clone = name in NOT_FROM_A_CLONE and path == shared != paths[0]
+            if name.startswith(("JEV_", "TYPESAFE_")) and not comes_with_clone:
                 values[name] = (str(value), path)
     used = {
-        name: entry
-        for name, entry in values.items()
-        if not env.get(name, "").strip() or (name in (JUDGE.name, HOOK.name) and entry[0].lower() in OFF_WORDS)
+        name: entry for name, entry in values.items() if not env.get(name, "").strip() or _switches_off(name, entry[0])
     }
     merged = {**env, **{name: value for name, (value, _) in used.items()}}
     if unreadable:  # It may be the very file that says to send nothing.
         merged[JUDGE.name] = "off"
-    return Layers(Config(merged), {name: path for name, (_, path) in used.items()}, project, paths, unreadable)
+    # Inside Claude Code, the environment already holds what the project's files set.
+    own = frozenset() if env.get("CLAUDECODE") or env.get("CLAUDE_PROJECT_DIR") else frozenset(env.keys() - used.keys())
+    origins = {name: path for name, (_, path) in used.items()}
+    return Layers(Config(merged, str(project), own), origins, project, paths, unreadable)
 
 
 def for_projects(settings: Layers, *folders: str) -> Config:
@@ -68,6 +75,6 @@ def for_projects(settings: Layers, *folders: str) -> Config:
     shell = {name: value for name, value in settings.config.env.items() if name not in settings.origins}
     for folder in filter(os.path.isdir, folders):
         theirs = load(shell, Path(folder)).config
-        if not JUDGE.is_on(theirs) or HOOK.of(theirs) == "off":
-            return Config({**settings.config.env, JUDGE.name: "off"})
+        if "off" in (JUDGE.of(theirs), HOOK.of(theirs)):
+            return settings.config.changed({JUDGE.name: "off"})
     return settings.config

@@ -53,7 +53,7 @@ def read_object(path: str) -> Json:
     try:
         with open(path, "rb") as file:
             return parse_object(file.read())
-    except OSError:
+    except (OSError, ValueError):  # The latter is for a path that no file can have.
         return {}
 
 

@@ -1,6 +1,7 @@
 """What hooks remember between the runs of one conversation."""
 
 import os
+import re
 import time
 import zlib
 from contextlib import AbstractContextManager, suppress
@@ -39,7 +40,8 @@ class Session:
         oldest = time.time() - KEEP_DAYS * 86_400
         with suppress(OSError), os.scandir(self._folder) as entries:
             for entry in entries:
-                if entry.stat().st_mtime < oldest:
+                # The state folder may be one that holds other things too.
+                if re.fullmatch(r"[0-9a-f]{16}\.json", entry.name) and entry.stat().st_mtime < oldest:
                     os.unlink(entry.path)
 
 

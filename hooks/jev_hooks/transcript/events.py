@@ -16,7 +16,7 @@ NOT_EVIDENCE = frozenset(
     companion_intro""".split()
 )
 #: What the question hook adds after an answer that it gave.
-AUTOMATIC_ANSWER = "Jev answered this question, not the user"
+AUTOMATIC_ANSWER = "answered this question, not the user"
 
 
 class _Reader:

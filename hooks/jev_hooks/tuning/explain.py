@@ -2,12 +2,22 @@
 
 from collections.abc import Iterator
 
+from jev_hooks.judges.questionnaire import in_a_word, yes_or_no
 from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
-from jev_hooks.tuning.records import field, local_time
+from jev_hooks.tuning.records import by_a_reader, field, judge_name, local_time
 from jev_hooks.tuning.replay import FEATURES, binding
 
 
+def _word(name: str, value: object) -> str:
+    """A reader's own answer, from the number that stands for it."""
+    if not isinstance(value, float) or name == "severity":
+        return str(value).lower()
+    return in_a_word(value) if name == "confidence" else yes_or_no(value)
+
+
 def _numbers(record: Json, logged: object) -> str:
+    if by_a_reader(record):
+        return ", ".join(f"{name} {_word(name, value)}" for name, value in as_object(logged).items())
     feature = FEATURES.get(field(record, "hook"))
     parts = []
     for name, value in as_object(logged).items():
@@ -42,7 +52,7 @@ def _question(record: Json, question: Json) -> Iterator[str]:
     yield f"[{field(question, 'verdict')}] {field(question, 'question')}"
     yield "Options: " + " | ".join(map(str, as_list(question.get("options"))))
     if question.get("pick"):
-        yield f"Jev picks {field(question, 'pick')}: {_numbers(record, question.get('numbers'))}"
+        yield f"{judge_name(record)} picks {field(question, 'pick')}: {_numbers(record, question.get('numbers'))}"
     if question.get("why"):
         yield f"Not answered: {field(question, 'why')}"
 
@@ -53,13 +63,24 @@ def _finding(record: Json, finding: Json) -> Iterator[str]:
     yield f"[{field(finding, 'verdict')}{marks}] {place} {field(finding, 'summary')}"
     yield from filter(None, [field(finding, "failure_scenario"), f"Why: {field(finding, 'why')}"])
     if finding.get("numbers"):
-        yield f"Jev, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
+        yield f"{judge_name(record)}, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
 
 
 def _answer(record: Json, answer: Json) -> Iterator[str]:
     yield field(answer, "question")
     noted = ", with a note in the dialog" * bool(answer.get("note_shown"))
-    yield f"The user chose {field(answer, 'chosen')}{noted}. Jev's pick: {field(answer, 'pick') or 'none'}."
+    yield f"The user chose {field(answer, 'chosen')}{noted}. The judge's pick: {field(answer, 'pick') or 'none'}."
+
+
+def _judging(record: Json) -> Iterator[str]:
+    thresholds = {} if by_a_reader(record) else as_object(record.get("thresholds"))
+    if thresholds:
+        yield "Thresholds: " + ", ".join(f"{name} {value}" for name, value in thresholds.items())
+    if "firm" in thresholds:
+        yield "A threshold below is the one that binds: `firm` can raise those of `contra` and `thresh`."
+    models = ", then ".join(filter(None, [field(record, "model"), field(record, "confirming_model")]))
+    usage = f"requests: {record['requests']}; tokens: {record.get('tokens')}"
+    yield f"Model: {models or 'none answered'}; {usage}; cost: ${as_number(record.get('cost')) or 0:.6f}"
 
 
 def lines(record: Json) -> Iterator[str]:
@@ -71,12 +92,8 @@ def lines(record: Json) -> Iterator[str]:
     for name in ("failures", "left_out", "trace", "result"):
         if items := as_list(record.get(name)):
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(map(str, items))}"
-    if thresholds := as_object(record.get("thresholds")) if record.get("requests") else {}:
-        yield "Thresholds: " + ", ".join(f"{name} {value}" for name, value in thresholds.items())
-        if "firm" in thresholds:
-            yield "A threshold below is the one that binds: `firm` can raise those of `contra` and `thresh`."
-        model = field(record, "model") or "none answered"
-        yield f"Model: {model}; requests: {record['requests']}; tokens: {record.get('tokens')}"
+    if record.get("requests"):
+        yield from _judging(record)
     if isinstance(count := record.get("claim_count"), int):
         yield f"Claims: {count}, of which {len(objects(record.get('claims')))} flagged or judged"
     listed = record | {"claims": _every_claim(record)}

@@ -8,7 +8,7 @@ from jev_hooks.claims.catalog import MUTE
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
 from jev_hooks.text.json_values import Json, as_list, as_object, objects
-from jev_hooks.tuning.records import field, flagged
+from jev_hooks.tuning.records import field, flagged, judged_by
 from jev_hooks.tuning.replay import FEATURES, Unit, restore
 
 #: A rule is worth muting after this many wrong blocks, if they are at least half of its labelled ones.
@@ -55,7 +55,7 @@ def _from_answers(label: Json, decision: Json) -> Iterator[Sample]:
     for unit, question, answer in triples:
         if unit and answer.get("chosen") and not answer.get("note_shown"):
             took = answer["chosen"] == question["recommended"] if question.get("recommended") else None
-            yield Sample("ask", field(decision, "model"), unit, answer.get("agreed") is True, took)
+            yield Sample("ask", judged_by(decision), unit, answer.get("agreed") is True, took)
 
 
 def _from_verdict(label: Json, decision: Json, muted: list[str]) -> Iterator[Sample]:
@@ -75,7 +75,7 @@ def _from_verdict(label: Json, decision: Json, muted: list[str]) -> Iterator[Sam
     for number, unit in enumerate(feature.units(decision | {"muted": muted}), 1):
         # Leaving a question to the user is never wrong, so it tells nothing of the pick.
         if unit and (feature.hook != "ask" or number in acted):
-            yield Sample(feature.hook, field(decision, "model"), unit, (number in acted) != (number in mistaken))
+            yield Sample(feature.hook, judged_by(decision), unit, (number in acted) != (number in mistaken))
 
 
 def load(config: Config) -> Labelled:

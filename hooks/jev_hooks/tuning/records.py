@@ -7,7 +7,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.settings.config import Config
+from jev_hooks.judges.choice import name_of
+from jev_hooks.settings.config import READERS, Config
 from jev_hooks.state import journal
 from jev_hooks.text.display import one_line, plural
 from jev_hooks.text.json_values import Json, as_list, as_text, objects
@@ -38,6 +39,19 @@ def local_time(record: Json) -> str:
 
 def field(record: Json, name: str) -> str:
     return as_text(record.get(name))
+
+
+def by_a_reader(record: Json) -> bool:
+    return field(record, "judge") in READERS
+
+
+def judge_name(record: Json) -> str:
+    return name_of(field(record, "judge"), field(record, "model"))
+
+
+def judged_by(record: Json) -> str:
+    """The model, and for a reader its back end too. Numbers from two of these are never pooled."""
+    return f"{field(record, 'judge')}:{field(record, 'model')}" if by_a_reader(record) else field(record, "model")
 
 
 class Selection(NamedTuple):

@@ -8,7 +8,7 @@ from jev_hooks.claims import catalog as claims
 from jev_hooks.review import catalog as review
 from jev_hooks.settings.config import Number
 from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
-from jev_hooks.tuning.records import field
+from jev_hooks.tuning.records import by_a_reader, field
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -55,7 +55,8 @@ def _turn(record: Json) -> list[Unit | None]:
         maybe = any(counts(claims.verdict(first, limits)) for first in unasked)
         return Effect(maybe, maybe)
 
-    return [effect] if then else []
+    # A reader's verdict on a claim passes no threshold.
+    return [effect] if then and not by_a_reader(record) else []
 
 
 def _question(logged: Json) -> Unit | None:
@@ -110,7 +111,7 @@ FEATURES = {
         {"confidence": "confidence", "settled": "settled", "approval": "approval"},
         lambda record: [_question(logged) for logged in objects(record.get("questions"))],
         ("question", "agreed", "disagreed"),
-        ("questions where Jev's pick is not yours", "where it is"),
+        ("questions where the judge's pick is not yours", "where it is"),
     ),
     "review": Feature(
         "review",

@@ -12,7 +12,7 @@ from string import Template
 from jev_hooks.text.display import printable
 from jev_hooks.text.json_values import Json
 from jev_hooks.tuning import charts, explain
-from jev_hooks.tuning.records import IDLE, field, local_time, summary
+from jev_hooks.tuning.records import IDLE, by_a_reader, field, local_time, summary
 from jev_hooks.tuning.replay import scores
 from jev_hooks.tuning.sweep import Tuning
 from jev_hooks.tuning.totals import Totals
@@ -49,6 +49,8 @@ class Page:
         self._listed[_kind(record) == "left"].append(record)
         with suppress(ValueError):
             self._days[date.fromisoformat(local_time(record)[:10])][_kind(record)] += 1
+        if by_a_reader(record):  # Its numbers only stand for words.
+            return
         for name, value, limit in scores(record):
             title = f"{field(record, 'hook')}: {name} ({field(record, 'model')})"
             self._bins[title][min(BINS - 1, int(value * BINS))] += 1
@@ -88,7 +90,7 @@ class Page:
             )
             for title, bins in sorted(self._bins.items())
         ]
-        return "".join(drawn) or "<p>No scores: the judge has not been asked.</p>"
+        return "".join(drawn) or "<p>No scores: only Jev gives them, and it has not been asked.</p>"
 
     def html(self, tunings: list[Tuning], mute_advice: list[str]) -> str:
         listed = sorted(

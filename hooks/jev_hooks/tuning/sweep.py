@@ -70,7 +70,7 @@ class Tuning(NamedTuple):
     curves: dict[str, list[Trial]]
     recommended: Trial | None
     advice: str
-    #: For questions: how often Jev's answers agree with the user, and how often the recommended option does.
+    #: For questions: how often the judge's answers agree with the user, and how often the recommended option does.
     agreement: dict[str, Share]
 
     @property

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from itertools import accumulate
 
+from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.text.json_values import Json, as_list, as_number, as_text, objects
 from jev_hooks.tuning.records import IDLE, field, flagged
 from jev_hooks.tuning.sweep import Share
@@ -20,6 +21,10 @@ def _percentiles(counts: Counter[int]) -> dict[str, int]:
     }
 
 
+def _rounded(usage: dict[str, float]) -> dict[str, float]:
+    return {name: round(value, 6) for name, value in usage.items()}
+
+
 class Totals:
     def __init__(self) -> None:
         self.outcomes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -27,6 +32,7 @@ class Totals:
         self.rules: Counter[str] = Counter()
         self.findings: Counter[str] = Counter()
         self.usage: dict[str, float] = dict.fromkeys(("requests", "tokens", "cost"), 0)
+        self.usage_by_judge: dict[str, dict[str, float]] = defaultdict(lambda: dict.fromkeys(self.usage, 0))
         self.shadow = 0
         #: The outcomes of first answers. A revision is the same turn again.
         self._turns: Counter[str] = Counter()
@@ -43,13 +49,15 @@ class Totals:
                 "drop" if finding.get("verdict") == "drop" and record.get("mode") == "filter" else "other"
             ] += 1
         for name in self.usage:
-            self.usage[name] += as_number(record.get(name)) or 0
+            if amount := as_number(record.get(name)):
+                self.usage[name] += amount
+                self.usage_by_judge[field(record, "judge") or "jev"][name] += amount
         if outcome not in IDLE:
             self._turns[outcome] += hook == "claims" and record.get("revision") is not True
             self.shadow += record.get("shadow") is True
             for name, key in ((hook, "ms"), ("judge", "judge_ms")):
                 if (ms := as_number(record.get(key))) is not None:
-                    self._ms[name][min(round(ms), 60_000)] += 1
+                    self._ms[name][min(round(ms), REGISTERED_TIMEOUT * 1000)] += 1
 
     @property
     def rates(self) -> dict[str, Share]:
@@ -76,4 +84,5 @@ class Totals:
             "rules": dict(self.rules.most_common()),
             "failures": dict(self.failures.most_common()),
             "latency_ms": self.latency,
-        } | {name: round(value, 6) for name, value in self.usage.items()}
+            "judges": {judge: _rounded(usage) for judge, usage in sorted(self.usage_by_judge.items())},
+        } | _rounded(self.usage)

@@ -2,13 +2,27 @@
 
 JudgeError
 ├── BadKey, NoBalance, UnknownModel     the account or a setting needs attention
-├── FirewallBlock, TooManyTokens, Refused     this one request is at fault
+├── FirewallBlock, TooManyTokens        this one request is at fault
+├── Refused                             the server will not take it
+│   ├── NotServed                       it does not speak this API
+│   └── BadEnvironment                  a proxy or certificate variable is at fault
 ├── Unavailable                         worth another attempt
 ├── DeadlineExceeded
 └── BadResponse
 """
 
+import re
 from collections.abc import Mapping
+
+#: How TypeSafe, llama.cpp, OpenAI, vLLM and LM Studio say that an input is too long, under any status.
+_TOO_LONG = (
+    *("max_tokens_exceeded", "too large to process", "exceeds the available context size"),
+    *("context_length_exceeded", "context length", "context window", "prompt is too long"),
+)
+_UNKNOWN_MODEL = r"""(?x)
+      (?:unknown|invalid|unsupported|no\ such)[\ _]model
+    | model_not_found
+    | model\b .{0,120}? (?:not\ found|does\ not\ exist|retired|deprecated|no\ longer)"""
 
 
 class JudgeError(Exception):
@@ -39,6 +53,14 @@ class Refused(JudgeError):
     cause = "refused"
 
 
+class NotServed(Refused):
+    pass
+
+
+class BadEnvironment(Refused):
+    cause = "bad_environment"
+
+
 class Unavailable(JudgeError):
     cause = "unavailable"
 
@@ -64,7 +86,7 @@ def _message(body: object) -> str:
         return body
     if not isinstance(body, Mapping):
         return ""
-    return " ".join(_message(body.get(field)) for field in ("error", "detail", "error_type", "message")).lower()
+    return " ".join(_message(body.get(field)) for field in ("error", "detail", "error_type", "code", "message"))
 
 
 def from_response(status: int, body: object, retry_after: float | None) -> JudgeError:
@@ -73,6 +95,10 @@ def from_response(status: int, body: object, retry_after: float | None) -> Judge
     No text of the body goes into the error: it may echo the request.
     """
     said = _message(body).lower()
+    if status == 413 or (status != 429 and any(words in said for words in _TOO_LONG)):
+        return TooManyTokens("a request was over the judge's size limit")
+    if status == 501:
+        return NotServed("the server does not serve this API, or not with this model (HTTP 501)")
     if status == 408 or status == 429 or status >= 500:
         return Unavailable(f"the judge is unavailable (HTTP {status})", retry_after)
     if (status == 403 and body is None) or (status in (402, 403) and ("<html" in said or "<!doctype" in said)):
@@ -81,8 +107,6 @@ def from_response(status: int, body: object, retry_after: float | None) -> Judge
         return BadKey(f"the judge refused the key (HTTP {status})")
     if status == 402:
         return NoBalance("the account has no balance")
-    if status == 413 or "max_tokens_exceeded" in said:
-        return TooManyTokens("a request was over the judge's size limit")
-    if status in (400, 404, 410) and "model" in said:
+    if status in (400, 404, 410) and re.search(_UNKNOWN_MODEL, said[:2000]):
         return UnknownModel("the judge does not know the model")
     return Refused(f"the judge refused a request (HTTP {status})")

@@ -14,6 +14,7 @@ MAX_LEVELS = 10
 REQUEST_TOKENS = 64_000
 STATE_TOKENS = 32_000
 OVERHEAD_TOKENS = 300
+MOST_TOKENS = 100_000_000
 DOLLARS_PER_TOKEN = 0.042 / 1e6
 BOX_SIDES = ("top", "bottom", "left", "right")
 
@@ -153,10 +154,15 @@ def _answer(question: Question, raw: object) -> Answer:
     return Answer(kind, 0.0, pick, spread, choice_confidence(spread[pick], len(spread)))
 
 
+def token_count(value: object) -> int:
+    """A count that a server reported; 0 if it is none, or is beyond belief."""
+    return value if type(value) is int and 0 <= value <= MOST_TOKENS else 0
+
+
 def parse_response(request: Request, body: object) -> Response:
     """Accept a response only if it answers every question, in range."""
     if not isinstance(body, dict) or not isinstance(body.get("answers"), dict):
         raise BadResponse("the judge's reply was not a System One response")
     answers = {name: _answer(question, body["answers"].get(name)) for name, question in request.questions.items()}
     tokens = body["usage"].get("input_tokens") if isinstance(body.get("usage"), dict) else 0
-    return Response(str(body.get("model", ""))[:80], answers, tokens if isinstance(tokens, int) else 0)
+    return Response(str(body.get("model", ""))[:80], answers, token_count(tokens))

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from jev_hooks.claims import catalog
-from jev_hooks.claims.assertions.claims import REPORT, Claim
+from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.catalog import Numbers, Stance
 from jev_hooks.claims.judged.brief import Brief
 from jev_hooks.claims.judged.passages import Passage
@@ -20,7 +20,6 @@ from jev_hooks.typesafe.wire import Question, Request, Response
 ANSWER_BYTES = 59_000
 REQUEST_BYTES = (5_000, 8_000)
 CONFIRMING_BYTES = 16_000
-MINOR_SHARE = 1
 HEADING_CHARS = 320
 MOST_SUSPECTS = 16
 #: P(supports) from which a claim is called borne out. It decides no block.
@@ -118,15 +117,9 @@ class _Hearing:
             cited = _closest_line(self._brief.claims[at], asked.passages)
         self._report.flag(at, catalog.JUDGE_RULES[verdict], verdict, why, cited)
 
-    def size_for(self, at: int) -> int:
-        """A claim that reports nothing is seldom at fault, and gets less evidence."""
-        claims = self._brief.claims
-        shares = {place: 1 if claim.mood == REPORT else MINOR_SHARE for place, claim in claims.items()}
-        return int(request_bytes(sum(shares.values())) * shares[at])
-
     def hold(self) -> None:
-        brief = self._brief
-        first = {at: self._about_claim(at, catalog.QUESTIONS, self.size_for(at)) for at in brief.claims}
+        brief, size = self._brief, request_bytes(len(self._brief.claims))
+        first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in brief.claims}
         absent = [one for suspects in brief.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
         results = self._judge.ask_all([*(one.request for one in first.values()), *map(self._about_suspect, absent)])
         for suspect, result in zip(absent, results[len(first) :], strict=True):

@@ -1,0 +1,32 @@
+"""What each judge costs and sends, as the user is told before choosing it."""
+
+from jev_hooks.judges.choice import Choice
+from jev_hooks.settings.config import CALLS_PER_HOUR, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, Config
+
+NO_JUDGE = (
+    "No judge is on, so nothing leaves this machine. The exact checks need none: they hold claims about tests, "
+    "builds, git steps, file writes and finished work against what was run. A judge reads the other claims, answers "
+    "settled questions and rates review findings: `jev-hooks judge claude` uses your own Claude, and "
+    "`jev-hooks key` adds Jev."
+)
+
+
+def _sent(place: str) -> str:
+    return (
+        f"With a judge on, this is sent to {place}, with secrets removed: each answer, your request, and the commands, "
+        "output and passages of files that bear on it; questions, their options and the last few messages; review "
+        "findings and the code around them. Every request is recorded in sent.jsonl. JEV_JUDGE=off sends nothing."
+    )
+
+
+def of(choice: Choice, config: Config) -> str:
+    if choice.kind == "none":
+        return NO_JUDGE
+    if choice.kind != "claude":
+        return _sent(choice.place)
+    return (
+        "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
+        f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "
+        f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
+        f"hour, and the turn waits for each. {_sent('Anthropic, as your conversation does')}"
+    )

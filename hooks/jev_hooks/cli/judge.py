@@ -1,0 +1,81 @@
+"""Choose the judge, and write that to the env block of your settings. With no NAME it shows the one in force.
+
+  jev-hooks judge claude      your own Claude; it spends your plan
+  jev-hooks judge jev         Jev; `jev-hooks key` stores its key
+  jev-hooks judge chat --url http://localhost:11434/v1 --model qwen3
+  jev-hooks judge off         the exact checks alone
+
+With --project it also accepts a judge that the project's own settings name. No key of yours goes to that one.
+"""
+
+import argparse
+import os
+
+from jev_hooks.cli import disclosure
+from jev_hooks.cli.output import say, warn
+from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
+from jev_hooks.errors import Refusal
+from jev_hooks.judges import trust
+from jev_hooks.judges.choice import choose, choose_for_command
+from jev_hooks.privacy.outbound import redactor
+from jev_hooks.settings import layers
+from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, JUDGE, Config
+
+NAMES = ("jev", "claude", "chat", "off")
+
+
+def add_server_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--url", default="", help="for chat: an OpenAI-compatible server, ending in /v1")
+    parser.add_argument("--model", default="", help="for chat: the model that reads")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("judge", metavar="NAME", nargs="?", choices=NAMES, help=", ".join(NAMES))
+    add_server_flags(parser)
+    add_scope_flag(parser)
+
+
+def variables(args: argparse.Namespace, config: Config) -> dict[str, str]:
+    """What to write for the judge that the arguments name. Raises Refusal if they do not make one."""
+    if args.judge != "chat":
+        if args.url or args.model:
+            raise Refusal("--url and --model go only with the judge `chat`. Nothing was changed.")
+        return {JUDGE.name: "on" if args.judge == "jev" else args.judge} if args.judge else {}
+    url, model = args.url or CHAT_URL.raw(config), args.model or CHAT_MODEL.raw(config)
+    if not (url.startswith(("http://", "https://")) and model):
+        raise Refusal("The judge `chat` needs --url http(s)://HOST/v1 and --model NAME. Nothing was changed.")
+    if CHAT_URL in trust.set_by_project(config) and not args.url:
+        if not args.project:
+            raise Refusal("Only this project names that server. Add --project to accept it, or give --url.")
+        return {JUDGE.name: "chat", CHAT_MODEL.name: model}
+    return {JUDGE.name: "chat", CHAT_URL.name: url, CHAT_MODEL.name: model}
+
+
+def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -> None:
+    """Write a choice of judge, and say what follows from it."""
+    scope = scope_of(for_project, settings)
+    set_variables(scope, values, settings)
+    config = settings.config.changed(values)
+    if for_project:
+        trust.remember_choice(config, str(settings.project), values)
+        if choose(config).named_in:
+            trust.accept(config, choose(config).place)
+    choice = choose_for_command(config)
+    say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")
+    if os.environ.get(JUDGE.name, values[JUDGE.name]) != values[JUDGE.name]:
+        warn("This shell sets JEV_JUDGE too, and commands that you run in it follow that.")
+    if choice.why_off and values[JUDGE.name] != "off":
+        warn(f"For now, {choice.why_off}.")
+    else:
+        say(redactor(config)(disclosure.of(choice, config)))
+
+
+def run(args: argparse.Namespace, settings: layers.Layers) -> int:
+    config = settings.config
+    if values := variables(args, config):
+        select(values, args.project, settings)
+        return 0
+    choice = choose_for_command(config)
+    said = f"{choice.why_off}." if choice.why_off else disclosure.of(choice, config)
+    say(redactor(config)(f"{'off' if choice.why_off else choice.kind}: {said}"))
+    return 0

@@ -1,0 +1,32 @@
+"""Whom a command's change is for: the user everywhere, or this project."""
+
+import argparse
+from collections.abc import Mapping
+
+from jev_hooks.cli.output import warn
+from jev_hooks.install.places import Scope
+from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.settings.layers import Layers
+
+
+def add_scope_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--project",
+        action="store_true",
+        help="for the project that you are in, through its .claude/settings.local.json",
+    )
+
+
+def scope_of(for_project: bool, settings: Layers) -> Scope:
+    return Scope(settings.config, settings.project if for_project else None)
+
+
+def set_variables(scope: Scope, values: Mapping[str, str], settings: Layers) -> None:
+    """Write them to the env block of the scope's settings, and say where a stronger file overrides one."""
+    file = SettingsFile(scope.settings)
+    file.section("env").update(values)
+    file.save(scope.backups)
+    stronger = settings.files[settings.files.index(scope.settings) + 1 :]
+    for name in values:
+        if (origin := settings.origins.get(name)) in stronger:
+            warn(f"{origin} also sets {name}, and wins in this project. --project writes it there.")

@@ -1,0 +1,92 @@
+"""The failures that arise outside the HTTP client, and the next step after any failure."""
+
+from jev_hooks.typesafe.errors import JudgeError
+
+
+class Off(JudgeError):
+    cause = "off"
+
+
+class Paused(JudgeError):
+    cause = "paused"
+
+
+class Capped(JudgeError):
+    cause = "capped"
+
+
+class PlanUsedUp(JudgeError):
+    cause = "plan_used_up"
+
+
+class NoLogin(JudgeError):
+    cause = "no_login"
+
+
+class NoClient(JudgeError):
+    cause = "no_client"
+
+
+class OldClient(JudgeError):
+    cause = "old_client"
+
+
+class NotSetUp(JudgeError):
+    cause = "not_set_up"
+
+
+class BrokenInstall(JudgeError):
+    cause = "broken_install"
+
+
+class SettingUp(JudgeError):
+    cause = "setting_up"
+
+
+#: One request's own text causes these, so they say nothing about the judge's health.
+REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens"})
+#: Every later request would meet these too.
+LASTING = frozenset(
+    "bad_key no_balance unknown_model broken_install plan_used_up no_login no_client old_client not_set_up".split()
+)
+_ADVICE = {
+    "no_balance": "Add credit, or set JEV_JUDGE=off.",
+    "timeout": "JEV_TIMEOUT sets the wait.",
+    "broken_install": "Repair it with `jev-hooks install --repair`.",
+    "bad_environment": "Correct that variable.",
+    "capped": "JEV_CALLS_PER_HOUR sets the cap.",
+    "plan_used_up": "The exact checks go on meanwhile.",
+    "no_login": "Check that `claude -p hello` works in a terminal, or log in there with `claude`.",
+    "no_client": "Put `claude` on PATH.",
+    "old_client": "Run `claude update`.",
+    "not_set_up": "Run `jev-hooks judge chat --url URL --model NAME`.",
+}
+_ADVICE_BY_JUDGE = {
+    "jev": {
+        "bad_key": "Set TYPESAFE_API_KEY, or store a key for this host with `jev-hooks key`.",
+        "unknown_model": "It may have been retired: set TYPESAFE_DEFAULT_MODEL to a current one, such as jev-latest.",
+        "refused": "Check TYPESAFE_BASE_URL and TYPESAFE_DEFAULT_MODEL.",
+        "bad_response": "Check TYPESAFE_BASE_URL.",
+    },
+    "claude": {
+        "unknown_model": "Check JEV_CLAUDE_MODEL and JEV_CLAUDE_CONFIRM_MODEL.",
+        "bad_response": "If it goes on, set JEV_CLAUDE_MODEL to a larger model.",
+    },
+    "chat": {
+        "bad_key": "Set JEV_CHAT_KEY.",
+        "unknown_model": "Check JEV_CHAT_MODEL.",
+        "refused": "Check JEV_CHAT_URL, which ends in /v1, and JEV_CHAT_MODEL.",
+        "bad_response": "The server must honour a JSON schema in `response_format`.",
+        "too_many_tokens": "Give the model a context of 32,000 tokens.",
+    },
+}
+
+
+def advice(cause: str, kind: str) -> str:
+    return _ADVICE_BY_JUDGE.get(kind, {}).get(cause) or _ADVICE.get(cause, "")
+
+
+def explain(error: JudgeError, kind: str) -> str:
+    """What happened and the next step, as sentences. `kind` is that of the judge."""
+    text = str(error)
+    return f"{text[:1].upper()}{text[1:]}. {advice(error.cause, kind)}".strip()

@@ -1,0 +1,62 @@
+"""When a judge is left alone: after failed runs, while the plan is used up, and past the hourly cap.
+
+The counts are in `judge.json`, which all sessions share, so that an outage does not cost every turn its deadline.
+"""
+
+import math
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+
+from jev_hooks.judges.failures import REQUEST_FAULTS, Capped, Paused, PlanUsedUp
+from jev_hooks.settings.config import CALLS_PER_HOUR, PAUSE, Config
+from jev_hooks.state import files
+from jev_hooks.text.display import plural
+from jev_hooks.text.json_values import as_list, as_number, as_object
+
+FAILED_RUNS_BEFORE_PAUSE = 3
+PLAN_PAUSE_SECONDS = 1800
+HOUR = 3600
+
+
+def _minutes(seconds: float) -> str:
+    return f"{math.ceil(seconds / 60)} min"
+
+
+class Pacing:
+    def __init__(self, config: Config, judge: str) -> None:
+        self._path = os.path.join(config.home, "judge.json")
+        self._config, self._judge = config, judge
+
+    def check_pause(self) -> None:
+        state = as_object(files.read_object(self._path).get(self._judge))
+        since = time.time() - (as_number(state.get("at")) or 0)
+        if state.get("plan_used_up") and 0 <= since < PLAN_PAUSE_SECONDS:
+            raise PlanUsedUp(f"your plan is used up, so the judge is paused for {_minutes(PLAN_PAUSE_SECONDS - since)}")
+        pause = PAUSE.of(self._config)
+        if (as_number(state.get("failed")) or 0) >= FAILED_RUNS_BEFORE_PAUSE and 0 <= since < pause:
+            raise Paused(f"the judge failed several times in a row, and is paused for {_minutes(pause - since)}")
+
+    def count_calls(self, calls: int) -> None:
+        """Raises Capped, and counts none, if they would pass the cap."""
+        cap, now = CALLS_PER_HOUR.of(self._config), time.time()
+        with suppress(OSError), files.edited(self._path) as state:
+            recent = [at for at in map(as_number, as_list(state.get("calls"))) if at and 0 <= now - at < HOUR]
+            if len(recent) + calls > cap:
+                raise Capped(f"the cap of {plural(cap, 'call')} an hour is reached")
+            state["calls"] = recent + [int(now)] * calls
+
+    def note(self, causes: Collection[str]) -> None:
+        """Record how a run went, from the causes of its failures. An empty cause is a success."""
+        telling = set(causes) - REQUEST_FAULTS
+        if not telling:
+            return
+        # A run that waited out its deadline is as costly as one that got nothing.
+        failed = "" not in telling or "timeout" in telling
+        with suppress(OSError), files.edited(self._path) as state:
+            before = as_number(as_object(state.pop(self._judge, None)).get("failed")) or 0
+            if PlanUsedUp.cause in telling:
+                state[self._judge] = {"plan_used_up": True, "at": time.time()}
+            elif failed:
+                state[self._judge] = {"failed": before + 1, "at": time.time()}
