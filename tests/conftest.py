@@ -5,6 +5,7 @@ from jev_hooks.claims.check import check, new_report
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
+from support.chat_server import ChatServer
 from support.sandbox import Sandbox
 from support.system_one import SystemOne
 
@@ -25,6 +26,13 @@ def judge():
     yield server
     server.close()
     assert server.breaches == []
+
+
+@pytest.fixture
+def chat_server():
+    server = ChatServer()
+    yield server
+    server.close()
 
 
 @pytest.fixture
