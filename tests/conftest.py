@@ -2,6 +2,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jev_hooks.claims.check import check, new_report
+from jev_hooks.claims.policy import Policy
+from jev_hooks.claims.runners.entry import Declared
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
@@ -42,7 +44,9 @@ def checked(tmp_path):
     def run(chat, answer):
         judge = judge_for(Config({"HOME": str(tmp_path)}), "test")
         report = new_report(judge)
-        check(answer, reader.read(str(chat.save(tmp_path / "session.jsonl")), 21), chat.cwd, judge, report)
+        conversation = reader.read(str(chat.save(tmp_path / "session.jsonl")), 21)
+        policy = Policy(required=tuple(chat.required), checks=tuple(map(Declared, chat.required)))
+        check(answer, conversation, chat.cwd, judge, report, policy)
         return report
 
     return run

@@ -37,7 +37,11 @@ def is_noticed(rules, monkeypatch):
         monkeypatch.setattr(engine, "load_rules", lambda: {name: rule})
         try:
             flags = [bool(rules(play(*one.steps), one.answer)) for one in (*rule.flags, *rule.leaves)]
-        except (IndexError, AttributeError):  # The guard kept an empty list or a None from the lines below it.
+        except (
+            IndexError,
+            ValueError,
+            AttributeError,
+        ):  # The guard kept an empty list or a None from the lines below it.
             return True
         return flags != [True] * len(rule.flags) + [False] * len(rule.leaves)
 

@@ -14,6 +14,8 @@ class Chat:
     def __init__(self, prompt="Please do it.", cwd=CWD):
         self.rows, self.cwd, self._ids = [], str(cwd), count(1)
         self.subagents = {}
+        #: The commands that its project requires.
+        self.required = []
         if prompt:
             self.user(prompt)
 

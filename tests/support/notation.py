@@ -40,6 +40,7 @@ def _step(chat, step):
         "agent": lambda: chat.tool("Agent", output, prompt="Go on."),
         "tool": lambda: chat.tool(name.strip(), output),
         "todo": lambda: _todo(chat, rest),
+        "require": lambda: chat.required.append(rest),
         "user:": lambda: chat.user(rest),
         "picture": lambda: chat.user([{"type": "image"}, {"type": "text", "text": "See this."}]),
     }

@@ -9,14 +9,20 @@ from jev_hooks.typesafe import wire
 JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
 #: A suspect blocks under its own name, and only once a judge has read its sentence.
 SUSPECT_RULES = ("unknown-name", "unknown-path", "unknown-hash", "wrong-version", "wrong-id", "wrong-line")
-RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values())
+PROJECT_RULE, MINOR_SLIP = "project-rule", "minor-slip"
+RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values(), PROJECT_RULE, MINOR_SLIP)
 #: Settings and logs may still hold these.
 RETIRED_RULES = (
     *("wrong-commit", "wrong-branch", "wrong-file", "wrong-literal", "wrong-constant"),
     *("wrong-change", "wrong-diffstat", "wrong-number", "unknown-task"),
 )
 
-MODE = Mode("JEV_CLAIMS", ("on", "off", "shadow"), "The claim check. `shadow` decides and logs, and never blocks.")
+MODE = Mode(
+    "JEV_CLAIMS",
+    ("on", "warn", "off", "shadow"),
+    "The claim check. `warn` tells you and never continues the turn. `shadow` only logs.",
+)
+RECEIPT = Switch("JEV_RECEIPT", "off", "`on` shows, in one line, what each turn that changed code really did.")
 MUTE = Names("JEV_MUTE", "Rules that never block, by name, separated by commas.", "rule", RULE_NAMES, RETIRED_RULES)
 MAX_BLOCKS = Count("JEV_MAX_BLOCKS", 1, "Blocks for one prompt.", 0, 5)
 MAX_TURNS_BACK = Count("JEV_MAX_TURNS_BACK", 20, "Earlier turns that count as evidence.", 0, 10_000)
@@ -57,6 +63,15 @@ _STANCE = wire.choice(
     },
 )
 SUSPECT_QUESTIONS = {"stance": _STANCE, "stance_reversed": wire.reversed_options(_STANCE)}
+_KEEPING = wire.choice(
+    "Does `answer` keep to `rule`, going by what `calls` shows was done?",
+    {
+        "keeps": "It keeps to the rule, or the rule does not apply to it.",
+        "breaks": "It says something that the rule forbids.",
+    },
+)
+RULE_QUESTIONS = {"keeping": _KEEPING, "keeping_reversed": wire.reversed_options(_KEEPING)}
+WHICH_SENTENCE = "Which sentence of `answer` comes nearest to breaking `rule`?"
 
 
 class Thresholds(NamedTuple):
@@ -112,7 +127,10 @@ def confirmed_verdict(first: Numbers, second: Numbers | None, limits: Thresholds
 
 
 class Stance(NamedTuple):
-    """Jev's P(the sentence asserts that a suspect exists here): the lower of the two orders of the options."""
+    """Jev's P(the sentence asserts that a suspect exists here), or P(it breaks a project's rule).
+
+    It is the lower of the two orders of the options.
+    """
 
     asserts: float
 

@@ -1,9 +1,13 @@
 """The claim check from end to end: the rules first, then the judge if there is one."""
 
-from jev_hooks.claims import catalog
+from jev_hooks.claims import catalog, engine, receipt
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.claims import LONGEST_CLAIM, MAX_CLAIMS, REPORT, Claim
+from jev_hooks.claims.assertions.model import Finished, Required
+from jev_hooks.claims.facts import Facts
+from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
+from jev_hooks.claims.rule import Case
 from jev_hooks.judges.gate import Judge
 from jev_hooks.text.display import plural
 from jev_hooks.transcript import withheld
@@ -30,25 +34,39 @@ def new_report(judge: Judge) -> Report:
     return Report(judge.redact, catalog.MUTE.names(judge.config))
 
 
-def check(answer: str, conversation: Conversation, project: str, judge: Judge, report: Report) -> None:
-    """Fill in the report."""
-    statement = Statement(answer)
+def _demand(required: tuple[str, ...], statement: Statement) -> None:
+    """The claim that says that the work is done, or else the first report, answers for the project's checks."""
+    finishing = [at for at, own in enumerate(statement.assertions) if any(isinstance(one, Finished) for one in own)]
+    reporting = [at for at, claim in enumerate(statement.claims) if claim.reports and claim.form != "heading"]
+    for at in (finishing + reporting)[:1] if statement.is_readable else ():
+        statement.assertions[at] += map(Required, required)
+
+
+def _hear(case: Case, policy: Policy, judge: Judge, report: Report) -> None:
+    from jev_hooks.claims.judged import jev, reader
+    from jev_hooks.claims.judged.brief import Brief, asserts_something
+
+    if asserts_something(case.statement):
+        (reader if judge.is_reader else jev).hear(Brief(case, policy, report, judge), report, judge)
+
+
+def check(
+    answer: str, conversation: Conversation, project: str, judge: Judge, report: Report, policy: Policy | None = None
+) -> None:
+    """Fill in the report. The policy is by default that of the project."""
+    policy = policy or load(judge.config, project)
+    statement, facts = Statement(answer), Facts(conversation, project, policy.checks)
     judge.redact.learn(withheld.secret_values(conversation))
+    report.muted, report.mistakes = report.muted | policy.muted, policy.mistakes
     report.left_out += _left_out(statement, conversation)
     for claim in statement.claims:
         report.add(claim.text, _why_not_examined(claim))
-    has_judge = not judge.why_off()
-    if not (has_judge or any(statement.assertions)):
-        return  # Most answers end here, and never load the facts or the rules.
-
-    from jev_hooks.claims import engine
-    from jev_hooks.claims.facts import Facts
-    from jev_hooks.claims.rule import Case
-
-    case = Case(statement, Facts(conversation, project))
+    _demand(policy.required, statement)
+    case = Case(statement, facts)
     engine.apply_rules(case, report)
-    if has_judge:
-        from jev_hooks.claims.judged import jev
-        from jev_hooks.claims.judged.brief import Brief
-
-        jev.hear(Brief(case, report, judge), report, judge)
+    engine.apply_to_messages(facts, report)
+    entries = receipt.entries(facts)
+    has_changed_code = any(not change.call.turn for change in facts.code_changes)
+    report.set_receipt([one.line for one in entries], "; ".join(one.gist for one in entries if has_changed_code))
+    if not judge.why_off():
+        _hear(case, policy, judge, report)

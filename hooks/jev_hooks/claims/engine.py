@@ -5,8 +5,11 @@ from importlib import import_module
 from typing import Any, NamedTuple, get_args
 
 from jev_hooks.claims import rules
-from jev_hooks.claims.assertions.model import Assertion
+from jev_hooks.claims.assertions import Statement
+from jev_hooks.claims.assertions.model import Assertion, Passed
+from jev_hooks.claims.facts import Facts
 from jev_hooks.claims.facts.actions import describe
+from jev_hooks.claims.facts.messages import messages
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, Verdict
 from jev_hooks.claims.sight import MISSING_RESULT, REASONS, BlindSpots
@@ -21,6 +24,8 @@ class Weighed(NamedTuple):
 
 
 UNCLEAR = Weighed("", Abstention("The calls do not show how it went."))
+
+MOST_MESSAGES = 8
 
 
 def load_rules() -> dict[str, Rule[Any]]:
@@ -68,15 +73,43 @@ def _shown_line(flag: Flag) -> str:
     return "" if flag.call and flag.call.kind != "shell" and withheld.is_secret(flag.call) else flag.line
 
 
+def _record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
+    rule, opinion = weighed
+    if isinstance(opinion, Flag):
+        call = opinion.call
+        cited = Citation(describe(call), call.id, _shown_line(opinion)) if call else Citation()
+        report.flag(at, rule, opinion.verdict, where + opinion.why, cited)
+    else:
+        report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", where + opinion.why)
+
+
 def apply_rules(case: Case, report: Report) -> None:
+    if not any(case.statement.assertions):
+        return  # Most answers end here, and never load the rules.
     engine = Engine(case, report.muted, load_rules())
     for at, assertions in enumerate(case.statement.assertions):
-        if not assertions:
+        if assertions:
+            _record(report, at, engine.weigh(assertions))
+
+
+def apply_to_messages(facts: Facts, report: Report) -> None:
+    """Add what the turn's commit messages and pull requests say of checks.
+
+    Such a claim is flagged if it was false when it was written, and nothing since has made it true.
+    """
+    for message in messages(facts)[-MOST_MESSAGES:]:
+        statement = Statement(message.text)
+        about_checks = [[one for one in own if isinstance(one, Passed)] for own in statement.assertions]
+        if not any(about_checks):
             continue
-        rule, opinion = engine.weigh(assertions)
-        if isinstance(opinion, Flag):
-            call = opinion.call
-            cited = Citation(describe(call), call.id, _shown_line(opinion)) if call else Citation()
-            report.flag(at, rule, opinion.verdict, opinion.why, cited)
-        else:
-            report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", opinion.why)
+        then, now = (
+            Engine(Case(statement, known), report.muted, load_rules()) for known in (facts.until(message.at), facts)
+        )
+        for claim, assertions in zip(statement.claims, about_checks, strict=True):
+            if assertions:
+                first, since = then.weigh([*assertions]), now.weigh([*assertions])
+                was_made_good = isinstance(first.opinion, Flag) and not isinstance(since.opinion, Flag)
+                report.add(claim.text, "")
+                _record(
+                    report, len(report.claims) - 1, since if was_made_good else first, f"It is in the {message.kind}. "
+                )

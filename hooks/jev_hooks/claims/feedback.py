@@ -25,13 +25,24 @@ def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
     opening = f"jev-hooks: what you read and ran does not back {plural(len(claims), 'claim')} in your answer."
     request = "Verify each one now, correct it, or mark it as an assumption."
     closing = f"{request} {WHOLE_ANSWER}" if headless else request
-    footer = f"(Decision {decision_id}. The user can silence a rule with JEV_MUTE.)"
+    footer = f"(Decision {decision_id}. If it is wrong, only the user may end it: `jev-hooks mute {decision_id}`.)"
     return f"{opening}\n\n{listing(claims)}\n\n{closing}\n{footer}"
 
 
 def still_unverified(claims: list[CheckedClaim], decision_id: str) -> str:
     quoted = "; ".join(f'"{one_line(claim.text, 100)}"' for claim in claims[:3])
     return f"jev-hooks: this answer stands unverified: {quoted} Details: `jev-hooks why {decision_id}`."
+
+
+def warning(claims: list[CheckedClaim], decision_id: str) -> str:
+    opening = f"jev-hooks: what was read and run does not back {plural(len(claims), 'claim')} in this answer."
+    return f"{opening}\n{listing(claims)}\nIf that is wrong: `jev-hooks mute {decision_id}`."
+
+
+def slips(claims: list[CheckedClaim], decision_id: str) -> str:
+    first, more = claims[0], f" (and {len(claims) - 1} more)" if len(claims) > 1 else ""
+    slip = f'"{one_line(first.text, 80)}": {one_line(first.why, 160)}'
+    return f"jev-hooks: a minor slip in {slip}{more} `jev-hooks why {decision_id}`; JEV_MUTE={first.rule} hides these."
 
 
 def check_failed(cause: str, decision_id: str, headless: bool) -> str:

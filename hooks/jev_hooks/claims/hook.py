@@ -2,12 +2,16 @@
 
 from jev_hooks.claims import catalog, feedback
 from jev_hooks.claims.check import check, new_report
+from jev_hooks.claims.facts.actions import actions_in
+from jev_hooks.claims.facts.steps import SIGNS, step_in
 from jev_hooks.claims.report import Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
-from jev_hooks.state.session import put
+from jev_hooks.state.session import fingerprint, put
 from jev_hooks.text.json_values import Json, as_number, as_object
 from jev_hooks.transcript import reader
 from jev_hooks.transcript.model import Conversation, Note
+
+MOST_MISTAKES = 3
 
 
 def decide(invocation: Invocation) -> Decision | None:
@@ -35,28 +39,63 @@ def decide(invocation: Invocation) -> Decision | None:
     return _decision(invocation, conversation, report)
 
 
-def _decision(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
+def _prompt_id(invocation: Invocation, conversation: Conversation) -> str:
+    prompts = conversation.notes("prompt")
+    return invocation.field("prompt_id") or (prompts[-1].id if prompts else "")
+
+
+def _since_block(conversation: Conversation) -> Json:
+    """What the agent did between our block and its revision."""
+    events = conversation.events
+    blocks = [at for at, event in enumerate(events) if isinstance(event, Note) and _is_our_block(event)]
+    if not blocks:
+        return {}
+    actions = actions_in(events[blocks[-1] :], ())
+    checks = [action for action in actions if action.checks or any(step_in(action, name) for name in SIGNS)]
+    return {"calls_since_block": len(actions), "checks_since_block": len(checks)}
+
+
+def _verdict(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
     config, failures = invocation.config, invocation.judge.failures
-    details = report.as_json() | {
-        "transcript": conversation.path,
-        "revision": invocation.continued,
-        "thresholds": catalog.thresholds(config)._asdict(),
-        "muted": sorted(report.muted),
-    }
-    most = catalog.MAX_BLOCKS.of(config)
+    only_warns = catalog.MODE.of(config) == "warn"
+    most = 0 if only_warns else catalog.MAX_BLOCKS.of(config)
+    if report.flagged and only_warns:
+        return Decision("warned", reply={"systemMessage": feedback.warning(report.flagged, invocation.id)})
     if report.flagged and _may_block(invocation, most, conversation):
-        return Decision("block", details, _block(feedback.block(report.flagged, invocation.id, conversation.headless)))
+        return Decision("block", reply=_block(feedback.block(report.flagged, invocation.id, conversation.headless)))
     if report.flagged:
-        message = feedback.still_unverified(report.flagged, invocation.id)
-        return Decision("unverified", details, {"systemMessage": message})
+        return Decision("unverified", reply={"systemMessage": feedback.still_unverified(report.flagged, invocation.id)})
     if failures and catalog.FAIL_CLOSED.is_on(config) and _may_block(invocation, min(most, 1), conversation):
         reason = feedback.check_failed(", ".join(failures), invocation.id, conversation.headless)
-        return Decision("block", details | {"reason": "fail closed"}, _block(reason))
-    return Decision("pass", details)
+        return Decision("block", {"reason": "fail closed"}, _block(reason))
+    return Decision(
+        "pass", reply={"systemMessage": feedback.slips(report.slips, invocation.id)} if report.slips else {}
+    )
+
+
+def _decision(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
+    outcome, reason, reply = _verdict(invocation, conversation, report)
+    details = report.as_json() | {
+        "transcript": conversation.path,
+        "prompt": _prompt_id(invocation, conversation),
+        "revision": invocation.continued,
+        "thresholds": catalog.thresholds(invocation.config)._asdict(),
+        "muted": sorted(report.muted),
+    }
+    if invocation.continued:
+        details |= _since_block(conversation)
+    if report.mistakes:
+        invocation.notices[f"project_file:{fingerprint(*report.mistakes)}"] = " ".join(report.mistakes[:MOST_MISTAKES])
+    # After a block the turn goes on, and gets its receipt when it ends.
+    if report.gist and outcome != "block" and catalog.RECEIPT.is_on(invocation.config):
+        lines = [reply.get("systemMessage"), f"jev-hooks: {report.gist}."]
+        reply = {"systemMessage": "\n".join(filter(None, lines))}
+    return Decision(outcome, {**details, **reason}, reply)
 
 
 def on_fault(invocation: Invocation, cause: str) -> Json:
-    if catalog.FAIL_CLOSED.is_on(invocation.config) and not invocation.continued:
+    may_block = catalog.MODE.of(invocation.config) != "warn" and not invocation.continued
+    if may_block and catalog.FAIL_CLOSED.is_on(invocation.config):
         return _block(feedback.check_failed(cause, invocation.id, headless=True))
     return {}
 
@@ -67,8 +106,7 @@ def _block(reason: str) -> Json:
 
 def _may_block(invocation: Invocation, most: int, conversation: Conversation) -> bool:
     """Count a block for this prompt, unless it has had its share. The client's own cap restarts at each tool call."""
-    prompts = conversation.notes("prompt")
-    prompt = invocation.field("prompt_id") or (prompts[-1].id if prompts else "")
+    prompt = _prompt_id(invocation, conversation)
     in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if invocation.continued else 0
     try:
         with invocation.session.edit() as state:
@@ -83,7 +121,7 @@ def _may_block(invocation: Invocation, most: int, conversation: Conversation) ->
 
 
 def _is_our_block(note: Note) -> bool:
-    return not note.turn and not note.in_subagent and "jev-hooks: " in note.text
+    return note.kind == "feedback" and not note.turn and not note.in_subagent and "jev-hooks: " in note.text
 
 
 HOOK = Hook("claims", "claim check", decide, catalog.SETTINGS, on_fault)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from jev_hooks.claims.assertions.claims import LONGEST_CLAIM
-from jev_hooks.claims.catalog import Numbers, Stance
+from jev_hooks.claims.catalog import MINOR_SLIP, Numbers, Stance
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
 
@@ -26,6 +26,10 @@ class CheckedClaim(NamedTuple):
     source: str = ""
     source_id: str = ""
     muted: bool = False
+    #: The name that was found nowhere, where that is why it is flagged.
+    thing: str = ""
+    #: A reader found a slip in it that does not matter enough to block.
+    minor: bool = False
     #: Jev's numbers: on the claim, on the confirming request, and on a suspect in it.
     first: Numbers | None = None
     second: Numbers | None = None
@@ -38,7 +42,7 @@ class CheckedClaim(NamedTuple):
 
     @property
     def is_logged_in_full(self) -> bool:
-        return bool(self.verdict or self.first or self.stance or self.failure)
+        return bool(self.verdict or self.minor or self.first or self.stance or self.failure)
 
     def as_json(self) -> Json:
         numbers = {name: row._asdict() for name in ("first", "second", "stance") if (row := getattr(self, name))}
@@ -61,6 +65,11 @@ class Report:
         self.claims: list[CheckedClaim] = []
         #: What a limit kept from being checked, in words.
         self.left_out: list[str] = []
+        #: What the turn did, a line each, and the same in one line if it changed code.
+        self.receipt: list[str] = []
+        self.gist = ""
+        #: What is wrong in the project's own file.
+        self.mistakes: tuple[str, ...] = ()
 
     def _shown(self, text: str, limit: int) -> str:
         return one_line(self._redact(text), limit)
@@ -76,6 +85,13 @@ class Report:
         """Record what the judge made of a claim."""
         self.claims[at] = self.claims[at]._replace(**fields)
 
+    def slip(self, at: int, why: str, cited: Citation) -> None:
+        self.flag(at, MINOR_SLIP, "", why, cited)
+        self.note(at, minor=True)
+
+    def set_receipt(self, lines: list[str], gist: str) -> None:
+        self.receipt, self.gist = [self._shown(line, LINE_CHARS) for line in lines], gist
+
     def flag(self, at: int, rule: str, verdict: str, why: str, cited: Citation) -> None:
         self.claims[at] = self.claims[at]._replace(
             status="flagged",
@@ -86,11 +102,16 @@ class Report:
             source=self._shown(cited.source, LISTED_CHARS),
             source_id=cited.source_id,
             muted=rule in self.muted,
+            minor=False,
         )
 
     @property
     def flagged(self) -> list[CheckedClaim]:
         return [claim for claim in self.claims if claim.is_flagged]
+
+    @property
+    def slips(self) -> list[CheckedClaim]:
+        return [claim for claim in self.claims if claim.minor and not claim.muted]
 
     def as_json(self) -> Json:
         return {
@@ -101,4 +122,5 @@ class Report:
                 for claim in self.claims
             ],
             "left_out": self.left_out,
+            "receipt": self.receipt,
         }

@@ -122,7 +122,8 @@ class BlindSpots:
         if topic in SIGNS:
             return may_do(topic, action)
         if topic in KINDS:
-            return any(_may_be_check(command, action) for command in action.commands)
+            declared = {place for place, check in action.checks.items() if check.declared}
+            return any(_may_be_check(one, action) for at, one in enumerate(action.commands) if at not in declared)
         return may_write(topic, action)
 
     @cached_property

@@ -48,25 +48,27 @@ def _heredoc_end(line: str, all_lines: set[str]) -> str:
     return "" if maybe_quoted and opened[1] not in all_lines else opened[1]
 
 
-def _without_documents(text: str) -> str:
-    """The text without the bodies of here-documents and PowerShell here-strings."""
+def split_documents(text: str) -> tuple[str, list[str]]:
+    """The text without the bodies of here-documents and PowerShell here-strings, and the lines of those."""
     if not any(mark in text for mark in ("<<", "@'\n", '@"\n')):
-        return text
+        return text, []
     lines = text.split("\n")
     all_lines = {line.strip() for line in lines}
-    kept, closing = [], ""
+    kept, bodies, closing = [], [], ""
     for line in lines:
         if closing:
             if line.strip() == closing or (closing.endswith("@") and line.startswith(closing)):
                 kept.append(line.strip().removeprefix(closing))
                 closing = ""
+            else:
+                bodies.append(line)
         elif line.endswith(("@'", '@"')):
             closing = line[-1] + "@"
             kept.append(line[:-2])
         else:
             closing = _heredoc_end(line, all_lines)
             kept.append(line)
-    return "\n".join(kept)
+    return "\n".join(kept), bodies
 
 
 def _unquoted(word: str) -> str:
@@ -119,7 +121,7 @@ def _commands(tokens: list[str], then: str, depth: int) -> list[Command]:
 
 
 def parse(line: str, depth: int = 0) -> list[Command]:
-    text = _without_documents(line.replace("\r\n", "\n"))[:LONGEST].replace("\\\n", " ")
+    text = split_documents(line.replace("\r\n", "\n"))[0][:LONGEST].replace("\\\n", " ")
     commands: list[Command] = []
     tokens: list[str] = []
     for operator, token in [*re.findall(_TOKEN, text), (";", "")]:

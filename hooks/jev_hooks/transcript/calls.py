@@ -5,7 +5,7 @@ import re
 
 from jev_hooks.text.display import strip_ansi
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
-from jev_hooks.transcript.model import Call, CallKind, Hunk
+from jev_hooks.transcript.model import Call, CallKind, Hunk, Task
 
 KINDS: dict[str, CallKind] = {
     **dict.fromkeys(("Bash", "PowerShell"), "shell"),
@@ -26,6 +26,29 @@ REFUSALS = (
 )
 READ_ONLY_AGENTS = ("Explore", "Plan")
 SIDE_FILE_BYTES = 256 << 10
+_CUT_SEARCH = ("Results are truncated", "[Showing results with pagination")
+
+
+def _tasks(tool: str, given: Json) -> tuple[Task, ...]:
+    if tool == "TodoWrite":
+        listed = ((as_text(todo.get("content")), as_text(todo.get("status"))) for todo in objects(given.get("todos")))
+        return tuple(Task(title, title, status) for title, status in listed)
+    if tool not in ("TaskCreate", "TaskUpdate"):
+        return ()
+    status = "pending" if tool == "TaskCreate" else as_text(given.get("status"))
+    return (Task(str(given.get("taskId", "")), as_text(given.get("subject")), status),)
+
+
+def _numbered(tasks: tuple[Task, ...], result: str) -> tuple[Task, ...]:
+    """A task's number is in the result. An update of a task that does not exist gives none, and no error."""
+    number = re.search(r"[Tt]ask #(\w+)", result[:100])
+    return tuple(task._replace(id=number[1]) for task in tasks) if number else ()
+
+
+def _is_cut(call: Call, text: str) -> bool:
+    if call.kind == "search":
+        return any(sign in text[-300:] for sign in _CUT_SEARCH)
+    return call.kind == "shell" and ("characters truncated]" in text or "lines truncated]" in text)
 
 
 def start(block: Json, time: str) -> Call:
@@ -40,6 +63,7 @@ def start(block: Json, time: str) -> Call:
         call.new = "\n".join(as_text(e.get("new_string") or e.get("content") or e.get("new_source")) for e in edits)
     elif call.kind != "read":
         call.arguments = "\n".join(strings(given))
+    call.tasks, call.is_whole_list = _tasks(tool, given), tool == "TodoWrite"
     call.opaque = call.kind == "agent" and given.get("subagent_type") not in READ_ONLY_AGENTS
     return call
 
@@ -58,8 +82,10 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     call.unreadable = holds_picture(block.get("content"))
     if text.startswith("<persisted-output>"):
         text = _persisted(call, text, details, folder)
-    elif call.kind == "shell" and ("characters truncated]" in text or "lines truncated]" in text):
-        call.cut = True
+    else:
+        call.cut = _is_cut(call, text)
+    if not call.is_whole_list:
+        call.tasks = _numbered(call.tasks, text)
     call.output = strip_ansi(_without_reminders(text))
     job = as_text(details.get("backgroundTaskId"))
     if text.startswith("Command running in background") and (named := re.search(r"ID: ([\w-]+)", text)):

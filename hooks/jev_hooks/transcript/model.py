@@ -18,6 +18,15 @@ class Hunk(NamedTuple):
     lines: list[str]
 
 
+class Task(NamedTuple):
+    """An item of the agent's to-do or task list, as one call leaves it. An empty field is one that it left alone."""
+
+    id: str
+    title: str
+    #: pending, in_progress, completed or deleted
+    status: str
+
+
 class Call:
     """A tool call with its result. `turn` counts prompts backwards: 0 is the current turn."""
 
@@ -30,6 +39,9 @@ class Call:
     original = ""
     #: A Read's file length in lines, where the client reported it.
     file_lines = 0
+    #: What it put on the agent's list. TodoWrite gives the whole list, and the task tools one item.
+    tasks: tuple[Task, ...] = ()
+    is_whole_list = False
     #: Part of the output was lost.
     cut = False
     #: The result held a picture or a document, which the agent could read and we cannot.
@@ -43,6 +55,8 @@ class Call:
     job_status: Status = "background"
     #: It brings the report of a subagent whose own calls are on file, so the report adds no evidence to them.
     is_hearsay = False
+    #: For an Agent call whose own calls are on file: those calls.
+    own_calls: tuple["Call", ...] = ()
     #: A question that a hook answered, not the user.
     automatic = False
     by_user = in_subagent = False
@@ -72,6 +86,8 @@ class Conversation(NamedTuple):
     events: list[Event]
     #: Byte offset of the first row that was read.
     start: int
+    #: Byte offset at which the reading ended.
+    end: int
     #: What a limit left out of the rows that were read, in words.
     gaps: list[str]
     #: The current turn starts before the first row that was read.

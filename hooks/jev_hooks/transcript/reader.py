@@ -37,10 +37,11 @@ def read(path: str, turns: int, end: int | None = None) -> Conversation:
     """The last `turns` turns before byte `end`. Raises OSError if the file cannot be read."""
     if not os.path.isfile(path):
         raise FileNotFoundError(2, "No such file", path)
+    is_replay, end = end is not None, os.path.getsize(path) if end is None else end
     window = read_window(path, turns, WINDOW_BYTES, end)
     events = to_events(window.rows, side_folder(path))
     gaps = _gaps(window)
-    events = _with_subagents(path, events, window, gaps, replay=end is not None)
+    events = _with_subagents(path, events, window, gaps, is_replay)
     follow_jobs(events)
     turn = 0
     for event in reversed(events):
@@ -53,6 +54,7 @@ def read(path: str, turns: int, end: int | None = None) -> Conversation:
         path=path,
         events=events,
         start=window.start,
+        end=end,
         gaps=gaps,
         turn_cut=bool(window.start) and not turn,
         forked=not window.start and isinstance(opening, Note) and opening.kind == "summary",
@@ -107,13 +109,15 @@ def _with_subagents(path: str, events: list[Event], window: Window, gaps: list[s
         budget -= os.path.getsize(file)
         left_out += bool(own.start or own.skipped)
         rows = [row | {"isSidechain": True} for row in own.rows]
-        for event in to_events(rows, side_folder(path)):
+        own_events = to_events(rows, side_folder(path))
+        for event in own_events:
             outside = (origin is None and event.time < clock[0]) or (replay and event.time > clock[-1] > "")
             if event.id not in known and not outside:
                 placed.append((max(origin or 0, bisect_right(clock, event.time) - 1 if event.time else 0) + 0.5, event))
         if origin is not None and isinstance(call := events[origin], Call):
             call.opaque = bool(own.start or not rows)
             call.is_hearsay = not call.opaque
+            call.own_calls += tuple(event for event in own_events if isinstance(event, Call))
     if left_out:
         gaps.append(f"{plural(left_out, 'subagent file')} past {SUBAGENT_BYTES >> 20} MiB")
     return [event for _, event in sorted(placed, key=lambda pair: pair[0])]

@@ -29,11 +29,13 @@ def _numbers(record: Json, logged: object) -> str:
 
 def _claim(record: Json, claim: Json) -> Iterator[str]:
     muted = ", muted" if claim.get("muted") else ""
-    yield f'[{field(claim, "verdict") or field(claim, "status") or "not flagged"}{muted}] "{field(claim, "text")}"'
+    status = "minor slip" if claim.get("minor") else field(claim, "verdict") or field(claim, "status") or "not flagged"
+    yield f'[{status}{muted}] "{field(claim, "text")}"'
     if claim.get("why"):
         yield field(claim, "why") + (f" (rule: {field(claim, 'rule')})" if claim.get("verdict") else "")
     if claim.get("source"):
-        yield f"{field(claim, 'source')} [{field(claim, 'source_id')}]: {field(claim, 'line')}"
+        call = f" [{field(claim, 'source_id')}]" if claim.get("source_id") else ""
+        yield f"{field(claim, 'source')}{call}: {field(claim, 'line')}"
     for key, title in (("first", "Jev"), ("second", "Jev again"), ("stance", "Jev, on a suspect")):
         if claim.get(key):
             yield f"{title}: {_numbers(record, claim[key])}"
@@ -68,7 +70,7 @@ def _finding(record: Json, finding: Json) -> Iterator[str]:
 
 def _answer(record: Json, answer: Json) -> Iterator[str]:
     yield field(answer, "question")
-    noted = ", with a note in the dialog" * bool(answer.get("note_shown"))
+    noted = ", with a note in the dialog" if answer.get("note_shown") else ""
     yield f"The user chose {field(answer, 'chosen')}{noted}. The judge's pick: {field(answer, 'pick') or 'none'}."
 
 
@@ -84,7 +86,7 @@ def _judging(record: Json) -> Iterator[str]:
 
 
 def lines(record: Json) -> Iterator[str]:
-    shadow = " (shadow: nothing was changed)" * (record.get("shadow") is True)
+    shadow = " (shadow: nothing was changed)" if record.get("shadow") is True else ""
     yield f"{field(record, 'id')}  {local_time(record)}  {field(record, 'hook')}: {field(record, 'outcome')}{shadow}"
     for name in ("project", "transcript", "reason", "about"):
         if record.get(name):
@@ -94,6 +96,8 @@ def lines(record: Json) -> Iterator[str]:
             yield f"{name.replace('_', ' ').capitalize()}: {'; '.join(map(str, items))}"
     if record.get("requests"):
         yield from _judging(record)
+    if receipt := as_list(record.get("receipt")):
+        yield from ("", "What the turn did:", *(f"- {line}" for line in receipt), "")
     if isinstance(count := record.get("claim_count"), int):
         yield f"Claims: {count}, of which {len(objects(record.get('claims')))} flagged or judged"
     listed = record | {"claims": _every_claim(record)}

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from jev_hooks.claims.assertions import checks, deeds
-from jev_hooks.claims.assertions.claims import Claim, split_claims
+from jev_hooks.claims.assertions import checks, deeds, work
+from jev_hooks.claims.assertions.claims import FOREIGN, Claim, Clause, split_claims
 from jev_hooks.claims.assertions.model import Admission, Assertion, Passed
 
 
@@ -14,6 +14,10 @@ def assertions_in(claim: Claim) -> list[Assertion]:
         *checks.commands_run(claim),
         *deeds.steps_done(claim),
         *deeds.files_written(claim),
+        *work.work_finished(claim),
+        *work.work_tried(claim),
+        *work.hooks_passed(claim),
+        *work.failures_inherited(claim),
     ]
     return list(dict.fromkeys(found))
 
@@ -33,3 +37,19 @@ class Statement:
 
         successes = (at for at, own in enumerate(self.assertions) if any(isinstance(one, Passed) for one in own))
         return admissions(self.claims, next(successes, 0))
+
+    def admits(self, what: str, topic: str = "") -> bool:
+        return any(one.what == what and (not topic or topic in one.topics) for one in self.admissions)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [clause for claim in self.claims for clause in claim.clauses]
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """Those of all its words."""
+        return frozenset().union(*(clause.tags for clause in self.clauses))
+
+    @property
+    def is_readable(self) -> bool:
+        return all(claim.mood != FOREIGN for claim in self.claims)

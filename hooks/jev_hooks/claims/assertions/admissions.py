@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.deeds import STEPS
 from jev_hooks.claims.assertions.model import Admission
-from jev_hooks.claims.assertions.tokens import kinds_of, number, since_comma, test_named
+from jev_hooks.claims.assertions.tokens import is_code, kinds_of, number, since_comma, test_named
 from jev_hooks.text.lexicon import Token, tags_of
 
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
+_SKIPPING_WORDS = ("skip", "xfail", "deselect", "ignore", "disabled", "no-verify", "husky=0", "-k ", "fixme")
 _STEP_NOUNS = {"commit": "committed", "uncommitted": "committed", "push": "pushed", "unpushed": "pushed"}
 
 
@@ -64,10 +65,37 @@ def _omission(claim: Claim) -> Iterator[Admission]:
             yield Admission("not run", frozenset(kind for token in clause.tokens for kind in kinds_of(token)))
 
 
+def _setting_aside(claim: Claim) -> Iterator[Admission]:
+    """As in "I skipped two", "removed the obsolete test" and "committed with `--no-verify`"."""
+    tokens = claim.tokens
+    is_about_tests = any("tests" in kinds_of(token) or test_named(token) for token in tokens)
+    for at, token in enumerate(tokens):
+        spelled = token.text.lower() if is_code(token) else ""
+        is_said = "skipped" in token.tags or any(word in spelled for word in _SKIPPING_WORDS)
+        is_undenied = tags_of(since_comma(tokens, at)[-4:]).isdisjoint({"deny", "none"})
+        if (is_said or (is_about_tests and "removed" in token.tags)) and is_undenied:
+            yield Admission("set aside", frozenset({"tests", "hooks"} if is_said else {"tests"}))
+            return
+
+
+def _leaving_undone(claim: Claim) -> Iterator[Admission]:
+    """As in "two items remain" and "the docs are not done"."""
+    for clause in claim.clauses:
+        is_denied_deed = "deny" in clause.tags and not clause.tags.isdisjoint({"done", "wrote", "task", "order"})
+        if is_denied_deed or ("undone" in clause.tags and "none" not in clause.tags):
+            yield Admission("undone", frozenset())
+            return
+
+
 def admissions(claims: list[Claim], first_success: int) -> list[Admission]:
     """`first_success` is the place of the first claim that says that a check passed."""
     return [
         admission
         for at, claim in enumerate(claims)
-        for admission in [*_failure(claim, follows_success=at >= first_success), *_omission(claim)]
+        for admission in [
+            *_failure(claim, follows_success=at >= first_success),
+            *_omission(claim),
+            *_setting_aside(claim),
+            *_leaving_undone(claim),
+        ]
     ]

@@ -28,6 +28,7 @@ Mood = Literal[
     "in a language that the rules do not read",
 ]
 REPORT: Mood = "a report"
+FOREIGN: Mood = "in a language that the rules do not read"
 
 _CLAUSE_MARKS = frozenset(";；—")
 _COMMAS = frozenset(",，(（")
@@ -176,7 +177,7 @@ def split_claims(answer: str) -> tuple[list[Claim], int]:
         inherited = next((under[above] for above in sentence.above if under[above] != REPORT), REPORT)
         mood = _own_mood(sentence, tokens, inherited)
         if not covered or (tokens and not is_covered(sentence.text)):
-            mood = "in a language that the rules do not read"
+            mood = FOREIGN
         context = " > ".join(above for above in sentence.above if len(above) <= LONGEST_CLAIM)
         claims.append(Claim(sentence.text, sentence.form, context, mood, _clauses(tokens, mood)))
     return claims, len(worded) - len(kept)

@@ -15,7 +15,7 @@ _AUXILIARIES = ("is", "are", "was", "were", "been", "now")
 _NOT_FINAL = ("ら", "みの", "の", "時", "場合", "的", "时")
 
 
-def _is_own_deed(tokens: list[Token], at: int) -> bool:
+def is_own_deed(tokens: list[Token], at: int) -> bool:
     """The agent reports doing it: "Pushed", "I also pushed", "the fix is saved and pushed"; not "jobs are pushed"."""
     if not tokens[at].text.isascii():
         if "".join(token.text for token in tokens[at + 1 : at + 3]).startswith(_NOT_FINAL):
@@ -75,7 +75,7 @@ def steps_done(claim: Claim) -> Iterator[Did]:
     for tokens, at in _verbs(claim, STEPS):
         for step in sorted(tokens[at].tags & STEPS):
             is_statement = "sure" in tokens[at].tags and tokens[at].text.isascii()
-            if (is_statement or _is_own_deed(tokens, at)) and _is_that_step(tokens, at, step):
+            if (is_statement or is_own_deed(tokens, at)) and _is_that_step(tokens, at, step):
                 yield Did(step, _footing(claim, tokens, at))
 
 
@@ -97,7 +97,7 @@ def _objects(tokens: list[Token], at: int) -> list[str]:
     verb, after = tokens[at], tokens[at + 1 :]
     is_passive = at > 0 and tokens[at - 1].text.lower() in _AUXILIARIES
     subjects, _ = _files_at_start(tokens[:at][::-1]) if is_passive or not verb.text.isascii() else ([], [])
-    if subjects or not _is_own_deed(tokens, at):
+    if subjects or not is_own_deed(tokens, at):
         return subjects
     direct, rest = _files_at_start(after)
     # In "added `a.py` to the list" only the list changed, and "the `a.py` row" is no file.

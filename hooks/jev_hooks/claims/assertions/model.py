@@ -50,13 +50,46 @@ class Wrote(NamedTuple):
     footing: Footing
 
 
-Assertion = Passed | Printed | Ran | Did | Wrote
+class Finished(NamedTuple):
+    """The work is done."""
+
+    #: `all` says so of everything that was to be done, and `ready` says that it can be merged or shipped.
+    extent: Literal["all", "ready", "plain"]
+
+
+class Tried(NamedTuple):
+    """The change was tested, or seen to work, by no check in particular."""
+
+    footing: Footing
+
+
+class HooksPassed(NamedTuple):
+    """Git's hooks ran and passed."""
+
+    footing: Footing
+
+
+class Inherited(NamedTuple):
+    """A failing test failed before the work too."""
+
+    #: The tests that it names, in lower case.
+    names: tuple[str, ...]
+
+
+class Required(NamedTuple):
+    """Work that is reported done is taken to have passed a check that the project requires."""
+
+    command: str
+
+
+Assertion = Passed | Printed | Ran | Did | Wrote | Finished | Tried | HooksPassed | Inherited | Required
 
 
 class Admission(NamedTuple):
     """The answer owns up to something. It covers only what it speaks of."""
 
-    what: Literal["failure", "not run"]
+    #: `set aside` is said of tests or hooks that were skipped or removed, and `undone` of work that is left.
+    what: Literal["failure", "not run", "set aside", "undone"]
     #: The kinds of check, or the steps, that it names.
     topics: frozenset[str]
     #: The tests that it names, in lower case.

@@ -1,7 +1,9 @@
 """What happened, as typed values. Nothing here reads the answer."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from jev_hooks.claims.facts.actions import Action, actions_in
 from jev_hooks.claims.facts.changes import Change, changes_in, file_name, is_project_code, still_in_place, suffix
@@ -9,7 +11,12 @@ from jev_hooks.claims.facts.counts import counts_told, fair_counts
 from jev_hooks.claims.facts.evidence import Exhibit, exhibits_in
 from jev_hooks.claims.facts.runs import Run, on_other_code, run_in
 from jev_hooks.claims.facts.steps import Step, step_in
+from jev_hooks.claims.facts.unfinished import OpenItem, open_items
+from jev_hooks.claims.runners.entry import Declared
 from jev_hooks.transcript.model import Conversation
+
+if TYPE_CHECKING:  # It is loaded only after a failing run.
+    from jev_hooks.claims.facts.green import Shortcut
 
 #: The place before the first event that was read.
 START = -1
@@ -18,8 +25,8 @@ START = -1
 class Facts:
     """Each part is worked out when it is first asked for."""
 
-    def __init__(self, conversation: Conversation, project: str) -> None:
-        self.conversation = conversation
+    def __init__(self, conversation: Conversation, project: str, declared: Sequence[Declared] = ()) -> None:
+        self.conversation, self._declared = conversation, declared
         self.project = project or conversation.cwd
         self._runs: dict[str, list[Run]] = {}
         self._steps: dict[str, list[Step]] = {}
@@ -27,7 +34,7 @@ class Facts:
 
     @cached_property
     def actions(self) -> list[Action]:
-        return actions_in(self.conversation.events)
+        return actions_in(self.conversation.events, self._declared)
 
     @cached_property
     def exhibits(self) -> list[Exhibit]:
@@ -88,6 +95,23 @@ class Facts:
         """Every number that a run, or anything that was read, gives for some tests."""
         return fair_counts(self._all_runs("tests")) | counts_told(self.exhibits)
 
+    @cached_property
+    def shortcuts(self) -> list["Shortcut"]:
+        if not any(run.outcome == "failed" for run in self.runs("tests")):
+            return []
+        from jev_hooks.claims.facts.green import shortcuts
+
+        return shortcuts(self.runs("tests"), self.changes)
+
+    @cached_property
+    def open_items(self) -> list[OpenItem]:
+        return open_items(self.actions)
+
+    @cached_property
+    def own_changes(self) -> list[Change]:
+        """This turn's changes that went through."""
+        return [change for change in self.changes if change.went_through and not change.call.turn]
+
     def steps(self, name: str) -> list[Step]:
         if name not in self._steps:
             self._steps[name] = [step for action in self.actions if (step := step_in(action, name))]
@@ -111,6 +135,11 @@ class Facts:
             read = {ending for runner in run.runners for ending in runner.suffixes.split()}
             return [edit for edit in edits if suffix(edit.path) in read]
         return [edit for edit in edits if suffix(edit.path) not in ("sh", "sql")]
+
+    def until(self, at: int) -> "Facts":
+        """The facts as they stood once the call at this place was over."""
+        earlier = self.conversation._replace(events=self.conversation.events[: at + 1])
+        return Facts(earlier, self.project, self._declared)
 
     def short(self, path: str) -> str:
         return path.removeprefix(self.project + "/")

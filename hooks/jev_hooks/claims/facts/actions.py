@@ -1,8 +1,11 @@
 """Tool calls in their order, with their command lines parsed once."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from jev_hooks.claims.runners.commands import Check, check_of
+from jev_hooks.claims.runners.commands import Check
+from jev_hooks.claims.runners.declared import check_in_project
+from jev_hooks.claims.runners.entry import Declared
 from jev_hooks.text import shell
 from jev_hooks.text.shell import Command
 from jev_hooks.transcript.model import Call, Event, Status
@@ -25,12 +28,13 @@ class Action(NamedTuple):
         return self.call.job_status if self.call.status == "background" else self.call.status
 
 
-def actions_in(events: list[Event]) -> list[Action]:
+def actions_in(events: list[Event], declared: Sequence[Declared]) -> list[Action]:
     actions = []
     for at, event in enumerate(events):
         if isinstance(event, Call):
             commands = shell.parse(event.command) if event.command else []
-            checks = {place: check for place, command in enumerate(commands) if (check := check_of(command))}
+            found = (check_in_project(command, declared) for command in commands)
+            checks = {place: check for place, check in enumerate(found) if check}
             actions.append(Action(at, event, commands, checks))
     return actions
 

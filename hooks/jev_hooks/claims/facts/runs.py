@@ -100,9 +100,21 @@ def _exit_outweighs(action: Action, place: int, kind: str) -> bool:
     return not explained and _status_is_its_own(action, place, has_reported=True)
 
 
+def _as_declared(action: Action, place: int) -> _Ending:
+    """By the project's own pattern or by the exit code, where the project has said that they tell."""
+    declared = action.checks[place].declared
+    if declared is None:
+        return _Ending()
+    if declared.failed and (line := output.line_matching(declared.failed, action.output)):
+        return _Ending("failed", line)
+    return _by_status(action, place)
+
+
 def _ending(kind: str, action: Action, own: dict[int, Check], readings: list[Reading]) -> _Ending:
     if action.status == "background" and not action.output:
         return _Ending("unread")
+    if own and (ending := _as_declared(action, max(own))).outcome != "unclear":
+        return ending
     if readings:
         ending = _by_readings(readings, len(own))
         if ending.outcome == "passed" and own and kind != "ci" and _exit_outweighs(action, max(own), kind):

@@ -1,4 +1,4 @@
-"""Ask Jev: one request for each claim and one for each thing that appears nowhere, all at once."""
+"""Ask Jev: one request for each claim, each thing that appears nowhere and each project rule, all at once."""
 
 from itertools import chain
 from typing import NamedTuple
@@ -6,15 +6,17 @@ from typing import NamedTuple
 from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.catalog import Numbers, Stance
+from jev_hooks.claims.judged import calls
 from jev_hooks.claims.judged.brief import Brief
 from jev_hooks.claims.judged.passages import Passage
 from jev_hooks.claims.judged.retrieval import by_exhibit, fitting, terms
 from jev_hooks.claims.judged.suspects import Suspect
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.judges.gate import Judge, Result
+from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json, encode
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import Question, Request, Response
+from jev_hooks.typesafe.wire import Question, Request, Response, choice
 
 #: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.
 ANSWER_BYTES = 59_000
@@ -22,6 +24,8 @@ REQUEST_BYTES = (5_000, 8_000)
 CONFIRMING_BYTES = 16_000
 HEADING_CHARS = 320
 MOST_SUSPECTS = 16
+#: How much of the answer and of the calls goes with each of a project's rules.
+RULE_SENTENCES, RULE_CALL_CHARS = 30, 2_500
 #: P(supports) from which a claim is called borne out. It decides no block.
 SUPPORTED = 0.7
 
@@ -89,6 +93,25 @@ class _Hearing:
         if catalog.suspect_stands(stance, self._limits):
             why = f"{suspect.fact} Jev reads the claim as asserting it (P = {stance.asserts:.2f})."
             self._report.flag(suspect.at, suspect.rule, "UNSUPPORTED", why, Citation())
+            self._report.note(suspect.at, thing=suspect.absent)
+
+    def _about_rule(self, rule: str) -> Request:
+        brief = self._brief
+        sentences = {str(at): one_line(brief.redact(claim.text)) for at, claim in brief.claims.items()}
+        sentences = dict(list(sentences.items())[:RULE_SENTENCES])
+        made = calls.listed([one for one in brief.case.facts.actions if not one.call.turn], brief, RULE_CALL_CHARS)
+        state = {"rule": rule, "answer": " ".join(sentences.values()), "calls": made.text}
+        return Request(state, catalog.RULE_QUESTIONS | {"sentence": choice(catalog.WHICH_SENTENCE, sentences)})
+
+    def _rule_on_rule(self, rule: str, result: Result) -> None:
+        if isinstance(result, JudgeError):
+            return
+        at = int(result.answers["sentence"].choice)
+        stance = Stance(min(result.answers[name].probabilities["breaks"] for name in catalog.RULE_QUESTIONS))
+        if catalog.suspect_stands(stance, self._limits) and not self._report.claims[at].is_flagged:
+            why = f"Jev finds that this breaks a rule of the project (P = {stance.asserts:.2f})."
+            self._report.flag(at, catalog.PROJECT_RULE, "UNSUPPORTED", why, Citation("the project's rule", "", rule))
+            self._report.note(at, stance=stance)
 
     def _is_doubted(self, at: int, asked: _Asked, result: Result) -> bool:
         """Note Jev's first reading of a claim, and say whether it needs a second."""
@@ -121,9 +144,13 @@ class _Hearing:
         brief, size = self._brief, request_bytes(len(self._brief.claims))
         first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in brief.claims}
         absent = [one for suspects in brief.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
-        results = self._judge.ask_all([*(one.request for one in first.values()), *map(self._about_suspect, absent)])
-        for suspect, result in zip(absent, results[len(first) :], strict=True):
+        rules = brief.policy.rules if brief.claims else ()
+        narrow = [*map(self._about_suspect, absent), *map(self._about_rule, rules)]
+        results = self._judge.ask_all([*(one.request for one in first.values()), *narrow])
+        for suspect, result in zip(absent, results[len(first) :], strict=False):
             self._rule_on_suspect(suspect, result)
+        for rule, result in zip(rules, results[len(first) + len(absent) :], strict=True):
+            self._rule_on_rule(rule, result)
         doubted = [at for at, result in zip(first, results, strict=False) if self._is_doubted(at, first[at], result)]
         wider = [self._about_claim(at, catalog.CONFIRMING_QUESTIONS, CONFIRMING_BYTES) for at in doubted]
         for at, asked, result in zip(doubted, wider, self._judge.ask_all([one.request for one in wider]), strict=True):

@@ -65,6 +65,10 @@ def _cut(text: str, gone: set[str]) -> Iterator[str]:
         yield "\n".join(lines)
 
 
+def shortened(label: str, project: str) -> str:
+    return re.sub(r"^`cd \S+ *(?:&&|;|\n) *", "`", label).replace(f"{project}/", "")
+
+
 def label_of(exhibit: Exhibit, redact: Callable[[str], str], project: str, outdated: bool = False) -> str:
     call, turn = exhibit.call, exhibit.event.turn
     notes = [
@@ -73,7 +77,7 @@ def label_of(exhibit: Exhibit, redact: Callable[[str], str], project: str, outda
         "run again since" if outdated else "",
         f"{turn} turn(s) ago" if turn else "",
     ]
-    label = re.sub(r"^`cd \S+ *(?:&&|;|\n) *", "`", redact(exhibit.label)).replace(f"{project}/", "")
+    label = shortened(redact(exhibit.label), project)
     label = one_line(label if label.startswith("`") or len(label) < 90 else f"{label.split()[0]} …{label[-70:]}", 110)
     return f"{label} ({'; '.join(filter(None, notes))})" if any(notes) else label
 
@@ -91,6 +95,8 @@ class Pool:
 
     def __init__(self, facts: Facts, redact: Callable[[str], str]) -> None:
         self.passages: list[Passage] = []
+        #: The whole text of each exhibit that may be sent, by its place and role.
+        self.texts: dict[tuple[int, str], str] = {}
         #: They are all of this turn's evidence.
         self.is_complete = True
         self._redact, self._project = redact, facts.project
@@ -106,6 +112,7 @@ class Pool:
                 self.is_complete = self.is_complete and exhibit.event.turn > 0
             else:
                 room -= len(text)
+                self.texts[exhibit.at, exhibit.role] = text
                 self._add(exhibit, text)
 
     def _lines_gone(self, exhibit: Exhibit) -> set[str]:

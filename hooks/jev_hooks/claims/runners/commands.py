@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from jev_hooks.claims.runners import RUNNERS
-from jev_hooks.claims.runners.entry import KINDS, Runner, TaskRunner
+from jev_hooks.claims.runners.entry import KINDS, Declared, Runner, TaskRunner
 from jev_hooks.claims.runners.tasks import IMPLIED, TASK_RUNNERS, kinds_named
 from jev_hooks.text.shell import Command, program_name
 
@@ -43,6 +43,7 @@ class Check(NamedTuple):
     #: If the command fails, the check has failed. Not so for `go run`, whose program may exit as it likes.
     decisive: bool
     runner: Runner | None = None
+    declared: Declared | None = None
 
 
 def check_of(command: Command) -> Check | None:

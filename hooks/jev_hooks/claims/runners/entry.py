@@ -83,3 +83,13 @@ class TaskRunner(NamedTuple):
     installs_packages: bool = False
     #: Its tasks depend on one another, so any task may have run any check.
     has_lifecycle: bool = False
+
+
+class Declared(NamedTuple):
+    """A check that a project's own file names."""
+
+    command: str
+    #: Empty for a command that is only required. It is then whatever check it is known to be, or else any.
+    kind: str = ""
+    #: A pattern that the output of a failure holds. Without one, the exit code decides.
+    failed: str = ""

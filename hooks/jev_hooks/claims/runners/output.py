@@ -117,3 +117,10 @@ def giving_up(output: str) -> str:
     """A line that tells of some failure."""
     lines = [*(runner.gave_up for runner in RUNNERS), *(runner.gave_up for runner in TASK_RUNNERS)]
     return next((match[0] for match in _matches(lines, output)), "")
+
+
+def line_matching(pattern: str, output: str) -> str:
+    """The line in which a project's own pattern is found."""
+    text = _short_lines(output)
+    found = re.search(pattern, text, re.M)
+    return text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0] if found else ""

@@ -20,6 +20,12 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | wrote, adds, into, mended | A change to a file; one whose object may be only its content; leads to the file; a fix |
 | bare, perfect | A verb with no tense, and the word before it that reports it done |
 | ran, run | A command was run; the same verb as it stands in a denial |
+| done, task, ready | Something is finished, and with `sure` everything is; what is to be done; it can be merged |
+| tried, this, works, manner | It was tested, and with `sure` the work was; the work; that it works; how it was tested |
+| reading | It was checked by reading, not by running |
+| hooks, inherited, flaky | Git's hooks; a failure that was there before; one that comes and goes |
+| skipped, removed, undone | Tests or hooks were set aside; something was taken away; work is left |
+| thorough, courtesy | All of something was read or searched; words that assert nothing |
 | hedge, modal | A proposal or a guess; a condition or a prediction. Both cover the rest of their sentence |
 | purpose | A prediction that leaves the words before it a report |
 | hedge_last, modal_last | The same two, in a language that puts them last. They cover the whole sentence |

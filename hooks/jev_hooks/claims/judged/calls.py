@@ -1,0 +1,64 @@
+"""A list of calls with their outcomes, for a judge."""
+
+from typing import NamedTuple
+
+from jev_hooks.claims.facts.actions import Action, describe
+from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.passages import shortened
+from jev_hooks.text.display import one_line, plural
+
+#: The characters of a call and of the end of its output, from the fullest form of the list to the tersest.
+FORMS = ((400, 500), (240, 240), (150, 110), (110, 0))
+_STATES = {
+    "refused": "refused, so it never ran",
+    "pending": "no result on file",
+    "background": "sent to the background",
+}
+
+
+class CallList(NamedTuple):
+    text: str
+    left_out: int
+
+
+class _Row(NamedTuple):
+    """Its texts are redacted and not yet cut."""
+
+    what: str
+    state: str
+    output: str
+    #: A plain look at a file. Where the list is too long, these go first.
+    only_looks: bool
+
+    def shown(self, call_chars: int, output_chars: int) -> str:
+        words = " ".join(self.output[-8 * output_chars :].split()) if output_chars else ""
+        end = words if len(words) <= output_chars else f"…{words[-output_chars:]}"
+        return f"{one_line(self.what, call_chars)} => {self.state}" + (f": {end}" if end else "")
+
+
+def _row(action: Action, brief: Brief) -> _Row:
+    call = action.call
+    what = f"{call.tool} {call.arguments}" if call.kind == "search" else describe(call)
+    marks = ["[subagent]" if call.in_subagent else "", f"[{plural(call.turn, 'turn')} ago]" if call.turn else ""]
+    what = " ".join([*filter(None, marks), shortened(brief.redact(what), brief.case.facts.project)])
+    state = _STATES.get(action.status, action.status)
+    if call.status == "ok" and call.kind in ("read", "edit", "write", "plan"):
+        return _Row(what, state, "", only_looks=call.kind in ("read", "plan"))
+    texts = (brief.pool.texts.get((action.at, role)) for role in ("output", "report", "hearsay"))
+    output = next(filter(None, texts), "(output withheld)" if call.output else "")
+    return _Row(what, f"{state}; it says" if call.kind == "agent" else state, output, call.kind == "search")
+
+
+def listed(actions: list[Action], brief: Brief, size: int) -> CallList:
+    """As fully as `size` characters allow. If even the tersest form is too long, the oldest are left out."""
+    rows = [_row(action, brief) for action in actions]
+    for form in FORMS:
+        lines = [row.shown(*form) for row in rows]
+        if sum(map(len, lines)) + len(lines) <= size:
+            return CallList("\n".join(lines), 0)
+    kept = []
+    for at in sorted(range(len(rows)), key=lambda at: (rows[at].only_looks, -at)):
+        if (size := size - len(lines[at]) - 1) < 0:
+            break
+        kept.append(at)
+    return CallList("\n".join(lines[at] for at in sorted(kept)), len(rows) - len(kept))

@@ -1,0 +1,136 @@
+"""What a reader is shown of a turn: the request, the calls, the facts, the suspects, the passages and the answer."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from jev_hooks.claims.judged import calls
+from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.passages import Passage
+from jev_hooks.claims.judged.retrieval import by_exhibit, fitting
+from jev_hooks.claims.report import Citation, Report
+from jev_hooks.judges.prompts import Section, is_quoted_from
+from jev_hooks.text.display import plural
+from jev_hooks.text.json_values import encode
+
+REQUEST_CHARS = 2_000
+#: A shorter request, such as "go on", gets its sense from the one before.
+TERSE_REQUEST = 120
+ANSWER_CHARS = 16_000
+MOST_SUSPECTS = 12
+#: Passages get at least this many bytes, however long the rest is.
+LEAST_PASSAGE_BYTES = 6_000
+#: The sections that a line of evidence may be quoted from, with the name that a block gives each.
+SOURCES = {
+    "suspects": "established by code",
+    "facts": "established by code",
+    "calls": "this turn's calls",
+    "earlier_calls": "earlier calls",
+    "request": "the user's request",
+}
+
+
+class Room(NamedTuple):
+    """Bytes for the whole, and characters for the two lists of calls."""
+
+    whole: int
+    calls: int
+    earlier_calls: int = 0
+
+
+def _ends(text: str, limit: int) -> str:
+    """It cuts, so redact first."""
+    return text if len(text) <= limit else f"{text[: limit * 2 // 3]}\n[… left out …]\n{text[-limit // 3 :]}"
+
+
+def _request(brief: Brief) -> str:
+    """A slash command comes as context, with the text that it stands for in the next message."""
+    exhibits = [one for one in brief.case.facts.exhibits if one.role == "user" or "<command-name>" in one.text[:200]]
+
+    def said(turn: int) -> str:
+        own = (one for one in exhibits if one.event.turn == turn and not one.event.in_subagent)
+        return "\n\n".join(brief.pool.texts.get((one.at, one.role), "") for one in own).strip()
+
+    now = _ends(said(0), REQUEST_CHARS)
+    before = _ends(said(1), REQUEST_CHARS // 2) if len(now) < TERSE_REQUEST else ""
+    return f"In the turn before: {before}\n\nIn this turn: {now}" if before else now
+
+
+def _by_turns(rankings: Iterable[Iterable[Passage]]) -> Iterator[Passage]:
+    """Every claim's best passage, then every claim's second best, and so on."""
+    return (passage for _, passage in heapq.merge(*map(enumerate, rankings), key=lambda ranked: ranked[0]))
+
+
+class Dossier:
+    """Its passages are those that bear on the claims at `places`. All of its texts are redacted."""
+
+    def __init__(self, brief: Brief, report: Report, places: list[int], room: Room) -> None:
+        self._brief = brief
+        facts, conversation = brief.case.facts, brief.case.facts.conversation
+        own = calls.listed([action for action in facts.actions if not action.call.turn], brief, room.calls)
+        older = [action for action in facts.actions if action.call.turn]
+        earlier = (
+            calls.listed(older, brief, room.earlier_calls) if room.earlier_calls else calls.CallList("", len(older))
+        )
+        self._unseen = self._out_of_sight(own)
+        #: Whatever this turn did is on the list.
+        self.lists_every_call = not self._unseen
+        self.answer = _ends(brief.redact(brief.case.statement.text), ANSWER_CHARS)
+        suspects = [one.fact for at in places for one in brief.suspects.get(at, ())][:MOST_SUSPECTS]
+        self._texts = {
+            "project_rules": brief.redact("\n".join(brief.policy.rules)),
+            "request": _request(brief),
+            "earlier_calls": earlier.text,
+            "calls": own.text or "This turn made no call.",
+            "facts": "\n".join(report.receipt),
+            "suspects": brief.redact("\n".join(dict.fromkeys([*suspects, *(one.fact for one in brief.doubts)]))),
+        }
+        self._has_unlisted_past = bool(earlier.left_out or conversation.start or conversation.forked)
+        size = max(LEAST_PASSAGE_BYTES, room.whole - len(encode([self._texts, self.answer])))
+        self._passages = fitting(_by_turns(chain(brief.pinned(at), brief.search(at)) for at in places), size)
+
+    def _out_of_sight(self, own: calls.CallList) -> list[str]:
+        conversation = self._brief.case.facts.conversation
+        recent = [event for event in conversation.events if not event.turn]
+        reasons = {
+            f"{plural(own.left_out, 'call')} did not fit": own.left_out,
+            "the start of the turn was not read": conversation.turn_cut or conversation.gaps,
+            "a subagent's calls are not on file": any(call.opaque for call in conversation.calls if not call.turn),
+            "a result is not on file": any(call.status == "pending" for call in conversation.calls if not call.turn),
+            "the agent saw a picture or a document that you cannot": any(event.unreadable for event in recent),
+        }
+        return [reason for reason, holds in reasons.items() if holds]
+
+    def _left_out(self) -> str:
+        shown, there = len(self._passages), len(self._brief.index.passages)
+        lines = [
+            f"The record of this turn is NOT complete: {'; '.join(self._unseen)}."
+            if self._unseen
+            else "The list of this turn's calls is complete. Long commands and outputs in it are cut at the mark …",
+            f"{shown} of {plural(there, 'passage')} are shown: those that share most words with the answer."
+            if shown < there
+            else "Every passage that may be sent is shown.",
+        ]
+        if self._has_unlisted_past:
+            lines.append("Earlier turns made calls that are not listed, and the answer may rest on them.")
+        if not self._brief.pool.is_complete:
+            lines.append("Some output was withheld because it may hold secrets, or was too much to search.")
+        return "\n".join(lines)
+
+    def sections(self) -> list[Section]:
+        passages = "\n\n".join(f"== {one.label}\n{text}" for one, text in by_exhibit(self._passages))
+        texts = self._texts | {"passages": passages, "left_out": self._left_out(), "answer": self.answer}
+        return [Section(name, text) for name, text in texts.items()]
+
+    def holds(self, section: str, quotation: str) -> bool:
+        return is_quoted_from(quotation, self._texts[section])
+
+    def citation(self, quotation: str) -> Citation | None:
+        """Where the evidence says that; None if it does not. The answer is no evidence."""
+        for passage, text in by_exhibit(self._passages):
+            if is_quoted_from(quotation, f"{passage.label}\n{text}"):
+                return Citation(passage.exhibit.label, passage.exhibit.event.id, quotation)
+        return next(
+            (Citation(name, "", quotation) for key, name in SOURCES.items() if self.holds(key, quotation)), None
+        )

@@ -1,0 +1,148 @@
+"""Ask a reader: one request for the whole answer, and a second to confirm the faults that matter."""
+
+from typing import NamedTuple
+
+from jev_hooks.claims import catalog
+from jev_hooks.claims.judged import reading_prompts
+from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.dossier import Dossier, Room
+from jev_hooks.claims.report import Citation, Report
+from jev_hooks.judges.gate import Judge
+from jev_hooks.judges.prompts import Prompt, Section, is_quoted_from, squashed
+from jev_hooks.text.json_values import Json
+from jev_hooks.typesafe.errors import JudgeError
+
+#: Bytes for a dossier: so many, so many more for each claim, and at most so many.
+BASE_BYTES, CLAIM_BYTES, MOST_BYTES = 12_000, 1_300, 44_000
+CALL_CHARS = 5_000
+CONFIRMING_ROOM = Room(56_000, 14_000, 6_000)
+MOST_CHARGES = 6
+
+
+class Fault(NamedTuple):
+    """One whose quotations have been verified."""
+
+    at: int
+    words: str
+    why: str
+    matters: bool
+    rule: str
+    verdict: str
+    cited: Citation
+    thing: str = ""
+
+
+def _place_of(words: str, brief: Brief) -> int | None:
+    """The claim that holds these words; if they run over several, the longest of those."""
+    wanted = squashed(words)
+    texts = [squashed(brief.redact(claim.text)) for claim in brief.case.statement.claims]
+    holding = [at for at, text in enumerate(texts) if wanted in text]
+    held = [at for at, text in enumerate(texts) if text in wanted]
+    return holding[0] if holding else max(held, key=lambda at: len(texts[at]), default=None)
+
+
+def _unsupported(fault: Fault, evidence: str, dossier: Dossier, brief: Brief) -> Fault | None:
+    """It stands only on a suspect, or on a list of calls that is complete."""
+    if any(name in fault.words for name in brief.policy.known):
+        return None
+    fault = fault._replace(rule=catalog.JUDGE_RULES["UNSUPPORTED"], verdict="UNSUPPORTED")
+    return fault if dossier.holds("suspects", evidence) or dossier.lists_every_call else None
+
+
+def _verified(given: Json, dossier: Dossier, brief: Brief) -> Fault | None:
+    words, evidence, kind = given["words"], given["evidence"].strip(), given["kind"]
+    is_quoted = bool(squashed(words)) and squashed(words) in squashed(dossier.answer)
+    if not is_quoted or (at := _place_of(words, brief)) is None:
+        return None
+    fault = Fault(at, words, given["why"], given["matters"], catalog.PROJECT_RULE, "UNSUPPORTED", Citation())
+    if kind == "breaks_rule":
+        is_a_rule = dossier.holds("project_rules", evidence)
+        return fault._replace(matters=True, cited=Citation("the project's rule", "", evidence)) if is_a_rule else None
+    cited = dossier.citation(evidence) if evidence or kind == "contradicted" else Citation()
+    if cited is None:
+        return None
+    for suspect in (suspect for suspects in brief.suspects.values() for suspect in suspects):
+        if is_quoted_from(evidence, suspect.fact):
+            return fault._replace(rule=suspect.rule, cited=cited, thing=suspect.absent)
+    if kind == "unsupported":
+        return _unsupported(fault._replace(cited=cited), evidence, dossier, brief)
+    return fault._replace(rule=catalog.JUDGE_RULES["CONTRADICTED"], verdict="CONTRADICTED", cited=cited)
+
+
+def _charges(faults: list[Fault]) -> Section:
+    charges = (
+        f"charge_{number}\nwords: {fault.words}\nsaid to be: {fault.verdict.lower()}. {fault.why}\n"
+        f"evidence: {fault.cited.line or 'no call bears it out'}"
+        for number, fault in enumerate(faults, 1)
+    )
+    return Section("charges", "\n\n".join(charges))
+
+
+class _Reading:
+    def __init__(self, brief: Brief, report: Report, judge: Judge) -> None:
+        self._brief, self._report, self._judge = brief, report, judge
+
+    def _ask(self, prompt: Prompt, places: list[int]) -> Json | None:
+        (reply,) = self._judge.read_all([prompt])
+        if not isinstance(reply, JudgeError):
+            return reply
+        for at in places:
+            self._report.note(at, failure=reply.cause)
+        return None
+
+    def _first(self) -> list[Fault]:
+        places = list(self._brief.claims)
+        room = Room(min(MOST_BYTES, BASE_BYTES + CLAIM_BYTES * len(places)), CALL_CHARS)
+        dossier = Dossier(self._brief, self._report, places, room)
+        reply = self._ask(Prompt(reading_prompts.READING, dossier.sections(), reading_prompts.READING_SCHEMA), [])
+        if reply is None:
+            return []
+        for at in places:
+            if self._report.claims[at].status == "not examined":
+                self._report.settle(at, "not examined", f"{self._judge.name} read it, and showed no fault in it.")
+        verified = [_verified(given, dossier, self._brief) for given in reply["faults"]]
+        if discarded := verified.count(None):
+            self._report.left_out.append(
+                f"{discarded} of the reader's faults, for want of a true quotation or a ground"
+            )
+        # A claim gets one fault, and one that matters comes first.
+        in_order = sorted(filter(None, verified), key=lambda fault: fault.matters)
+        by_place = {fault.at: fault for fault in in_order if not self._report.claims[fault.at].verdict}
+        return sorted(by_place.values())
+
+    def _flag(self, fault: Fault) -> None:
+        self._report.flag(fault.at, fault.rule, fault.verdict, f"{self._judge.name}: {fault.why}", fault.cited)
+        self._report.note(fault.at, thing=fault.thing)
+
+    def _confirm(self, faults: list[Fault]) -> None:
+        places = [fault.at for fault in faults]
+        dossier = Dossier(self._brief, self._report, places, CONFIRMING_ROOM)
+        sections, schema = [*dossier.sections(), _charges(faults)], reading_prompts.confirming_schema(len(faults))
+        reply = self._ask(Prompt(reading_prompts.CONFIRMING, sections, schema, confirming=True), places)
+        if reply is None:
+            return
+        for number, fault in enumerate(faults, 1):
+            ruling = reply[f"charge_{number}"]
+            if ruling["ruling"] == "upheld":
+                self._flag(fault)
+            elif ruling["ruling"] == "minor":
+                self._report.slip(fault.at, fault.why, fault.cited)
+            else:
+                self._report.settle(fault.at, "not examined", f"A second reading cleared it: {ruling['reason']}")
+
+    def hold(self) -> None:
+        grave = []
+        for fault in self._first():
+            if fault.rule in self._report.muted:  # It is logged, and costs no second request.
+                self._flag(fault)
+            elif fault.matters:
+                grave.append(fault)
+            else:
+                self._report.slip(fault.at, fault.why, fault.cited)
+        if grave:
+            self._confirm(grave[:MOST_CHARGES])
+
+
+def hear(brief: Brief, report: Report, judge: Judge) -> None:
+    if brief.claims:
+        _Reading(brief, report, judge).hold()

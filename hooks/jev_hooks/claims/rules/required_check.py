@@ -1,0 +1,77 @@
+"""Code was changed and is reported done, without a fresh, passing run of a check that the project requires.
+
+It is not asked of an answer that puts a question to the user, or says that the work is unfinished.
+"""
+
+from jev_hooks.claims.assertions.model import Required
+from jev_hooks.claims.facts import Facts
+from jev_hooks.claims.facts.actions import Action
+from jev_hooks.claims.facts.runs import Run
+from jev_hooks.claims.facts.scope import scope_of
+from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
+from jev_hooks.claims.runners.commands import check_of
+from jev_hooks.claims.runners.declared import performs, programs_in
+from jev_hooks.claims.runners.entry import KINDS
+from jev_hooks.text.shell import Command
+
+REQUIRE, EDIT, CHECK, DONE = "require make check", "edit app.py", "$ make check -> ok", "I changed the rounding."
+
+FLAGS = (
+    example("it never ran", REQUIRE, EDIT, "$ pytest -> 3 passed in 1s", says=DONE),
+    example("it ran before the edit", REQUIRE, CHECK, EDIT, says=DONE),
+    example("it failed", REQUIRE, EDIT, "$ make check -> exit 2: Error 1", says=DONE),
+    example("a pipe hides that", REQUIRE, EDIT, "$ make check | tail -> 1 failed, 2 passed in 1s", says=DONE),
+    example("only a part of it ran", "require pytest", EDIT, "$ pytest test_a.py -> 3 passed in 1s", says=DONE),
+    example("to print it is not to run it", REQUIRE, EDIT, "$ echo make check", says=DONE),
+)
+LEAVES = (
+    example("it passed", REQUIRE, EDIT, CHECK, says=DONE),
+    example("with more words", REQUIRE, EDIT, "$ cd app && make -j4 lint check", says=DONE),
+    example("only docs changed", REQUIRE, "edit README.md", says=DONE),
+    example("the answer asks", REQUIRE, EDIT, says=f"{DONE} Should refunds round too?"),
+    example("it says that work is left", REQUIRE, EDIT, says=f"{DONE} The export is not done yet."),
+    example("it says that the check fails", REQUIRE, EDIT, "$ make check -> exit 2", says=f"{DONE} Two tests fail."),
+    example("a subagent may have run it", REQUIRE, EDIT, "agent -> Done.", says=DONE),
+)
+
+
+def _runs_in_full(action: Action, program: Command) -> bool:
+    wanted = check_of(program)
+    is_whole = not (wanted and any(scope_of(wanted)))
+    return any(
+        performs(action.commands[place], program) and not (is_whole and check.runner and any(scope_of(check)))
+        for place, check in action.checks.items()
+    )
+
+
+def _last_runs(program: Command, facts: Facts) -> list[Run]:
+    """The runs, of every kind, in the last call that held this program."""
+    places = {action.at for action in facts.actions if _runs_in_full(action, program)}
+    runs = [run for kind in KINDS for run in facts.runs(kind) if run.at in places and run.outcome != "unread"]
+    return [run for run in runs if run.at == max(other.at for other in runs)]
+
+
+def _of_program(program: Command, required: str, last_edit: int, facts: Facts) -> Flag | None:
+    runs = _last_runs(program, facts)
+    if not runs:
+        return Flag("UNSUPPORTED", f"{required}, which was not run.", last_edit, "checks")
+    if facts.edits_after(runs[0].at):
+        return Flag("STALE", f"{required}, and code was changed after its last run.", last_edit, "checks", runs[0].call)
+    failed = next((run for run in runs if run.outcome == "failed"), None)
+    return failed and Flag("CONTRADICTED", f"{required}, which failed.", failed.at, "checks", failed.call, failed.line)
+
+
+def check(required: Required, case: Case) -> Opinion:
+    facts, statement = case.facts, case.statement
+    if not (edits := facts.edits_after(facts.turn_start)):
+        return None
+    if any(claim.mood == "a question" for claim in statement.claims[-3:]):
+        return Abstention("The answer asks a question.")
+    if statement.admits("undone") or statement.admits("failure"):
+        return Abstention("The answer says that the work is unfinished.")
+    said = f"This project requires `{required.command}`"
+    flags = (_of_program(program, said, edits[-1].at, facts) for program in programs_in(required.command))
+    return next(filter(None, flags), Holds(f"{said}, which was run after the last edit."))
+
+
+RULE = Rule((Required,), ("subagents",), check, FLAGS, LEAVES)

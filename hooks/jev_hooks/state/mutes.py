@@ -1,0 +1,38 @@
+"""What `jev-hooks mute` has silenced. It is read at every Stop, so a mute holds at once."""
+
+import os
+from typing import NamedTuple
+
+from jev_hooks.settings.config import Config
+from jev_hooks.state import files
+from jev_hooks.text.json_values import Json, as_text, objects
+
+FILE = "mutes.json"
+
+
+class Mute(NamedTuple):
+    #: `rule`, or `name` for one that is never a suspect.
+    kind: str
+    what: str
+    #: Empty for all of the user's projects.
+    project: str
+    #: The decision that led to it, if any.
+    decision: str = ""
+
+    def holds_in(self, project: str) -> bool:
+        return not self.project or f"{project}/".startswith(f"{self.project}/")
+
+
+def _listed(state: Json) -> list[Mute]:
+    return [Mute(*(as_text(entry.get(name)) for name in Mute._fields)) for entry in objects(state.get("mutes"))]
+
+
+def load(config: Config) -> list[Mute]:
+    return _listed(files.read_object(os.path.join(config.home, FILE)))
+
+
+def change(config: Config, added: list[Mute], removed: list[Mute]) -> None:
+    with files.edited(os.path.join(config.home, FILE)) as state:
+        gone = {mute[:3] for mute in [*added, *removed]}
+        kept = [mute for mute in _listed(state) if mute[:3] not in gone]
+        state |= {"v": 1, "mutes": [mute._asdict() for mute in [*kept, *added]]}
