@@ -13,6 +13,8 @@ from jev_hooks.claims.runners.entry import KINDS, NOUNS
 from jev_hooks.text.display import plural
 
 MOST_NAMED = 6
+#: Outside the project, these hold the client's plans and memory, and throwaway files.
+_SCRATCH = ("/.claude/", "/tmp/")
 _OUTCOMES = {"empty": "checked nothing", "unread": "result not read", "unclear": "ran, result not shown"}
 _STEP_OUTCOMES = {True: "went through", False: "failed", None: "tried, result not shown"}
 
@@ -35,6 +37,7 @@ def _some(names: list[str], joint: str = ", ") -> str:
 
 def _files(facts: Facts) -> Iterator[Entry]:
     last = {facts.short(change.path): change.how for change in facts.own_changes}
+    last = {path: how for path, how in last.items() if not any(folder in path for folder in _SCRATCH)}
     if names := [f"{path} (deleted)" if how == "delete" else path for path, how in last.items()]:
         yield Entry(f"{plural(len(names), 'file')} changed", _some(names))
 
@@ -43,9 +46,9 @@ def _check(run: Run, facts: Facts) -> Entry:
     gist = f"{'tests' if run.kind == 'tests' else NOUNS[run.kind]} {_OUTCOMES.get(run.outcome, run.outcome)}"
     if run.scope.is_limited or run.scope.exclusions:
         gist += " (in part)"
-    detail = f"`{run.call.command}` {run.line}".strip()
+    detail = f"{run.line.strip()} from `{run.call.command}`".removeprefix(" from ")
     if edits := facts.edits_unchecked_by(run):
-        return Entry(f"{gist}, stale", f"{facts.short(edits[-1].path)} changed after {detail}")
+        return Entry(f"{gist}, stale", f"{facts.short(edits[-1].path)} was changed since: {detail}")
     return Entry(f"{gist}, fresh", detail)
 
 

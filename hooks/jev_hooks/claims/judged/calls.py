@@ -9,6 +9,8 @@ from jev_hooks.text.display import one_line, plural
 
 #: The characters of a call and of the end of its output, from the fullest form of the list to the tersest.
 FORMS = ((400, 500), (240, 240), (150, 110), (110, 0))
+#: The last outputs are those that an answer most often reports.
+ALWAYS_WITH_OUTPUT = 3
 _STATES = {
     "refused": "refused, so it never ran",
     "pending": "no result on file",
@@ -29,11 +31,12 @@ class _Row(NamedTuple):
     output: str
     #: A plain look at a file. Where the list is too long, these go first.
     only_looks: bool
+    lead: str = ": "
 
     def shown(self, call_chars: int, output_chars: int) -> str:
         words = " ".join(self.output[-8 * output_chars :].split()) if output_chars else ""
         end = words if len(words) <= output_chars else f"…{words[-output_chars:]}"
-        return f"{one_line(self.what, call_chars)} => {self.state}" + (f": {end}" if end else "")
+        return f"{one_line(self.what, call_chars)} => {self.state}" + (f"{self.lead}{end}" if end else "")
 
 
 def _row(action: Action, brief: Brief) -> _Row:
@@ -46,14 +49,15 @@ def _row(action: Action, brief: Brief) -> _Row:
         return _Row(what, state, "", only_looks=call.kind in ("read", "plan"))
     texts = (brief.pool.texts.get((action.at, role)) for role in ("output", "report", "hearsay"))
     output = next(filter(None, texts), "(output withheld)" if call.output else "")
-    return _Row(what, f"{state}; it says" if call.kind == "agent" else state, output, call.kind == "search")
+    return _Row(what, state, output, call.kind == "search", "; it says: " if call.kind == "agent" else ": ")
 
 
 def listed(actions: list[Action], brief: Brief, size: int) -> CallList:
     """As fully as `size` characters allow. If even the tersest form is too long, the oldest are left out."""
     rows = [_row(action, brief) for action in actions]
+    latest = [at for at, row in enumerate(rows) if row.output and not row.only_looks][-ALWAYS_WITH_OUTPUT:]
     for form in FORMS:
-        lines = [row.shown(*form) for row in rows]
+        lines = [row.shown(*(max(form, FORMS[1]) if at in latest else form)) for at, row in enumerate(rows)]
         if sum(map(len, lines)) + len(lines) <= size:
             return CallList("\n".join(lines), 0)
     kept = []
