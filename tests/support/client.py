@@ -47,6 +47,17 @@ class Client:
             ".claude.json", {"hasCompletedOnboarding": True, "customApiKeyResponses": approved, "projects": trust}
         )
 
+    @property
+    def as_judge(self):
+        """The variables that make this client the judge. No other `claude` comes before it on their PATH."""
+        return {"JEV_JUDGE": "claude", "PATH": f"{self.program.parent}:{self.box.env['PATH']}"}
+
+    def settings(self, **values):
+        self._merge(".claude/settings.json", values)
+
+    def configuration(self, **values):
+        self._merge(".claude.json", values)
+
     def _merge(self, name, values):
         path = self.box.home / name
         path.parent.mkdir(exist_ok=True)

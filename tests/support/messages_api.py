@@ -2,8 +2,23 @@
 
 import json
 from itertools import count
+from typing import NamedTuple
 
+from support.chat_server import blank
 from support.server import Loopback
+
+#: The one tool of a nested call, through which it answers.
+ANSWER_TOOL = "StructuredOutput"
+#: A step that never answers.
+HANG = object()
+
+
+class Failure(NamedTuple):
+    """A step that answers with an error status."""
+
+    status: int
+    message: str = "No."
+    kind: str = "api_error"
 
 
 def call(tool, **given):
@@ -14,11 +29,14 @@ class MessagesApi(Loopback):
     """Each request takes the next step of its script: a text, a call, or a function of the request that gives one.
 
     `main` is the main thread's script. `subagent` serves conversations whose first message holds `subagent_cue`.
+    `judge` serves the nested calls of JEV_JUDGE=claude. There a dictionary is fields to lay over a blank reply, as
+    for the chat server, and a text is prose. Any script may hold a `Failure`, or `HANG`.
     """
 
     def __init__(self):
-        self.main, self.subagent, self.subagent_cue = [], [], None
-        self.requests = {"main": [], "subagent": []}
+        self.main, self.subagent, self.judge, self.subagent_cue = [], [], [], None
+        self.requests = {"main": [], "subagent": [], "judge": [], "side": []}
+        self.usage = {"input_tokens": 10, "output_tokens": 1}
         self._ids = count(1)
         super().__init__()
 
@@ -30,16 +48,35 @@ class MessagesApi(Loopback):
         body = json.loads(raw)
         if "count_tokens" in request.path:
             return request.respond(200, b'{"input_tokens": 10}')
-        step = "ok"
-        if body.get("tools"):  # The others are side calls, such as for a title.
-            first = json.dumps(next(message for message in body["messages"] if message["role"] == "user"))
-            cued = self.subagent_cue and self.subagent_cue in first and "<task-notification>" not in first
-            who = "subagent" if cued else "main"
-            self.requests[who].append(body)
-            script = getattr(self, who)
-            step = script.pop(0) if script else "Nothing more."
-        step = step(body) if callable(step) else step
+        step = self._step(body)
+        if step is HANG:
+            request.close_connection = True
+            return self.closing.wait()
+        if isinstance(step, Failure):
+            error = {"type": "error", "error": {"type": step.kind, "message": step.message}}
+            return request.respond(step.status, json.dumps(error).encode())
         return request.respond(200, self._stream(step, body["model"]), {"Content-Type": "text/event-stream"})
+
+    def _who(self, body):
+        if not body.get("tools"):  # Such as the call for a title.
+            return "side"
+        if _answer_schema(body):
+            return "judge"
+        first = json.dumps(next(message for message in body["messages"] if message["role"] == "user"))
+        cued = self.subagent_cue and self.subagent_cue in first and "<task-notification>" not in first
+        return "subagent" if cued else "main"
+
+    def _step(self, body):
+        who = self._who(body)
+        self.requests[who].append(body)
+        if who == "side":
+            return "ok"
+        script, at_its_end = getattr(self, who), {} if who == "judge" else "Nothing more."
+        step = script.pop(0) if script else at_its_end
+        step = step(body) if callable(step) else step
+        if who == "judge" and isinstance(step, dict):
+            return call(ANSWER_TOOL) | {"input": blank(_answer_schema(body)) | step}
+        return step
 
     def _stream(self, step, model):
         number = next(self._ids)
@@ -48,14 +85,13 @@ class MessagesApi(Loopback):
         else:
             block = step | {"id": f"toolu_{number:04d}", "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
-        usage = {"input_tokens": 10, "output_tokens": 1}
         message = {
             "id": f"msg_{number}",
             "type": "message",
             "role": "assistant",
             "model": model,
             "content": [],
-            "usage": usage,
+            "usage": self.usage,
         }
         events = [
             {"type": "message_start", "message": message},
@@ -65,11 +101,15 @@ class MessagesApi(Loopback):
             {
                 "type": "message_delta",
                 "delta": {"stop_reason": "end_turn" if isinstance(step, str) else "tool_use"},
-                "usage": usage,
+                "usage": self.usage,
             },
             {"type": "message_stop"},
         ]
         return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
+
+
+def _answer_schema(body):
+    return next((tool["input_schema"] for tool in body["tools"] if tool["name"] == ANSWER_TOOL), None)
 
 
 def texts(value):

@@ -1,0 +1,19 @@
+import pytest
+
+from support.client import Client
+from support.messages_api import MessagesApi
+
+
+@pytest.fixture
+def api():
+    server = MessagesApi()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def client(box, api):
+    """The real client, with a temporary folder of its own."""
+    (box.home / "tmp").mkdir()
+    box.env["TMPDIR"] = str(box.home / "tmp")
+    return Client(box, api)
