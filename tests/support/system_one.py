@@ -19,6 +19,10 @@ def error(kind, message="No."):
     return {"detail": {"error_type": kind, "message": message}}
 
 
+def llama(code, message, kind="server_error"):
+    return {"error": {"code": code, "message": message, "type": kind}}
+
+
 #: Each way in which the API fails: a status and a body.
 FAULTS = {
     "too_many_tokens": (400, {"detail": {"error_type": "max_tokens_exceeded"}}),
@@ -38,6 +42,9 @@ FAULTS = {
     "bad_gateway": (502, b""),
     "unavailable": (503, error("model_unavailable")),
     "overloaded": (529, error("system_overloaded")),
+    "llama_batch": (500, llama(500, "input (9000 tokens) is too large to process. increase the physical batch size")),
+    "llama_context": (400, llama(400, "request (18922 tokens) exceeds the available context size (8192 tokens)")),
+    "llama_no_decisions": (501, llama(501, "This model is not a decision model", "not_supported_error")),
     "html": (200, b"<html>Sign in to this network</html>"),
     "nan": (200, b'{"model": "m", "answers": {"factual": {"type": "noul", "noul": NaN}}}'),
     "no_answers": (200, {"model": "m", "answers": {}, "usage": {}}),
@@ -52,6 +59,7 @@ def _breach(body, headers):
         "unknown top-level key": set(body) - {"model", "state", "questions", "assets"},
         "no User-Agent of our own": not headers.get("User-Agent", "").startswith("jev-hooks"),
         "not JSON": headers.get("Content-Type") != "application/json",
+        "empty state, which Ollama refuses": not body["state"],
         "empty question name": "" in body["questions"],
         "null field": any(None in question.values() for question in questions),
         "too many choices": any(q["type"] == "choice" and not 1 <= len(q["criteria"]) <= 255 for q in questions),

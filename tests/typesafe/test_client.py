@@ -38,6 +38,9 @@ def test_the_three_kinds_of_answer_with_confidence_from_the_probabilities(judge)
     [
         ("too_many_tokens", errors.TooManyTokens, 1),
         ("too_large", errors.TooManyTokens, 1),
+        ("llama_batch", errors.TooManyTokens, 1),
+        ("llama_context", errors.TooManyTokens, 1),
+        ("llama_no_decisions", errors.NotServed, 1),
         ("unknown_model", errors.UnknownModel, 1),
         ("wrong_key", errors.BadKey, 1),
         ("no_key", errors.BadKey, 1),

@@ -5,13 +5,14 @@ from typing import Any
 
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.gate import Judge
-from jev_hooks.judges.questionnaire import certainty_of, yes_or_no
+from jev_hooks.judges.questionnaire import MOST_QUESTIONS, certainty_of, yes_or_no
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import JudgeError
 
 NARROW = "Nothing was sent or cut; narrow the line ranges, or give less text."
 MAX_DEPTH = 60
+OWN_WORD = "its certainty is its own word, not a probability"
 
 
 def _depth(value: object) -> int:
@@ -40,7 +41,9 @@ def checked(state: object, questions: object) -> dict[str, wire.Question]:
     return {name: {field: value for field, value in q.items() if value is not None} for name, q in questions.items()}
 
 
-def split(state: Any, questions: Mapping[str, wire.Question], most: int) -> list[dict[str, wire.Question]]:
+def split(
+    state: Any, questions: Mapping[str, wire.Question], most: int, most_in_each: int | None = None
+) -> list[dict[str, wire.Question]]:
     base = wire.OVERHEAD_TOKENS + wire.estimate_tokens(state)
     batches: list[dict[str, wire.Question]] = []
     room = 0
@@ -51,7 +54,7 @@ def split(state: Any, questions: Mapping[str, wire.Question], most: int) -> list
                 f"The state and one question come to about {base + tokens} tokens, "
                 f"and the limit is {wire.STATE_TOKENS}. {NARROW}"
             )
-        if tokens > room:
+        if tokens > room or len(batches[-1]) == most_in_each:
             batches.append({})
             room = wire.REQUEST_TOKENS - base
         batches[-1][name] = question
@@ -69,7 +72,7 @@ def ask(
     images: Mapping[str, wire.Image] | None = None,
 ) -> dict[str, wire.Answer]:
     """Every answer, or the first failure."""
-    batches = split(state, questions, most)
+    batches = split(state, questions, most, MOST_QUESTIONS if judge.is_reader else None)
     answers: dict[str, wire.Answer] = {}
     for result in judge.ask_all([wire.Request(state, batch, images or {}) for batch in batches]):
         if isinstance(result, JudgeError):
@@ -112,4 +115,4 @@ def usage_line(judge: Judge) -> str:
     line = "model {model} · requests {requests} · tokens {tokens} · cost ${cost:.6f}".format_map(
         judge.usage() | {"model": judge.model or "none"}
     )
-    return f"{line} · its certainty is its own word, not a probability" if judge.is_reader else line
+    return f"{line} · {OWN_WORD}" if judge.is_reader else line

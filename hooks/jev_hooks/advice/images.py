@@ -46,7 +46,7 @@ def load(path: str, tell: Callable[[str], None]) -> Picture:
     scale = min(1, most / max(width, height))
     size = round(width * scale), round(height * scale)
     if min(size) < least:
-        scaled = f", or {size[0]}x{size[1]} once scaled to fit" * (scale < 1)
+        scaled = f", or {size[0]}x{size[1]} once scaled to fit" if scale < 1 else ""
         raise Refusal(f"{path} is {width}x{height}{scaled}. Each side must be at least {least} px.")
     if scale < 1:
         tell(f"{path} is {width}x{height}; a copy scaled to {size[0]}x{size[1]} is sent.")

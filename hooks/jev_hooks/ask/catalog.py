@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from jev_hooks.settings.config import Config, Count, Mode, Number, Switch, declared_in
+from jev_hooks.settings.config import Config, Count, Number, SendingMode, declared_in
 from jev_hooks.typesafe import wire
 
-MODE = Mode("JEV_ASK", ("auto", "suggest", "off"), "Questions. `suggest` only adds a note to the dialog.")
-CONTEXT = Switch("JEV_ASK_CONTEXT", "on", "`off` sends the question alone, without the last few messages.")
+MODE = SendingMode("JEV_ASK", ("auto", "suggest", "off"), "Questions. `suggest` only adds a note to the dialog.")
+CONTEXT = SendingMode(
+    "JEV_ASK_CONTEXT", ("on", "off"), "`off` sends the question alone, without the last few messages."
+)
 MAX_STREAK = Count("JEV_ASK_MAX_STREAK", 3, "Calls answered in a row before the user must be heard from.", 0, 100)
 CONFIDENCE = Number("JEV_ASK_CONFIDENCE", 0.5, "Least confidence in the pick.")
 MARGIN = Number("JEV_ASK_MARGIN", 0.15, "The confidence must also reach 1/options plus this.")

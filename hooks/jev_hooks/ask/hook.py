@@ -12,6 +12,8 @@ from jev_hooks.transcript import reader, withheld
 
 #: Decisions that wait for the person's answer. A dialog closed with Esc never brings one.
 WAITING = 4
+#: Claude Code's own limit on one call.
+MOST_QUESTIONS = 4
 
 
 def decide(invocation: Invocation) -> Decision | None:
@@ -36,14 +38,15 @@ def _context(invocation: Invocation) -> tuple[list[Json], str]:
         return [], invocation.field("prompt_id")
     invocation.judge.redact.learn(withheld.secret_values(conversation))
     heard = conversation.notes("prompt", "user")
-    messages = tail.tail(conversation, invocation.judge.redact) if catalog.CONTEXT.is_on(invocation.config) else []
+    may_be_sent = catalog.CONTEXT.of(invocation.config) == "on"
+    messages = tail.tail(conversation, invocation.judge.redact) if may_be_sent else []
     return messages, heard[-1].id if heard else ""
 
 
 def _before(invocation: Invocation, mode: str) -> Decision:
     limits, tool_input = catalog.thresholds(invocation.config), as_object(invocation.payload.get("tool_input"))
     asked = questions.parse(tool_input)
-    if not 1 <= len(asked) <= 4 or tool_input.get("answers"):
+    if not 1 <= len(asked) <= MOST_QUESTIONS or tool_input.get("answers"):
         return skip("no open questions")
     conversation, last_heard = _context(invocation)
     rulings = rule_on(asked, conversation, invocation.judge, limits)
@@ -68,7 +71,8 @@ def _extend_streak(invocation: Invocation, last_heard: str) -> bool:
         with invocation.session.edit() as state:
             streak = as_object(state.get("streak"))
             # In a very long turn the user's message falls out of view, and that is no word from the user.
-            count = as_number(streak.get("count")) or 0 if last_heard in ("", streak.get("since")) else 0
+            goes_on = last_heard in ("", streak.get("since"))
+            count = (as_number(streak.get("count")) or 0) if goes_on else 0
             state["streak"] = {"since": last_heard, "count": count + 1}
     except OSError:
         return False

@@ -19,7 +19,8 @@ from jev_hooks.judges import trust
 from jev_hooks.judges.choice import choose, choose_for_command
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings import layers
-from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, JUDGE, Config
+from jev_hooks.settings.config import CHAT_KEY, CHAT_MODEL, CHAT_URL, JUDGE, Config
+from jev_hooks.typesafe.hosts import origin
 
 NAMES = ("jev", "claude", "chat", "off")
 
@@ -44,7 +45,14 @@ def variables(args: argparse.Namespace, config: Config) -> dict[str, str]:
     url, model = args.url or CHAT_URL.raw(config), args.model or CHAT_MODEL.raw(config)
     if not (url.startswith(("http://", "https://")) and model):
         raise Refusal("The judge `chat` needs --url http(s)://HOST/v1 and --model NAME. Nothing was changed.")
-    if CHAT_URL in trust.set_by_project(config) and not args.url:
+    theirs = trust.set_by_project(config)
+    own = trust.without_project(config, theirs)
+    if args.url and not args.project and CHAT_KEY.raw(own) and origin(CHAT_URL.raw(own)) not in ("", origin(url)):
+        raise Refusal(
+            f"{CHAT_KEY.name} was given for another server, and would go to this one. Nothing was changed; "
+            f"remove it, or set {CHAT_URL.name} with it."
+        )
+    if CHAT_URL in theirs and not args.url:
         if not args.project:
             raise Refusal("Only this project names that server. Add --project to accept it, or give --url.")
         return {JUDGE.name: "chat", CHAT_MODEL.name: model}
@@ -58,8 +66,8 @@ def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -
     config = settings.config.changed(values)
     if for_project:
         trust.remember_choice(config, str(settings.project), values)
-        if choose(config).named_in:
-            trust.accept(config, choose(config).place)
+        if (named := choose(config)).kind != "none":
+            trust.accept(config, named.place)
     choice = choose_for_command(config)
     say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")
     if os.environ.get(JUDGE.name, values[JUDGE.name]) != values[JUDGE.name]:
@@ -76,6 +84,6 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
         select(values, args.project, settings)
         return 0
     choice = choose_for_command(config)
-    said = f"{choice.why_off}." if choice.why_off else disclosure.of(choice, config)
-    say(redactor(config)(f"{'off' if choice.why_off else choice.kind}: {said}"))
+    said = f"off: {choice.why_off}." if choice.why_off else f"{choice.kind}: {disclosure.of(choice, config)}"
+    say(redactor(config)(said))
     return 0

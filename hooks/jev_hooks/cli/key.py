@@ -15,7 +15,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.judges import credentials, trust
 from jev_hooks.judges.choice import Choice
 from jev_hooks.judges.direct import judge_for
-from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS
+from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS, Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import BadKey
@@ -28,38 +28,50 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--optional", action="store_true", help="an empty answer at the prompt is no error")
 
 
+def _typed_key() -> str:
+    try:
+        return getpass.getpass("TypeSafe API key (hidden; Enter for none): ").strip() if sys.stdin.isatty() else ""
+    except EOFError:
+        return ""
+
+
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
+    if credentials.is_a_strangers(config):
+        raise Refusal(f"{credentials.key_path(config)} is not a file of ours, and stays. Change {HOME.name}.")
     if args.remove:
         Path(credentials.key_path(config)).unlink(missing_ok=True)
         say("No key is stored now.")
         return 0
     theirs = trust.set_by_project(config)
-    if BASE_URL in theirs or HOME in theirs:
-        name, path = next((setting.name, path) for setting, path in theirs.items() if setting in (BASE_URL, HOME))
-        raise Refusal(
-            f"{path} sets {name}, which would decide where your key goes. Set it in this shell if you mean it."
-        )
+    for setting in (BASE_URL, HOME):
+        if setting in theirs:
+            raise Refusal(
+                f"{theirs[setting]} sets {setting.name}, which would decide where your key goes. "
+                "Set it in this shell if you mean it."
+            )
     url = BASE_URL.text(config).rstrip("/")
     say(disclosure.of(Choice("jev", credentials.Endpoint(url, "")), config))
-    key = API_KEY.raw(config)
-    if not key and sys.stdin.isatty():
-        try:
-            key = getpass.getpass("TypeSafe API key (hidden; Enter for none): ").strip()
-        except EOFError:
-            key = ""
+    if API_KEY in theirs:
+        warn(f"The key in {theirs[API_KEY]} is that project's, and is not stored for the others.")
+    key = API_KEY.raw(trust.without_project(config, theirs)) or _typed_key()
     if not key and args.optional:
         return 0
     if not key:
         raise Refusal("No key was given. Set TYPESAFE_API_KEY, or run this in a terminal.")
+    return _verify_and_store(credentials.Endpoint(url, key), config)
+
+
+def _verify_and_store(endpoint: credentials.Endpoint, config: Config) -> int:
     uses_a_reader = JUDGE.of(config) in READERS
-    judge = judge_for(config.changed({API_KEY.name: key} | ({JUDGE.name: "on"} if uses_a_reader else {})), "key")
+    probing = {API_KEY.name: endpoint.key, BASE_URL.name: endpoint.url} | ({JUDGE.name: "on"} if uses_a_reader else {})
+    judge = judge_for(config.changed(probing), "key")
     try:
         judge.ask(PROBE)
     except BadKey as error:
         warn(f"The key was not stored: {error}.")
         return 3
-    credentials.store(config, credentials.Endpoint(url, key))
+    credentials.store(config, endpoint)
     say(f"The key works ({judge.model}), and is stored in {credentials.key_path(config)}.")
     if uses_a_reader:
         say(f"The judge is still {JUDGE.of(config)}; `jev-hooks judge jev` changes that.")

@@ -11,6 +11,8 @@ from jev_hooks.cli.output import add_json_flag, say, say_json, table
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
 from jev_hooks.install.places import Scope
+from jev_hooks.judges.choice import choose
+from jev_hooks.settings.config import READERS
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.tuning import labelled, sweep
@@ -37,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the share of clean turns that may be blocked; likewise for answers and drops (3%%)",
     )
     parser.add_argument("--hook", choices=FEATURES)
-    parser.add_argument("--model", help="only this model version. --apply otherwise takes the one that judged last")
+    parser.add_argument("--model", help="only this model version. --apply otherwise takes the one in use")
     parser.add_argument(
         "--apply", action="store_true", help="write the recommended values to the env block of your settings"
     )
@@ -45,18 +47,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _row(name: str, trials: list[sweep.Trial], in_force: float) -> tuple[str, str, str, str]:
+    """Neighbouring values of one setting that have the same outcome."""
+    values, outcome = [trial.values[name] for trial in trials], trials[0]
+    span = f"{values[0]:g}–{values[-1]:g}" if len(values) > 1 else f"{values[0]:g}"
+    bound = "≤ " if outcome.upper_bound else ""
+    return name, f"{span} (now)" if in_force in values else span, f"{bound}{outcome.right}", f"{bound}{outcome.wrong}"
+
+
+def _kind(tuning: sweep.Tuning) -> str:
+    """The kind of judge whose decisions these were."""
+    back_end = tuning.model.partition(":")[0]
+    return back_end if back_end in READERS else "jev"
+
+
+def _is_named(tuning: sweep.Tuning, model: str) -> bool:
+    return tuning.model in (model, f"{_kind(tuning)}:{model}")
+
+
 def _show(tuning: sweep.Tuning) -> None:
     unit, rightly, wrongly = tuning.feature.words
-    say(
-        f"{tuning.feature.hook}, {tuning.model}: {tuning.current.right.of + tuning.current.wrong.of} {unit}(s) labelled"
-    )
-    rows = []
-    for name, curve in tuning.curves.items():
-        for (right, wrong, bound), same in groupby(curve, key=lambda trial: trial[1:]):
-            values = [trial.values[name] for trial in same]
-            span = f"{values[0]:g}" + f"–{values[-1]:g}" * (len(values) > 1)
-            now = tuning.current.values[name] in values
-            rows.append((name, span + " (now)" * now, "≤ " * bound + str(right), "≤ " * bound + str(wrong)))
+    labelled_count = tuning.current.right.of + tuning.current.wrong.of
+    say(f"{tuning.feature.hook}, {tuning.model}: {labelled_count} {unit}(s) labelled")
+    if _kind(tuning) != "jev":
+        say("This judge gives words, and each stands for a fixed number. The values below are no probabilities.")
+    rows = [
+        _row(name, list(same), tuning.current.values[name])
+        for name, curve in tuning.curves.items()
+        for _, same in groupby(curve, key=lambda trial: (trial.right, trial.wrong, trial.upper_bound))
+    ]
     table(("setting", "value", rightly, wrongly), rows)
     if any(trial.upper_bound for curve in tuning.curves.values() for trial in curve):
         say("≤ marks an upper bound: those blocks were never confirmed.")
@@ -73,7 +92,13 @@ def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Laye
     last = {
         field(record, "hook"): judged_by(record) for record in journal.decisions(config).read() if record.get("model")
     }
-    current = [t for t in tunings if args.model or t.model == last.get(t.feature.hook, t.model)]
+    # Every judge reads the same variables, so what suits one that is no longer in use is applied only by name.
+    in_use = choose(config).kind
+    current = [
+        t
+        for t in tunings
+        if args.model or (t.model == last.get(t.feature.hook, t.model) and in_use in ("none", _kind(t)))
+    ]
     if len({tuning.feature.hook for tuning in current}) < len(current):
         raise Refusal("There are labels for several model versions. Name one with --model.")
     changes = {name: value for tuning in current for name, value in tuning.changes.items()}
@@ -88,7 +113,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     tunings = [
         t
         for t in sweep.tune(labels, settings.config, args.budget)
-        if args.hook in (None, t.feature.hook) and args.model in (None, t.model)
+        if args.hook in (None, t.feature.hook) and (args.model is None or _is_named(t, args.model))
     ]
     applied, scope = _apply(tunings, args, settings) if args.apply else ({}, None)
     if args.json:
@@ -111,8 +136,9 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             f"{labels.swayed} of your answers are left out, because the dialog showed the judge's pick. "
             "JEV_HOOK=shadow shows none."
         )
-    for line in labels.mute_advice() if args.hook in (None, "claims") else []:
-        say(line)
+    if args.hook in (None, "claims"):
+        for line in labels.mute_advice():
+            say(line)
     if scope:
         say(f"Wrote {', '.join(applied)} to {scope.settings}." if applied else "Nothing was applied.")
     return 0

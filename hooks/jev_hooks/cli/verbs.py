@@ -12,6 +12,7 @@ from jev_hooks.cli.output import add_json_flag, say, say_json, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
 from jev_hooks.judges.gate import Judge
+from jev_hooks.settings.config import JUDGE, READERS
 from jev_hooks.settings.layers import Layers
 from jev_hooks.typesafe import wire
 
@@ -63,6 +64,8 @@ def ask(
 ) -> Asked:
     assets: dict[str, wire.Image] = {}
     sizes = []
+    if args.image and JUDGE.of(settings.config) in READERS:
+        raise Refusal(f"Only Jev is shown pictures, and JEV_JUDGE is {JUDGE.of(settings.config)}. Nothing was sent.")
     if args.image:
         from jev_hooks.advice import images  # Pillow is an extra.
 
@@ -72,8 +75,7 @@ def ask(
         raise Refusal("A box question needs a picture: add --image PATH.")
     with direct.logged(settings.config, "advice", verb, str(settings.project)) as (judge, details):
         judge.require()
-        # Some servers refuse an empty state.
-        answers = asking.ask(judge, state or "(none)", questions, catalog.MAX_REQUESTS.of(settings.config), assets)
+        answers = asking.ask(judge, state, questions, catalog.MAX_REQUESTS.of(settings.config), assets)
         details["result"] = [
             f"{questions[name].get('instructions', name)} → {asking.describe(answer, judge)}"
             for name, answer in answers.items()
@@ -92,6 +94,8 @@ def show(asked: Asked, args: argparse.Namespace, line: str = "", **more: object)
         say_json(asking.as_json(answer, judge) | more | {"unsure": unsure} | judge.usage())
         return 0
     say("\n".join(filter(None, [asking.describe(answer, judge), line])))
-    if unsure:
+    if judge.is_reader:
+        say(f"{judge.name} answered. {asking.OWN_WORD.capitalize()}.")
+    elif unsure:
         say(f"{judge.name} is unsure of this answer.")
     return 0

@@ -1,5 +1,6 @@
 """A reader behind any OpenAI-compatible server."""
 
+import math
 import re
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,23 +12,32 @@ from jev_hooks.judges.prompts import Prompt, Reply, conforms
 from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
 from jev_hooks.typesafe.errors import BadResponse, JudgeError, TooManyTokens
-from jev_hooks.typesafe.wire import token_count
+from jev_hooks.typesafe.wire import estimate_tokens, token_count
 
 #: No server cuts a text to fewer tokens than this, so a lower count is a cache's or a placeholder.
 SMALLEST_CONTEXT = 1024
 #: A text that was cut ends this near a power of two, which context sizes are.
 NEAR_CONTEXT_SIZE = 4
-USUAL_TOKENS_A_WORD = 1.6
+#: No tokenizer makes fewer than one token of each of these.
+_AT_LEAST_A_TOKEN = r"""(?x)
+      [\u3040-\u30ff\u4e00-\u9fff]{1,4}             # Chinese and Japanese have no spaces
+    | [^\W\d_\u3040-\u30ff\u4e00-\u9fff]+           # a word
+    | \d+"""
+#: What a server that does not enforce the schema lets a model put around its JSON.
+_WRAPPING = r"""(?xs)
+      \A \s* (?:<think>.*?</think>\s*)? (?:```(?:json)?)?
+    | ```\s*\Z"""
 
 
 def was_cut(prompt: Prompt, tokens_read: int) -> bool:
     """Ollama drops what does not fit and answers all the same. Only its count of the tokens read shows it."""
-    if tokens_read < SMALLEST_CONTEXT:
+    if tokens_read < SMALLEST_CONTEXT - NEAR_CONTEXT_SIZE:
         return False
     text = prompt.system + prompt.message
-    fewest_tokens = len(re.findall(r"[A-Za-z]+|\d+", text))
-    fills_context = any(abs(tokens_read - (1 << bits)) <= NEAR_CONTEXT_SIZE for bits in range(10, 18))
-    return tokens_read < fewest_tokens or (fills_context and tokens_read < fewest_tokens * USUAL_TOKENS_A_WORD)
+    nearest_size = 1 << round(math.log2(tokens_read))
+    if abs(tokens_read - nearest_size) <= NEAR_CONTEXT_SIZE:
+        return tokens_read < estimate_tokens(text)
+    return tokens_read < len(re.findall(_AT_LEAST_A_TOKEN, text))
 
 
 def _content(prompt: Prompt, response: Json) -> Json | JudgeError:
@@ -36,7 +46,8 @@ def _content(prompt: Prompt, response: Json) -> Json | JudgeError:
         return TooManyTokens("the server read only part of the text, so its answer was not used")
     if choice.get("finish_reason") == "length":
         return TooManyTokens("the model ran out of room before it had answered")
-    content = parse_object(as_text(as_object(choice.get("message")).get("content")).encode("utf-8", "replace"))
+    said = re.sub(_WRAPPING, "", as_text(as_object(choice.get("message")).get("content")))
+    content = parse_object(said.encode("utf-8", "replace"))
     return content if conforms(content, prompt.schema) else BadResponse("the model did not answer in the form asked")
 
 

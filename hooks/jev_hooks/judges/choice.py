@@ -1,11 +1,12 @@
 """Which judge is chosen, by whom, and the key that may go to it."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from jev_hooks.judges import credentials, trust
 from jev_hooks.judges.credentials import Endpoint
-from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOME, HOOK, JUDGE, Config, Setting
+from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOOK, JUDGE, Config, Setting
 from jev_hooks.typesafe.hosts import is_loopback, origin
 
 Kind = Literal["jev", "claude", "chat", "none"]
@@ -30,51 +31,63 @@ class Choice(NamedTuple):
 
 
 def name_of(kind: str, model: str) -> str:
-    """What a message calls a judge."""
+    """What a message calls a judge. A server may have given the model's name, so only a name's characters stay."""
+    model = re.sub(r"[^\w.:/@\[\]-]+", "_", model)
     if kind == "claude":
         return f"Claude ({model})" if model else "Claude"
-    return (model or "The chat model") if kind == "chat" else "Jev"
+    if kind == "chat":
+        return model or "The chat model"
+    return "Jev" if not model or re.search(r"(?i)\bjev\b", model) else model
 
 
 def _key_for(url: Setting, key: Setting, config: Config, theirs: Mapping[Setting, str]) -> str:
     """A key of the user's was given for the host that the user names, and goes to no other."""
-    if url not in theirs or key in theirs:
-        return key.raw(config)
     is_own_host = origin(url.text(trust.without_project(config, theirs))) == origin(url.text(config))
-    return key.raw(config) if is_own_host else ""
+    return key.raw(config) if is_own_host or (key in theirs and trust.is_spelled_out(config, key)) else ""
 
 
 def _jev(config: Config, theirs: Mapping[Setting, str]) -> Choice:
     url, key = BASE_URL.raw(config).rstrip("/"), _key_for(BASE_URL, API_KEY, config, theirs)
-    named_in = theirs.get(JUDGE) or theirs.get(BASE_URL, "")
-    if key:
-        return Choice("jev", Endpoint(url or BASE_URL.text(config), key), named_in)
     saved = credentials.stored(config)
-    if saved and (not url or origin(saved.url) == origin(url)):
-        # To store a key for a host is to choose it, unless the project has supplied the key file too.
-        return Choice("jev", Endpoint(url or saved.url, saved.key), theirs.get(JUDGE) or theirs.get(HOME, ""))
-    return Choice("jev", Endpoint(url, ""), named_in) if url else Choice("none", why_off=NO_KEY)
+    if saved and key in ("", saved.key) and (not url or origin(saved.url) == origin(url)):
+        return Choice("jev", Endpoint(url or saved.url, saved.key))
+    if key or url:
+        return Choice("jev", Endpoint(url or BASE_URL.text(config), key))
+    return Choice("none", why_off=NO_KEY)
 
 
-def _chat(config: Config, theirs: Mapping[Setting, str]) -> Choice:
-    endpoint = Endpoint(CHAT_URL.raw(config).rstrip("/"), _key_for(CHAT_URL, CHAT_KEY, config, theirs))
-    return Choice("chat", endpoint, theirs.get(CHAT_URL) or theirs.get(JUDGE, ""))
+def _named(config: Config, theirs: Mapping[Setting, str]) -> Choice:
+    """The judge that the variables name, whoever set them."""
+    for switch in (HOOK, JUDGE):
+        if switch.problem(config) or switch.of(config) == "off":
+            state = "not understood" if switch.problem(config) else "off"
+            return Choice("none", why_off=f"{switch.name} is {state}, so nothing is sent")
+    if JUDGE.of(config) == "claude":
+        return Choice("claude")
+    if JUDGE.of(config) == "chat":
+        return Choice("chat", Endpoint(CHAT_URL.raw(config).rstrip("/"), _key_for(CHAT_URL, CHAT_KEY, config, theirs)))
+    return _jev(config, theirs)
+
+
+def _is_the_users(choice: Choice, config: Config, theirs: Mapping[Setting, str]) -> bool:
+    own = trust.without_project(config, theirs)
+    usual = _named(own, {})
+    if (usual.kind, usual.place) == (choice.kind, choice.place):
+        return True
+    # To store a key for a host is to choose it, though not to switch it on.
+    saved = credentials.stored(own)
+    is_stored = usual.kind == choice.kind == "jev" and saved and origin(saved.url) == choice.place
+    return bool(is_stored) or trust.is_accepted(config, choice.place)
 
 
 def choose(config: Config) -> Choice:
     """The judge of a hook. Claude Code runs a project's hooks only once the user trusts that project."""
-    mode = JUDGE.of(config)
-    if HOOK.of(config) == "off":
-        return Choice("none", why_off="JEV_HOOK is off, so nothing is sent")
-    if mode == "off":
-        state = "not understood" if JUDGE.problem(config) else "off"
-        return Choice("none", why_off=f"JEV_JUDGE is {state}, so nothing is sent")
     theirs = trust.set_by_project(config)
-    if mode == "claude":
-        choice = Choice("claude", named_in=theirs.get(JUDGE, ""))
-    else:
-        choice = _chat(config, theirs) if mode == "chat" else _jev(config, theirs)
-    return choice._replace(named_in="") if choice.named_in and trust.is_accepted(config, choice.place) else choice
+    choice = _named(config, theirs)
+    if choice.kind == "none" or not theirs or _is_the_users(choice, config, theirs):
+        return choice
+    address = CHAT_URL if choice.kind == "chat" else BASE_URL
+    return choice._replace(named_in=theirs.get(address) or next(iter(theirs.values())))
 
 
 def choose_for_command(config: Config) -> Choice:

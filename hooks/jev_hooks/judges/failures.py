@@ -35,6 +35,10 @@ class NotSetUp(JudgeError):
     cause = "not_set_up"
 
 
+class NoPictures(JudgeError):
+    cause = "no_pictures"
+
+
 class BrokenInstall(JudgeError):
     cause = "broken_install"
 
@@ -55,8 +59,9 @@ _ADVICE = {
     "broken_install": "Repair it with `jev-hooks install --repair`.",
     "bad_environment": "Correct that variable.",
     "capped": "JEV_CALLS_PER_HOUR sets the cap.",
-    "plan_used_up": "The exact checks go on meanwhile.",
+    "plan_used_up": "Hooks and tools leave it alone for a while, and the exact checks go on.",
     "no_login": "Check that `claude -p hello` works in a terminal, or log in there with `claude`.",
+    "no_pictures": "`jev-hooks judge jev` chooses Jev.",
     "no_client": "Put `claude` on PATH.",
     "old_client": "Run `claude update`.",
     "not_set_up": "Run `jev-hooks judge chat --url URL --model NAME`.",
@@ -77,7 +82,7 @@ _ADVICE_BY_JUDGE = {
         "unknown_model": "Check JEV_CHAT_MODEL.",
         "refused": "Check JEV_CHAT_URL, which ends in /v1, and JEV_CHAT_MODEL.",
         "bad_response": "The server must honour a JSON schema in `response_format`.",
-        "too_many_tokens": "Give the model a context of 32,000 tokens.",
+        "too_many_tokens": "Give the model a larger context, such as 32,000 tokens.",
     },
 }
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from jev_hooks import __version__
 from jev_hooks.judges import failures, scrubbing
@@ -12,7 +12,7 @@ from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_MODEL, MODEL, READERS, 
 from jev_hooks.state import journal
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.json_values import Json, map_strings
-from jev_hooks.typesafe.errors import JudgeError, Refused
+from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Request, Response
 
 if TYPE_CHECKING:  # Most turns send nothing, so the rest of this package is loaded when something is sent.
@@ -21,10 +21,17 @@ if TYPE_CHECKING:  # Most turns send nothing, so the rest of this package is loa
     from jev_hooks.judges.prompts import Prompt, Reply
 
 Result = Response | JudgeError
+Text = TypeVar("Text")
 #: It gets a cause, and a notice for the user.
 Tell = Callable[[str, str], None]
 #: A reply that gives a higher cost is not believed.
 MOST_DOLLARS = 1000
+
+
+def _all_redacted(texts: Sequence[Text], redacted: Callable[[Text], Text]) -> list[Text]:
+    """A secret that only a later part gives away may stand bare in an earlier one, which takes a second pass."""
+    first = list(map(redacted, texts))
+    return first if first == list(texts) else list(map(redacted, texts))
 
 
 class Judge:
@@ -57,8 +64,9 @@ class Judge:
 
     @property
     def name(self) -> str:
-        """What a message calls it."""
-        return name_of(self.choice.kind, self.model_asked)
+        """What a message calls it. A reader's server or client may have put another model in place of ours."""
+        is_another = self.is_reader and self.model and self.model_asked.lower() not in self.model.lower()
+        return name_of(self.choice.kind, self.model if is_another else self.model_asked)
 
     @property
     def model_asked(self) -> str:
@@ -106,7 +114,7 @@ class Judge:
         """Put System One's questions to any judge. A request that fails has its error in its place."""
         if not requests:
             return []
-        sent = [scrubbing.scrubbed(request, self.redact) for request in requests]
+        sent = _all_redacted(requests, lambda request: scrubbing.scrubbed(request, self.redact))
         results = self._ask_reader(sent) if self.is_reader else self._ask_jev(sent)
         return [
             result if isinstance(result, JudgeError) else scrubbing.as_asked(request, went, result)
@@ -119,7 +127,9 @@ class Judge:
 
         if not prompts:
             return []
-        sent = [p._replace(sections=[Section(name, self.redact(text)) for name, text in p.sections]) for p in prompts]
+        sent = _all_redacted(
+            prompts, lambda p: p._replace(sections=[Section(name, self.redact(text)) for name, text in p.sections])
+        )
         started = time.monotonic()
         try:
             reader = self._reader()
@@ -155,7 +165,7 @@ class Judge:
         from jev_hooks.judges.questionnaire import questionnaires
 
         if any(request.images for request in requests):
-            return [Refused(f"{self.name} is not shown pictures: only Jev is")] * len(requests)
+            return [failures.NoPictures(f"{self.name} is not shown pictures: only Jev is")] * len(requests)
         forms = list(questionnaires(requests))
         results: list[Result] = []
         for form, content in zip(forms, self.read_all([form.prompt for form in forms]), strict=True):
@@ -166,9 +176,10 @@ class Judge:
         return results
 
     def _ask_jev(self, requests: list[Request]) -> list[Result]:
-        from jev_hooks.judges.jev import Jev
+        from jev_hooks.judges.jev import Jev, with_a_state
 
         started = time.monotonic()
+        requests = [with_a_state(request) for request in requests]
         try:
             self.require()
             jev = Jev(self.config, self.choice.endpoint)

@@ -11,6 +11,12 @@ from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Request, Response
 
 
+def with_a_state(request: Request) -> Request:
+    """Ollama refuses an empty one."""
+    state = request.state.strip() if isinstance(request.state, str) else request.state
+    return request if state else request._replace(state="(none)")
+
+
 class Jev:
     def __init__(self, config: Config, endpoint: Endpoint) -> None:
         with importing_http(config):

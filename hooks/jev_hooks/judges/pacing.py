@@ -33,7 +33,7 @@ class Pacing:
         state = as_object(files.read_object(self._path).get(self._judge))
         since = time.time() - (as_number(state.get("at")) or 0)
         if state.get("plan_used_up") and 0 <= since < PLAN_PAUSE_SECONDS:
-            raise PlanUsedUp(f"your plan is used up, so the judge is paused for {_minutes(PLAN_PAUSE_SECONDS - since)}")
+            raise PlanUsedUp(f"your plan is used up; the pause ends in {_minutes(PLAN_PAUSE_SECONDS - since)}")
         pause = PAUSE.of(self._config)
         if (as_number(state.get("failed")) or 0) >= FAILED_RUNS_BEFORE_PAUSE and 0 <= since < pause:
             raise Paused(f"the judge failed several times in a row, and is paused for {_minutes(pause - since)}")

@@ -17,7 +17,7 @@ from jev_hooks.typesafe.wire import Answer, Question, Request
 CERTAINTY = {"unsure": 0.2, "likely": 0.5, "sure": 0.9}
 #: What one prompt holds, unless a single request is larger.
 MOST_CHARS = 120_000
-MOST_QUESTIONS = 250
+MOST_QUESTIONS = 200
 INSTRUCTIONS = """\
 You answer questions about software work. Each `state` section is followed by a `questions` section about it. \
 Answer each question from its own state alone. A word in backquotes names a field of that state. The questions say \
@@ -27,12 +27,17 @@ Give each answer as one of the values listed for it, and say how certain you are
 doubt, "likely" if it points that way, "unsure" if you are close to guessing."""
 
 
+def _indented(text: str) -> str:
+    """So that no line of a user's text can pass for the start of another field, question or value."""
+    return text.replace("\n", "\n    ")
+
+
 def _as_text(value: object) -> str:
     """Texts stay as they are, so that code in them is read without escapes."""
     if isinstance(value, dict):
-        return "\n".join(f"{name}: " + _as_text(item).replace("\n", "\n  ") for name, item in value.items())
+        return "\n".join(f"{name}: " + _indented(_as_text(item)) for name, item in value.items())
     if isinstance(value, list):
-        return "".join("\n- " + _as_text(item).replace("\n", "\n  ") for item in value)
+        return "".join("\n- " + _indented(_as_text(item)) for item in value)
     return value if isinstance(value, str) else json.dumps(value)
 
 
@@ -40,10 +45,12 @@ def _values(question: Question) -> dict[str, str]:
     """What the reader may answer, with the meaning of each. No user's text gets into the schema."""
     criteria = question.get("criteria") or {}
     if question["type"] == "noul":
-        return {"no": _as_text(criteria.get("false", "No.")), "yes": _as_text(criteria.get("true", "Yes."))}
+        return {"no": _as_text(criteria.get("false") or "No."), "yes": _as_text(criteria.get("true") or "Yes.")}
     if question["type"] == "score":
         return {str(level): _as_text(text) for level, text in enumerate(criteria)}
-    described = (label if text in (label, None) else f"{label}: {_as_text(text)}" for label, text in criteria.items())
+    described = (
+        label if text in (label, None, "") else f"{label}: {_as_text(text)}" for label, text in criteria.items()
+    )
     return {str(number): text for number, text in enumerate(described, 1)}
 
 
@@ -104,8 +111,9 @@ class Questionnaire:
             for name, question in dict(fields.values()).items():
                 values = _values(question)
                 schema[name] = record_of(answer=one_of(*values), certainty=one_of(*CERTAINTY))
-                lines.append(f"{name}: {_as_text(question.get('instructions') or 'Which applies?')}")
-                lines += [f'  "{value}" = {meaning}' for value, meaning in values.items()]
+                # Not "name: text", which redaction would take for a secret under a name such as `has_token`.
+                lines.append(f"[{name}] {_indented(_as_text(question.get('instructions') or 'Which applies?'))}")
+                lines += [f'  "{value}" means: {_indented(meaning)}' for value, meaning in values.items()]
             sections += [Section("state", _as_text(request.state) or "(none)"), Section("questions", "\n".join(lines))]
         return Prompt(INSTRUCTIONS, sections, record_of(**schema))
 

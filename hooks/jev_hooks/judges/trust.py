@@ -6,13 +6,39 @@ from contextlib import suppress
 
 from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOME, JUDGE, Config, Setting
 from jev_hooks.state import files
-from jev_hooks.text.json_values import Json, as_object
+from jev_hooks.text.json_values import Json, as_object, as_text
 
 CHOOSING = (JUDGE, BASE_URL, API_KEY, CHAT_URL, CHAT_KEY, HOME)
 
 
-def _env_block(path: str) -> dict[str, str]:
-    return {name: str(value).strip() for name, value in as_object(files.read_object(path).get("env")).items()}
+def _env_block(path: str) -> Json:
+    return as_object(files.read_object(path).get("env"))
+
+
+def _project_files(config: Config) -> list[str]:
+    if not config.project:
+        return []
+    return [os.path.join(config.project, ".claude", name) for name in ("settings.json", "settings.local.json")]
+
+
+def _comes_from(block: Json, setting: Setting, config: Config) -> bool:
+    """The block gave one of the setting's variables its value. A blank counts: it hides the user's own value.
+
+    Claude Code turns any other JSON value into text in its own way, so such a one is taken to match.
+    """
+    return any(
+        name in config.env and (not isinstance(block[name], str) or block[name].strip() == config.env[name].strip())
+        for name in setting.variables
+        if name in block and name not in config.own
+    )
+
+
+def is_spelled_out(config: Config, setting: Setting) -> bool:
+    """The value in force stands in the project's files, so it is no secret of the user's."""
+    blocks = map(_env_block, _project_files(config))
+    return any(
+        as_text(block.get(name)).strip() == setting.raw(config) for block in blocks for name in setting.variables
+    )
 
 
 def _choices_path(config: Config) -> str:
@@ -46,25 +72,29 @@ def is_accepted(config: Config, place: str) -> bool:
 
 def without_project(config: Config, set_by_it: Mapping[Setting, str]) -> Config:
     """The variables as the user has them elsewhere."""
-    names = {name for setting in set_by_it for name in setting.variables}
-    own = _env_block(os.path.join(config.claude_dir, "settings.json")) if names else {}
-    return Config(own | {name: value for name, value in config.env.items() if name not in names})
+    if not set_by_it:
+        return config
+    in_its_files = {name for path in _project_files(config) for name in _env_block(path)}
+    names = {name for setting in set_by_it for name in setting.variables if name in in_its_files - config.own}
+    own = _env_block(os.path.join(config.claude_dir, "settings.json"))
+    kept = {name: value for name, value in config.env.items() if name not in names}
+    return Config({name: str(value) for name, value in own.items()} | kept)
 
 
 def set_by_project(config: Config) -> dict[Setting, str]:
     """Each such setting whose value in force is the project's and not also the user's, with the file that holds it."""
     found: dict[Setting, str] = {}
-    for name in ("settings.json", "settings.local.json") if config.project else ():
-        path = os.path.join(config.project, ".claude", name)
-        block = Config(_env_block(path))
-        found |= {one: path for one in CHOOSING if one.raw(config) and one.raw(block) == one.raw(config)}
+    for path in _project_files(config):
+        block = _env_block(path)
+        found |= {setting: path for setting in CHOOSING if _comes_from(block, setting, config)}
     if not found:
         return {}
     chosen, own = _choices(config), without_project(config, found)
+    # An address that the user gave for this project is still not the one that their key elsewhere was given for.
+    if CHAT_URL.raw(own):
+        chosen.pop(CHAT_URL.name, None)
     return {
         setting: path
         for setting, path in found.items()
-        if setting.name not in config.own
-        and setting.of(own) != setting.of(config)
-        and chosen.get(setting.name) != setting.raw(config)
+        if setting.of(own) != setting.of(config) and chosen.get(setting.name) != setting.raw(config)
     }

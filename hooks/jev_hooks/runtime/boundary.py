@@ -103,7 +103,8 @@ def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
     if judge.choice.named_in:
         notices["project_judge"] = (
             f"{judge.choice.named_in} sends this project's text to {judge.choice.place} to be judged. "
-            "`jev-hooks judge off --project` stops that."
+            "`jev-hooks judge off --project` stops that, "
+            f"and `jev-hooks judge {judge.choice.kind} --project` accepts it."
         )
     return notices
 

@@ -40,9 +40,16 @@ class Session:
         oldest = time.time() - KEEP_DAYS * 86_400
         with suppress(OSError), os.scandir(self._folder) as entries:
             for entry in entries:
-                # The state folder may be one that holds other things too.
-                if re.fullmatch(r"[0-9a-f]{16}\.json", entry.name) and entry.stat().st_mtime < oldest:
+                if entry.is_file() and entry.stat().st_mtime < oldest and is_ours(entry.path):
                     os.unlink(entry.path)
+
+
+def is_ours(path: str) -> bool:
+    """The state folder may be one that holds other things too. Each file of ours starts with a hook's event."""
+    if not re.fullmatch(r"[0-9a-f]{16}\.json", os.path.basename(path)):
+        return False
+    events = as_object(files.read_object(path).get("events"))
+    return any(as_object(event).keys() == {"copy", "until"} for event in events.values())
 
 
 def put(state: Json, topic: str, key: str, value: object, keep: int = KEEP_ENTRIES) -> None:

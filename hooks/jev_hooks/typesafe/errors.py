@@ -17,12 +17,19 @@ from collections.abc import Mapping
 #: How TypeSafe, llama.cpp, OpenAI, vLLM and LM Studio say that an input is too long, under any status.
 _TOO_LONG = (
     *("max_tokens_exceeded", "too large to process", "exceeds the available context size"),
-    *("context_length_exceeded", "context length", "context window", "prompt is too long"),
+    *(
+        "context_length_exceeded",
+        "context size has been exceeded",
+        "context length",
+        "context window",
+        "prompt is too long",
+    ),
 )
 _UNKNOWN_MODEL = r"""(?x)
       (?:unknown|invalid|unsupported|no\ such)[\ _]model
     | model_not_found
-    | model\b .{0,120}? (?:not\ found|does\ not\ exist|retired|deprecated|no\ longer)"""
+    | (?<!of\ this\ ) (?<!for\ this\ ) \bmodel :? (?:\ \S+)? \ (?:is\ |was\ |has\ been\ )?
+      (?:not\ found|does\ not\ exist|retired|deprecated|no\ longer)"""
 
 
 class JudgeError(Exception):

@@ -2,7 +2,15 @@
 
 import re
 
-_LOOPBACK = r"https?://(?:localhost|127(?:\.\d{1,3}){3}|\[::1\]|0\.0\.0\.0)(?::\d{1,5})?"
+_LOOPBACK = r"""(?x)
+    https?://
+    (?: [\w.~%:-]* @ )?                                        # a user and a password
+    (?: localhost \.?
+      | 127 (?: \. (?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d) ){1,3}   # with a larger number it would be a name to look up
+      | 0\.0\.0\.0
+      | \[ (?: [0:]+ :0*1 | :: ) \]
+    )
+    (?: :\d{1,5} )?"""
 
 
 def origin(url: str) -> str:

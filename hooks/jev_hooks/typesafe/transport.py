@@ -9,6 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
@@ -23,6 +24,7 @@ from .hosts import is_loopback
 
 ATTEMPTS = 3
 RESPONSE_BYTES = 8 << 20
+LONGEST_INTEGER = 30
 
 Asked = TypeVar("Asked")
 Answered = TypeVar("Answered")
@@ -51,27 +53,36 @@ def _wait(attempt: tenacity.RetryCallState) -> float:
     return min(5.0, 0.5 * 2.0 ** (attempt.attempt_number - 1)) * random.uniform(0.75, 1)
 
 
+def _integer(digits: str) -> float:
+    """Python refuses an integer of thousands of digits, and the whole reply would be lost with it."""
+    return int(digits) if len(digits) <= LONGEST_INTEGER else float(digits)
+
+
 def _json(raw: bytes) -> object:
     try:
-        return json.loads(raw)
+        return json.loads(raw, parse_int=_integer)
     except (ValueError, RecursionError):
         return None
 
 
-def _environment_fault(error: Exception) -> errors.Refused:
+def _can_be_parsed(entry: str) -> bool:
     """httpx reads each entry of NO_PROXY as a URL, and gives up on a form such as `[::1]` or `fd00::/8`."""
-    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
-    entries = [entry.strip() for entry in listed.split(",") if entry.count(":") > 1 and not _is_address(entry.strip())]
-    if entries and isinstance(error, httpx.InvalidURL):
-        return errors.BadEnvironment(f"httpx cannot parse the entry {entries[0][:60]!r} in NO_PROXY")
-    return errors.BadEnvironment("a proxy, NO_PROXY or certificate variable of this environment cannot be used")
-
-
-def _is_address(entry: str) -> bool:
+    with suppress(ValueError):
+        ipaddress.ip_address(entry)
+        return True
     try:
-        return bool(ipaddress.ip_address(entry))
-    except ValueError:
-        return "://" in entry
+        httpx.URL(entry if "://" in entry else f"all://*{entry}")
+    except httpx.InvalidURL:
+        return False
+    return True
+
+
+def _environment_fault() -> errors.Refused:
+    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    for entry in map(str.strip, listed.split(",")):
+        if not _can_be_parsed(entry):
+            return errors.BadEnvironment(f"httpx cannot parse the entry {entry[:60]!r} in NO_PROXY")
+    return errors.BadEnvironment("a proxy, NO_PROXY or certificate variable of this environment cannot be used")
 
 
 class Transport:
@@ -96,7 +107,7 @@ class Transport:
                 transport=httpx.HTTPTransport(verify=verify, limits=limits) if is_loopback(url) else None,
             )
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
-            raise _environment_fault(error) from error
+            raise _environment_fault() from error
 
     def close(self) -> None:
         self._http.close()
