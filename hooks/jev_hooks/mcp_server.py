@@ -1,6 +1,7 @@
 """The MCP server: five thin tools over the gate, the source reader and the review rules."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,27 +81,41 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
     return printable("\n".join([*lines, *notes, usage_line(judge)]))
 
 
+def _grounds(one: rating.Rated) -> str:
+    """Jev's numbers, or a reader's words with the line that it quoted."""
+    verdict, numbers, said, refutation = one.ruling
+    parts = [] if numbers and verdict.rated else [verdict.why]
+    if numbers:
+        parts.append(", ".join(f"{name} {value:.2f}" for name, value in numbers._asdict().items()))
+    if refutation:
+        parts.append(f"`{refutation['text']}`")
+    if said and said["reason"]:
+        parts.append(said["reason"])
+    return "; ".join(parts)
+
+
 def _review(given: list[GivenFinding], sources: list[Source], adviser: Adviser, details: Json) -> list[str]:
-    limits, related = catalog.thresholds(adviser.config), adviser.code(sources)
-    split(related, catalog.QUESTIONS, 1)  # Refuses sources that cannot fit.
+    limits, code = catalog.thresholds(adviser.config), adviser.code(sources)
+    split(code, catalog.QUESTIONS, 1)  # Refuses sources that cannot fit.
+    related = [
+        adviser.workspace.open(source.path).snippet(source.start or 1, source.end or sys.maxsize, adviser.workspace.cap)
+        for source in sources
+    ]
     listed = findings.from_list([finding.model_dump() for finding in given])
     rated = rating.rate(listed, adviser.workspace, adviser.judge, limits, related)
     details |= rating.log_fields(rated, limits, "annotate")
-    lines = []
-    for one in rated:
-        numbers = (
-            ", ".join(f"{name} {value:.2f}" for name, value in one.numbers._asdict().items()) if one.numbers else ""
-        )
-        why = "; ".join(filter(None, [one.verdict.why * (not one.verdict.rated or not numbers), numbers]))
-        lines.append(f"{one.label}: {one.finding.place} {one_line(one.finding.summary, 120)} ({why})")
-    return lines
+    redact = adviser.judge.redact
+    return [
+        f"{one.label}: {one.finding.place} {one_line(redact(one.finding.summary), 120)} ({_grounds(one)})"
+        for one in rated
+    ]
 
 
 @tool
 def jev_review_findings(findings: list[GivenFinding], roots: Roots, sources: Sources = None) -> str:
-    """Rate review findings against the code: real, reachable, already handled, and severity from 0 to 3.
+    """Rate review findings against the code: keep or drop, with the judge's numbers or the line that refutes each.
 
-    The code at each finding is read for you. Add `sources` for related code, such as a caller.
+    The function at each finding is read for you, with definitions and uses of its names. `sources` adds other code.
     """
     return _serve(
         "review", "jev_review_findings", roots, lambda a, details: _review(findings, _sources(sources), a, details)

@@ -38,6 +38,21 @@ def call(box, judge):
     return run
 
 
+def test_a_reader_rates_findings_in_its_own_words(call, chat_server, box):
+    box.file("guarded.py", "def div(a, b):\n    return a / b if b else 0\n")
+    said = {"number": 1, "reason": "Zero is caught.", "verdict": "refuted", "severity": "minor"}
+    chat_server.replies = [{"findings": [said | {"file": "guarded.py", "line": 2, "quotation": "a / b if b else 0"}]}]
+    findings = [{"file": "guarded.py", "line": 2, "summary": "No zero guard"}]
+    (result,) = call(
+        ("jev_review_findings", {"findings": findings, "sources": [{"path": "app.py"}]}), **chat_server.env
+    )
+    assert result.splitlines()[0] == (
+        "drop: guarded.py:2 No zero guard "
+        "(scripted-reader says guarded.py:2 refutes it; `return a / b if b else 0`; Zero is caught.)"
+    )
+    assert "File: app.py" in chat_server.heard()
+
+
 def test_all_five_tools(call, judge, box):
     judge.answers(
         explains_0=0.2, supported_0=0.9, explains_1=0.9, supported_1=0.5, safest="lock", needed_0=0.1, real=0.1

@@ -63,3 +63,13 @@ def test_report_findings_is_filtered(api, claude, judge):
     assert "1 finding reported" in api.heard()
     assert TRUE["summary"] in shown
     assert FALSE["summary"] not in shown
+
+
+def test_a_review_in_the_main_thread_gets_a_note_and_no_further_turn(api, claude, judge):
+    judge.script = lambda state: {"real": 0.05, "line": "2"} if "wraps" in str(state.get("finding")) else {}
+    api.main = ["- `app.py:2` — high: add wraps around\n- `app.py:6` — high: div has no zero guard"]
+    with claude.interactive(**judge.env, JEV_CLAIMS="off") as screen:
+        screen.type("Review it.")
+        shown = screen.wait_for("return a + b")
+    assert "Jev says the code refutes 1 of 2 review findings" in shown
+    assert "refutes" not in api.heard()

@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -7,9 +8,13 @@ import pytest
 from jev_hooks.review.catalog import Numbers, thresholds, verdict
 from jev_hooks.settings.config import Config
 from support.chat import Chat
+from support.sandbox import ROOT
 
 SCHEMA = json.loads(Path(__file__).with_name("report_findings.schema.json").read_text())
-REMOVED = "\n\n[jev: 1 of the {} findings were removed as false or repeated.]"
+REMOVED = (
+    "\n\n[jev: 1 of the {} findings were removed as false or repeated, on the word of Jev. "
+    "Any total or summary here still includes them.]"
+)
 SCRIPT = {
     "false": {"real": 0.05},
     "barely false": {"real": 0.45},
@@ -161,7 +166,7 @@ def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge)
     )
     assert hand_back(
         box, message, **judge.env
-    ) == "Two things:\n\n1. app.py:1 — important — plain\n\nBye." + REMOVED.format(2)
+    ) == "Two things:\n\n2. app.py:1 — important — plain\n\nBye." + REMOVED.format(2)
     assert stop(box, message, **judge.env) == {}
     assert len(judge.requests) == 2
 
@@ -211,7 +216,7 @@ def test_the_review_command(box, judge):
 
 def test_a_finding_is_not_lost_with_the_one_above_it_or_as_its_twin(box, judge):
     message = "- app.py:2 — important — false\nFix: nothing.\n  - app.py:1 — important — grave"
-    assert hand_back(box, message, **judge.env) == "  - app.py:1 — important — grave"
+    assert hand_back(box, message, **judge.env) == "  - app.py:1 — important — grave" + REMOVED.format(2)
     twins = [{"file": "app.py", "line": 2, "title": "Unchecked", "note": note} for note in ("the id", "the amount")]
     assert box.json("review", stdin=twins)["kept"] == twins
 
@@ -225,3 +230,100 @@ def test_a_value_from_an_env_file_is_masked_in_a_finding(box, judge):
     report(box, [finding("It hard-codes plainlookingvalue")], **judge.env)
     assert "It hard-codes" in judge.heard
     assert "plainlookingvalue" not in judge.heard + box.stored()
+
+
+def test_with_no_judge_no_model_call_is_spent_on_a_mark(box):
+    message = "- app.py:2 — high — plain\n- gone.py:3 — high — lost"
+    assert stop(box, message) == {}
+    assert stop(box, message + "\n- app.py:2 — high — plain", {"agent_id": "a2", "session_id": "s2"})["decision"]
+    assert hand_back(box, message.replace("plain", "other")).endswith("[jev: not rated, gone.py does not exist]")
+
+
+def test_no_model_call_is_spent_on_saying_that_a_finding_was_not_rated(box, judge):
+    assert stop(box, fenced("elsewhere", "plain"), **judge.env) == {}
+    judge.fails("html")
+    assert stop(box, fenced("false"), {"agent_id": "a2"}, **judge.env) == {}
+
+
+def test_a_report_of_which_no_place_is_here_is_not_marked(box):
+    assert hand_back(box, "- cmd/main.go:2 — high — it leaks\n- cmd/run.go:3 — low — it is slow") is None
+
+
+def test_why_a_report_is_left_alone_is_logged(box, judge):
+    stop(box, "- app.py:2 — important — false\n" + "x" * 45_000, **judge.env)
+    assert box.records()[-1]["reason"] == "the report is over 45,000 characters long"
+
+
+MAIN_REVIEW = """\
+# Vuln 1: Division: `app.py:2`
+* Severity: High
+* Description: it is false.
+
+# Vuln 2: Types: `app.py:1`
+* Severity: Medium
+* Description: any value is accepted.
+"""
+
+
+def main_stop(box, chat, answer, **env):
+    chat.save(box.transcript)
+    return box.hook("review_filter.py", {"hook_event_name": "Stop", "last_assistant_message": answer}, **env)
+
+
+def test_a_review_in_the_main_thread_is_only_commented_on_and_only_once(box, judge):
+    judge.script = lambda state: {"real": 0.05, "line": "2"} if "false" in str(state["finding"]) else {}
+    reply = main_stop(box, Chat("Look at it."), MAIN_REVIEW, **judge.env)
+    assert list(reply) == ["systemMessage"]
+    assert reply["systemMessage"].splitlines()[:2] == [
+        "jev-hooks: Jev says the code refutes 1 of 2 review findings:",
+        '- app.py:2 "Vuln 1: Division: `app.py:2`": see app.py:2 `return a / b` (not in the code, real 0.05)',
+    ]
+    assert main_stop(box, Chat("Look at it."), MAIN_REVIEW, **judge.env) == {}
+    assert len(judge.requests) == 3
+
+
+def test_a_plain_review_is_known_by_the_prompt_and_a_fixed_finding_is_not_called_false(box, judge):
+    judge.answers(real=0.05, line="none")
+    answer = "1. `app.py:2` — the divisor is never checked."
+    assert main_stop(box, Chat("What does it do?"), answer, **judge.env) == {}
+    assert main_stop(box, Chat("Review this", box.project).edit("app.py"), answer, **judge.env) == {}
+    assert judge.requests == []
+    assert "see app.py:1-2 " in main_stop(box, Chat("Review this"), answer + " Ever.", **judge.env)["systemMessage"]
+
+
+@pytest.mark.parametrize(
+    ("with_judge", "answer", "unwanted"),
+    [
+        (False, MAIN_REVIEW, "jev_hooks.review.doors"),
+        (True, "All done.", "jev_hooks.review.doors"),
+        (True, "It is defined at app.py:1.", "markdown_it"),
+    ],
+)
+def test_an_ordinary_stop_loads_little_and_logs_nothing(box, judge, with_judge, answer, unwanted):
+    payload = {"hook_event_name": "Stop", "last_assistant_message": answer}
+    command = [sys.executable, "-X", "importtime", ROOT / "hooks/review_filter.py"]
+    done = box.run(command, payload, **(judge.env if with_judge else {}))
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "jev_hooks.review.catalog" in imported
+    assert not imported & {unwanted, "httpx"}
+    assert (done.stdout, box.records()) == ("", [])
+
+
+def test_a_partial_path_is_settled_by_what_the_subagent_read(box, judge):
+    box.file("a/util.py", "in_a = 1\n")
+    box.file("b/util.py", "in_b = 1\n")
+    chat = Chat(cwd=box.project).tool("Agent", "Started.", description="Review it")
+    chat.subagent().read("b/util.py", "in_b = 1")
+    for row in chat.subagent().rows:
+        row["isSidechain"] = True
+    own = chat.save(box.transcript).with_suffix("") / "subagents" / "agent-a0.jsonl"
+    stop(box, "- util.py:1 — high — it is wrong", {"agent_transcript_path": str(own)}, **judge.env)
+    assert [request["state"]["code"] for request in judge.requests] == ["1: in_b = 1"]
+
+
+def test_a_finding_about_a_hidden_secret_is_never_dropped(box, judge):
+    box.file("db.py", 'password = "hunter2-Xq81-plenty"\n')
+    assert report(box, [finding("false", "db.py", 1)], **judge.env)[1] == [
+        "false [jev: not rated, its line holds a secret, which the judge does not see]"
+    ]
+    assert "hunter2" not in judge.heard

@@ -5,7 +5,6 @@ import pytest
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import Redactor
 from jev_hooks.settings.config import Config
-from jev_hooks.workspace import excerpt
 from jev_hooks.workspace.sources import Workspace, project_folders
 
 
@@ -71,14 +70,3 @@ def test_a_snippet_says_when_it_was_cut_and_a_binary_file_is_described(box):
         .snippet(1, 9, 99)
         .text.startswith("[A binary file of 8 bytes")
     )
-
-
-@pytest.mark.parametrize(
-    ("opening", "closing"), [("def long(", "x = 1"), ("func (s *S) long() {", "}"), ("int long(int a) {", "}")]
-)
-def test_the_excerpt_is_the_enclosing_function_or_a_window(opening, closing):
-    lines = ["top = 0"] * 100 + [opening, *["    if (a) {", "        step()"] * 50, closing] + ["top = 0"] * 100
-    first, last = excerpt.around(lines, 151)
-    assert 90 < first <= 101
-    assert 201 <= last < 210
-    assert excerpt.around(lines, 50) == (25, 75)

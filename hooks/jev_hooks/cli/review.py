@@ -3,7 +3,7 @@
   [{"file": "app.py", "line": 6, "summary": "div has no zero guard", "failure_scenario": "div(1, 0) raises"}]
 
 With --json, "kept" holds the findings to pass on, ranked and as they were given, and "findings" every verdict.
-With no key it only merges duplicates and marks places that do not exist.
+With no judge it only merges duplicates and marks places that do not exist.
 """
 
 import argparse
@@ -24,6 +24,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _numbers(one: rating.Rated) -> list[str]:
+    """Only Jev gives any."""
+    numbers = one.ruling.numbers
+    return [f"{value:.2f}" for value in numbers[:4]] if numbers else ["-", "-", "-", "-"]
+
+
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config, listed = settings.config, findings.from_list(read_json(args.file))
     limits, mode = catalog.thresholds(config), "annotate" if catalog.MODE.of(config) == "annotate" else "filter"
@@ -31,10 +37,9 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         workspace = Workspace(project_folders(str(settings.project), os.getcwd()), config, judge.redact)
         rated = rating.rate(listed, workspace, judge, limits)
         details |= rating.log_fields(rated, limits, mode)
-    for text in [
-        *filter(None, [judge.why_off() and f"Not rated: {judge.why_off()}."]),
-        *judge.complaints(),
-    ]:
+    if judge.why_off():
+        warn(f"Not rated: {judge.why_off()}.")
+    for text in judge.complaints():
         warn(text)
     if args.json:
         kept = [finding.raw for finding, _ in rating.survivors(rated, mode, has_judge=False)]
@@ -46,7 +51,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             (
                 one.label,
                 one.finding.place,
-                *([f"{value:.2f}" for value in one.numbers[:4]] if one.numbers else "----"),
+                *_numbers(one),
                 one.finding.summary,
                 one.verdict.why,
             )

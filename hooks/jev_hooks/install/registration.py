@@ -36,6 +36,7 @@ ENTRIES = (
     Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
     Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py", "jev-hooks is checking the findings"),
     Entry("SubagentStop", "", "review_filter.py"),
+    Entry("Stop", "", "review_filter.py"),
 )
 SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from jev_hooks.settings.config import Config, Mode, Number, declared_in
+from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
 
 MODE = Mode(
@@ -28,7 +29,7 @@ QUESTIONS = {
         "It needs input or a state that does not arise in practice.",
     ),
     "already_handled": wire.noul(
-        "Does a guard that is already in `code` prevent what `finding` describes?",
+        "Does a guard that is already in the code shown prevent what `finding` describes?",
         "A check, a handler or a type in the code shown prevents it.",
         "Nothing in the code shown prevents it.",
     ),
@@ -42,11 +43,14 @@ QUESTIONS = {
         ),
     ),
     "outside_veto": wire.noul(
-        "Does judging `finding` depend on code that `code` does not show?",
-        "It is about a missing call, a removed line, a caller, or another function or file.",
+        "Does judging `finding` depend on code that is not shown?",
+        "It is about a missing call, a removed line, or a caller, function or file that is not shown.",
         "The lines shown are enough to tell whether it is true.",
     ),
 }
+#: Jev writes no text, so it names the line that refutes a finding by choosing it.
+WHICH_LINE = "Which line of `code` shows most directly that `finding` is mistaken?"
+NO_LINE = {"none": "No single line shows it."}
 
 
 class Thresholds(NamedTuple):
@@ -78,6 +82,23 @@ class Verdict(NamedTuple):
     why: str
     rated: bool = True
     weak: bool = False
+
+
+class Ruling(NamedTuple):
+    """A verdict with what it rests on: Jev's numbers, or a reader's words."""
+
+    verdict: Verdict
+    numbers: Numbers | None = None
+    #: A reader's `verdict`, `reason` and `severity`.
+    reading: Json | None = None
+    #: The `place` and `text` of the line that refutes the finding.
+    refutation: Json | None = None
+
+    @property
+    def severity(self) -> float:
+        if self.reading:
+            return SEVERITIES.index(self.reading["severity"])
+        return self.numbers.severity if self.numbers else 0
 
 
 def unrated(why: str) -> Verdict:

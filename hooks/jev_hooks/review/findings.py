@@ -1,18 +1,21 @@
-"""One review finding, in the shapes that reviewers write."""
+"""One review finding, and its shapes in JSON."""
 
 import json
 import re
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
+from jev_hooks.review.places import Place, at_lines, places_in
 from jev_hooks.state.session import fingerprint
-from jev_hooks.text.json_values import Json, as_text
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text
 
-FILE_KEYS = ("file", "path", "file_path", "filename", "location")
-LINE_KEYS = ("line", "line_number", "lineNumber", "start_line", "lines")
-SUMMARY_KEYS = ("summary", "title", "issue", "finding", "problem", "message", "description")
-DETAIL_KEYS = ("failure_scenario", "description", "details", "explanation", "body")
+FILE_KEYS = ("file", "path", "file_path", "filePath", "filename", "location")
+LINE_KEYS = ("line", "line_number", "lineNumber", "start_line", "startLine", "line_start", "lines")
+LAST_LINE_KEYS = ("end_line", "endLine", "line_end")
+SUMMARY_KEYS = ("summary", "title", "issue", "finding", "problem", "message", "description", "comment")
+DETAIL_KEYS = ("failure_scenario", "description", "details", "detail", "explanation", "body")
 MARK_START = " [jev: "
+LONGEST_PLACE = 2000
 
 
 class Finding(NamedTuple):
@@ -21,12 +24,20 @@ class Finding(NamedTuple):
     line: int
     summary: str
     scenario: str
-    #: What it was read from: a JSON object, or the text of a list item.
+    #: What it was read from: a JSON object, or its part of a report.
     raw: Json | str
+    #: Every place that it names, starting with the one above.
+    places: tuple[Place, ...] = ()
+    #: Which of a report's lists it is in. Only findings of one list can be duplicates.
+    group: int = 0
 
     @property
     def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
+        return str(Place(self.file, self.line))
+
+    @property
+    def text(self) -> str:
+        return f"{self.summary}\n{self.scenario}".strip()
 
     @property
     def identity(self) -> str:
@@ -37,32 +48,52 @@ class Finding(NamedTuple):
     @property
     def whole(self) -> str:
         """The same only for exact duplicates."""
-        return json.dumps(self.raw, sort_keys=True) if isinstance(self.raw, dict) else self.identity
+        return json.dumps([self.raw, self.places], sort_keys=True) if isinstance(self.raw, dict) else repr(self[:4])
 
-    def marked(self, mark: str) -> Json | str:
-        """As it was written, with the mark at the end of its summary."""
-        note = f"{MARK_START}{mark.replace(']', ')')}]" if mark else ""
-        if isinstance(self.raw, str):
-            first, newline, rest = self.raw.partition("\n")
-            return first + note + newline + rest
-        key = _key(self.raw, SUMMARY_KEYS)
-        return self.raw | {key: self.raw[key] + note}
+    def marked(self, mark: str) -> Json:
+        """A JSON finding with the mark at the end of its summary."""
+        entry = as_object(self.raw)
+        key = summary_key(entry)
+        return entry | {key: entry[key] + as_note(mark)}
+
+
+def as_note(mark: str) -> str:
+    """A mark can neither end itself early nor end a table's cell."""
+    return f"{MARK_START}{mark.replace(']', ')').replace('|', '¦')}]" if mark else ""
 
 
 def _key(raw: Json, keys: tuple[str, ...]) -> str:
     return next((key for key in keys if as_text(raw.get(key)).strip()), "")
 
 
+def summary_key(raw: Json) -> str:
+    return _key(raw, SUMMARY_KEYS)
+
+
+def _first(raw: Json, keys: tuple[str, ...]) -> str:
+    return next((str(raw[key])[:LONGEST_PLACE] for key in keys if raw.get(key)), "")
+
+
+def _places(raw: Json) -> list[Place]:
+    if not (key := _key(raw, FILE_KEYS)):
+        nested = [raw.get("location"), *as_list(raw.get("locations")), *as_list(raw.get("files"))]
+        entries = [{"file": one} if isinstance(one, str) else as_object(one) for one in nested]
+        return [place for entry in entries if _key(entry, FILE_KEYS) for place in _places(entry)]
+    file, lines = raw[key].strip(), _first(raw, LINE_KEYS)
+    if lines.isdecimal() and (last := _first(raw, LAST_LINE_KEYS)).isdecimal():
+        lines = f"{lines}-{last}"
+    if joined := re.fullmatch(r"([^:]+?)(?::|#L)(\d+(?:[-–]L?\d+)?)(?::\d+)?", file[:LONGEST_PLACE]):
+        return at_lines(joined[1], lines or joined[2])
+    spelled_out = [] if lines else [place for place in places_in(file[:LONGEST_PLACE]) if place.line]
+    return spelled_out or at_lines(file, lines)
+
+
 def from_json(raw: object) -> Finding | None:
     """The finding in an object that names a file and says something of it."""
-    if not isinstance(raw, dict) or not (file_key := _key(raw, FILE_KEYS)) or not (summary := _key(raw, SUMMARY_KEYS)):
+    if not isinstance(raw, dict) or not (summary := summary_key(raw)) or not (places := _places(raw)):
         return None
-    file, given = raw[file_key].strip(), next((str(raw[key]) for key in LINE_KEYS if raw.get(key)), "")
-    if place := re.fullmatch(r"(.+?):(\d+)(?:[-:]\d+)?", file[:2000]):
-        file, given = place[1], given or place[2]
-    line = re.match(r"[\s\[L]*(\d{1,16})", given)
     detail = _key(raw, tuple(key for key in DETAIL_KEYS if key != summary))
-    return Finding(file, int(line[1]) if line else 0, raw[summary], raw.get(detail, ""), raw)
+    return Finding(places[0].file, places[0].line, raw[summary], raw[detail] if detail else "", raw, tuple(places))
 
 
 def from_list(entries: object) -> list[Finding]:

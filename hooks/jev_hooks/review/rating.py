@@ -1,55 +1,73 @@
-"""Rate findings: read the code at each one, and ask Jev about them all at once."""
+"""Rate findings: collect the code for each one, and put them all to the judge at once."""
 
+import re
+import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.gate import Judge, Result
-from jev_hooks.review import catalog
-from jev_hooks.review.catalog import Numbers, Thresholds, Verdict, unrated
+from jev_hooks.review import catalog, reading
+from jev_hooks.review.catalog import Numbers, Ruling, Thresholds, Verdict, unrated
+from jev_hooks.review.evidence import Collector, Evidence
 from jev_hooks.review.findings import Finding
+from jev_hooks.review.locating import Locator
+from jev_hooks.review.reviewer import Reviewer
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
+from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import Request
-from jev_hooks.workspace import excerpt
-from jev_hooks.workspace.sources import Missing, Snippet, Workspace
+from jev_hooks.workspace.listing import Listing
+from jev_hooks.workspace.names import Index
+from jev_hooks.workspace.sources import Missing, Snippet, Workspace, split_lines
 
 MOST_RATED = 100
-#: A finding that gives no line is rated only against a whole file, of at most this many lines.
-WHOLE_FILE = 400
+#: The part of the time left that may go on listing and searching the project. The rest is the judge's.
+SEARCH_SHARE = 0.3
+#: Jev's choice of a line is passed on only if it gives that line this much.
+LINE_PROBABILITY = 0.5
+NOBODY = Reviewer()
+ELSEWHERE = "none of the report's places was found in this project"
 
 
 class Rated(NamedTuple):
     finding: Finding
-    verdict: Verdict
-    numbers: Numbers | None = None
-    #: The lines that the judge was shown.
-    lines: str = ""
-    #: Its file or line does not exist.
+    ruling: Ruling
+    #: What the judge was shown.
+    evidence: Evidence | None = None
+    #: Its file or line certainly does not exist.
     missing: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.ruling.verdict
 
     @property
     def rank(self) -> tuple[int, float]:
         """Kept ones by severity, then the unrated, the hard to reach, and the dropped."""
         group = {"keep": 0 if self.verdict.rated else 1, "keep_low": 2}.get(self.verdict.action, 3)
-        return group, -self.numbers.severity if self.numbers and self.verdict.rated else self.missing
+        return group, -self.ruling.severity if self.verdict.rated else self.missing
 
     def mark(self, judged: bool) -> str:
-        """What the reader is told beside the finding. With no judge, only a missing place is worth a word."""
+        """What is written beside the finding. With no judge, only a missing place is worth a word."""
         action, why, rated, weak = self.verdict
         if not rated:
             return f"not rated, {why}" if judged or self.missing else ""
         opening = {"drop": "would drop, ", "keep_low": "low, "}.get(action, "")
-        return opening + why + ", weak" * weak if opening or weak else ""
+        if weak:
+            return f"{opening}{why}, weak"
+        return opening + why if opening else ""
 
     @property
     def label(self) -> str:
         """The verdict in a word or two."""
-        return (self.verdict.action if self.verdict.rated else "keep, not rated") + ", weak" * self.verdict.weak
+        if not self.verdict.rated:
+            return "keep, not rated"
+        return f"{self.verdict.action}, weak" if self.verdict.weak else self.verdict.action
 
     def as_json(self) -> Json:
-        finding, verdict = self.finding, self.verdict
+        finding, (verdict, numbers, said, refutation) = self.finding, self.ruling
+        shown = self.evidence.snippets if self.evidence else []
         return {
             "file": finding.file,
             "line": finding.line,
@@ -59,27 +77,15 @@ class Rated(NamedTuple):
             "why": verdict.why,
             "rated": verdict.rated,
             "weak": verdict.weak,
-            "numbers": self.numbers and self.numbers._asdict(),
-            "lines": self.lines,
+            "numbers": numbers and numbers._asdict(),
+            "lines": f"{shown[0].first}-{shown[0].last}" if shown else "",
+            "shown": [f"{snippet.path}:{snippet.first}-{snippet.last}" for snippet in shown],
+            "reading": said,
+            "refutation": refutation,
         }
 
 
-def _code(finding: Finding, workspace: Workspace) -> Snippet:
-    source = workspace.open(finding.file)
-    if source.lines is None:
-        raise Refusal(f"{finding.file} is a binary file")
-    if finding.line > len(source.lines):
-        raise Missing(f"{finding.file} has {len(source.lines)} lines, so line {finding.line} does not exist")
-    if not finding.line and len(source.lines) > WHOLE_FILE:
-        raise Refusal("it gives no line in a long file")
-    first, last = excerpt.around(source.lines, finding.line) if finding.line else (1, len(source.lines))
-    snippet = source.snippet(first, last, workspace.cap)
-    if snippet.cut and not 0 < finding.line < snippet.last:
-        raise Refusal("its code does not fit in JEV_SNIPPET_BYTES")
-    return snippet
-
-
-def request_for(finding: Finding, code: str, related: Sequence[Json] = ()) -> Request:
+def request_for(finding: Finding, code: str, related: Sequence[Json] = ()) -> wire.Request:
     described = {
         "file": finding.file,
         "line": finding.line,
@@ -87,43 +93,139 @@ def request_for(finding: Finding, code: str, related: Sequence[Json] = ()) -> Re
         "failure_scenario": finding.scenario,
     }
     state = {"finding": {name: value for name, value in described.items() if value}, "code": code}
-    return Request(state | ({"related_code": list(related)} if related else {}), catalog.QUESTIONS)
+    return wire.Request(state | ({"related_code": list(related)} if related else {}), catalog.QUESTIONS)
+
+
+def _failed(error: JudgeError) -> Verdict:
+    return unrated("no judge" if error.cause == "off" else f"the judge failed ({error.cause})")
 
 
 def judged(result: Result, limits: Thresholds) -> tuple[Verdict, Numbers | None]:
     if isinstance(result, JudgeError):
-        return unrated("no judge" if result.cause == "off" else f"the judge failed ({result.cause})"), None
+        return _failed(result), None
     numbers = Numbers(*(result.answers[name].value for name in catalog.QUESTIONS))
     return catalog.verdict(numbers, limits), numbers
 
 
+def _jev_request(finding: Finding, evidence: Evidence) -> wire.Request:
+    first, *others = evidence.snippets
+    return request_for(finding, first.text, [{"path": other.path, "text": other.text} for other in others])
+
+
+def _rulings(
+    cases: list[reading.Case], judge: Judge, limits: Thresholds, is_comment: reading.IsComment
+) -> list[Ruling | JudgeError]:
+    if judge.is_reader:
+        return reading.rulings(cases, judge, is_comment)
+    results = judge.ask_all([_jev_request(*case) for case in cases])
+    return [result if isinstance(result, JudgeError) else Ruling(*judged(result, limits)) for result in results]
+
+
+def rate_against(pairs: Sequence[tuple[Finding, str]], judge: Judge, limits: Thresholds) -> list[Verdict | JudgeError]:
+    """The verdict of any judge on each finding, given its code, numbered ("1: …") or not. No file is read."""
+    cases = []
+    for number, (finding, code) in enumerate(pairs, 1):
+        # A reader gets them together, and must not take two texts for one file.
+        path, lines = f"{number}/{finding.file}", split_lines(judge.redact(code))
+        if not all(re.match(r"\d+:", line) for line in lines):
+            lines = [f"{at}: {line}" for at, line in enumerate(lines, 1)]
+        cases.append((finding._replace(file=path), Evidence([Snippet(path, 1, len(lines), "\n".join(lines))], [])))
+    rulings = _rulings(cases, judge, limits, lambda path, line: False)
+    return [ruling if isinstance(ruling, JudgeError) else ruling.verdict for ruling in rulings]
+
+
+def _standing(ruling: Ruling | JudgeError, evidence: Evidence) -> Ruling:
+    if isinstance(ruling, JudgeError):
+        return Ruling(_failed(ruling))
+    if ruling.verdict.action == "drop" and evidence.is_masked:
+        return Ruling(unrated("its line holds a secret, which the judge does not see"))
+    return ruling
+
+
 def rate(
-    findings: list[Finding], workspace: Workspace, judge: Judge, limits: Thresholds, related: Sequence[Json] = ()
+    findings: list[Finding],
+    workspace: Workspace,
+    judge: Judge,
+    limits: Thresholds,
+    related: Sequence[Snippet] = (),
+    reviewer: Reviewer = NOBODY,
 ) -> list[Rated]:
     """Every finding with its verdict, ranked. An exact duplicate has the action `duplicate`."""
-    rated: dict[int, Rated] = {}
-    shown: dict[int, Snippet] = {}
-    seen: set[str] = set()
-    for at, finding in enumerate(findings):
-        if finding.whole in seen:
-            rated[at] = Rated(finding, Verdict("duplicate", "the same as an earlier finding"))
-            continue
-        seen.add(finding.whole)
+    listing = Listing(workspace, time.monotonic() + (judge.deadline - time.monotonic()) * SEARCH_SHARE)
+    named = (place.file for finding in findings[:MOST_RATED] for place in finding.places)
+    index = Index(workspace, listing)
+    collector = Collector(workspace, Locator(workspace, listing, reviewer, named), index)
+    firsts: dict[str, Finding] = {}
+    for finding in findings:
+        firsts.setdefault(finding.whole, finding)
+    rated: dict[str, Rated] = {}
+    shown: dict[str, Evidence] = {}
+    for number, (key, finding) in enumerate(firsts.items()):
         try:
-            if len(shown) >= MOST_RATED:
+            if number >= MOST_RATED:
                 raise Refusal(f"it is past the first {MOST_RATED} findings")
-            shown[at] = _code(finding, workspace)
+            places = collector.places(finding)
+            if judge.why_off():
+                raise Refusal("no judge")
+            evidence = collector.evidence(finding, places)
+            shown[key] = evidence._replace(related=[*related, *evidence.related])
         except Refusal as refusal:
-            rated[at] = Rated(
-                finding, unrated(one_line(judge.redact(str(refusal)))), missing=isinstance(refusal, Missing)
-            )
-    if judge.why_off():
-        rated |= {at: Rated(findings[at], unrated("no judge")) for at in shown}
-        return [rated[at] for at in sorted(rated)]
-    results = judge.ask_all([request_for(findings[at], snippet.text, related) for at, snippet in shown.items()])
-    for (at, snippet), result in zip(shown.items(), results, strict=True):
-        rated[at] = Rated(findings[at], *judged(result, limits), f"{snippet.first}-{snippet.last}")
-    return sorted((rated[at] for at in sorted(rated)), key=lambda one: one.rank)
+            why = one_line(judge.redact(str(refusal)))
+            rated[key] = Rated(finding, Ruling(unrated(why)), missing=isinstance(refusal, Missing))
+    if _is_about_other_code(list(rated.values()), len(firsts)):
+        rated = {key: Rated(one.finding, Ruling(unrated(ELSEWHERE))) for key, one in rated.items()}
+    cases = [(firsts[key], evidence) for key, evidence in shown.items()]
+    rulings = _rulings(cases, judge, limits, lambda path, line: index.outline(path).is_comment(line))
+    for (key, evidence), ruling in zip(shown.items(), rulings, strict=True):
+        rated[key] = Rated(firsts[key], _standing(ruling, evidence), evidence)
+    in_order = _with_repeats(findings, rated)
+    return in_order if judge.why_off() else sorted(in_order, key=lambda one: one.rank)
+
+
+def _is_about_other_code(unread: list[Rated], total: int) -> bool:
+    """When no file that a written report names is here, it is likelier of another checkout than all made up."""
+    return len(unread) == total and all(one.missing and isinstance(one.finding.raw, str) for one in unread)
+
+
+def _with_repeats(findings: list[Finding], rated: dict[str, Rated]) -> list[Rated]:
+    """A finding that comes again in its own list is a duplicate. In another list it shares the first one's verdict."""
+    seen, results = set(), []
+    for finding in findings:
+        if (finding.group, finding.whole) in seen:
+            results.append(Rated(finding, Ruling(Verdict("duplicate", "the same as an earlier finding"))))
+        else:
+            results.append(rated[finding.whole]._replace(finding=finding))
+        seen.add((finding.group, finding.whole))
+    return results
+
+
+def _lines_to_choose(finding: Finding, snippet: Snippet) -> dict[str, str]:
+    numbered = (line.partition(": ") for line in snippet.text.split("\n"))
+    lines = {
+        int(number): one_line(text) for number, _, text in numbered if number.isdecimal() and text.strip(" \t{}();")
+    }
+    nearest = sorted(lines, key=lambda number: abs(number - finding.line))[: wire.MAX_OPTIONS - len(catalog.NO_LINE)]
+    return {str(number): lines[number] for number in sorted(nearest)}
+
+
+def with_refuting_lines(rated: list[Rated], judge: Judge) -> list[Rated]:
+    """Ask Jev which line refutes each finding that it would drop. A reader has quoted one already."""
+    asked: dict[int, tuple[Snippet, dict[str, str]]] = {}
+    requests = []
+    for at, one in enumerate(rated):
+        if one.verdict.action == "drop" and one.evidence and not one.ruling.refutation:
+            snippet = one.evidence.cited[0]
+            if lines := _lines_to_choose(one.finding, snippet):
+                asked[at] = snippet, lines
+                question = wire.choice(catalog.WHICH_LINE, lines | catalog.NO_LINE)
+                requests.append(wire.Request(request_for(one.finding, snippet.text).state, {"line": question}))
+    results = list(rated)
+    for (at, (snippet, lines)), result in zip(asked.items(), judge.ask_all(requests), strict=True):
+        answer = None if isinstance(result, JudgeError) else result.answers["line"]
+        if answer and answer.choice in lines and answer.probabilities[answer.choice] >= LINE_PROBABILITY:
+            refutation = {"place": f"{snippet.path}:{answer.choice}", "text": lines[answer.choice]}
+            results[at] = rated[at]._replace(ruling=rated[at].ruling._replace(refutation=refutation))
+    return results
 
 
 def survivors(rated: list[Rated], mode: str, has_judge: bool) -> list[tuple[Finding, str]]:

@@ -58,12 +58,22 @@ def _question(record: Json, question: Json) -> Iterator[str]:
 
 
 def _finding(record: Json, finding: Json) -> Iterator[str]:
-    marks = ", not rated" * (finding.get("rated") is False) + ", weak" * bool(finding.get("weak"))
+    marks = [field(finding, "verdict")]
+    if finding.get("rated") is False:
+        marks.append("not rated")
+    if finding.get("weak"):
+        marks.append("weak")
     place = f"{field(finding, 'file')}:{finding.get('line')}"
-    yield f"[{field(finding, 'verdict')}{marks}] {place} {field(finding, 'summary')}"
+    yield f"[{', '.join(marks)}] {place} {field(finding, 'summary')}"
     yield from filter(None, [field(finding, "failure_scenario"), f"Why: {field(finding, 'why')}"])
     if finding.get("numbers"):
         yield f"{judge_name(record)}, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
+    if said := as_object(finding.get("reading")):
+        yield f"{judge_name(record)} says {field(said, 'verdict')}: {field(said, 'reason')}"
+    if refutation := as_object(finding.get("refutation")):
+        yield f"Refuted by {field(refutation, 'place')}: {field(refutation, 'text')}"
+    if shown := as_list(finding.get("shown")):
+        yield f"Code shown: {', '.join(map(str, shown))}"
 
 
 def _answer(record: Json, answer: Json) -> Iterator[str]:

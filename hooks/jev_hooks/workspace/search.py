@@ -1,9 +1,10 @@
 """Whether a word occurs anywhere in a project."""
 
 import os
-import subprocess
 import time
 from collections.abc import Collection
+
+from jev_hooks.workspace import git
 
 #: Dependencies, build output and history: large, and not the project's own words.
 PASSED_OVER = frozenset(
@@ -42,16 +43,8 @@ def not_in_project(root: str, words: Collection[str], deadline: float, own: Coll
 
 def _history(root: str, deadline: float) -> bytes:
     """Recent hashes, branch names and subjects. The client shows the agent some of them, and logs none."""
-    command = ["git", "-C", root, "log", "--all", "--no-show-signature", "--max-count=300", "--format=%H %D %s"]
-    try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=deadline - time.monotonic()
-        )
-    except subprocess.TimeoutExpired as error:
-        raise TimeoutError from error
-    except FileNotFoundError:  # No git.
-        return b""
-    return done.stdout.lower()
+    command = ["log", "--all", "--no-show-signature", "--max-count=300", "--format=%H %D %s"]
+    return (git.output(root, command, deadline) or b"").lower()
 
 
 def _text(path: str) -> bytes:

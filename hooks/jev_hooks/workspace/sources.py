@@ -65,7 +65,7 @@ def _is_within(path: str, root: str) -> bool:
 
 class Workspace:
     def __init__(self, roots: Sequence[str], config: Config, redact: Callable[[str], str]) -> None:
-        self._roots = [os.path.realpath(root) for root in roots]
+        self.roots = list(dict.fromkeys(os.path.realpath(root) for root in roots))
         self._redact = redact
         self._files: dict[str, SourceFile] = {}
         self.readable = READ_SOURCES.is_on(config)
@@ -73,22 +73,34 @@ class Workspace:
 
     def open(self, path: str) -> SourceFile:
         """Raises Refusal, with the reason, for a file that may not or cannot be read."""
+        if path not in self._files:
+            raw = self.unredacted(path)
+            lines = None if b"\0" in raw else split_lines(self._redact(decoded(raw)))
+            self._files[path] = SourceFile(path, lines, len(raw))
+        return self._files[path]
+
+    def unredacted(self, path: str) -> bytes:
+        """A file under the same rules, for searching on this machine. What is shown or sent comes from `open`."""
         if not self.readable:
             raise Refusal(f"{path} was not read, because JEV_READ_SOURCES is off")
-        if path not in self._files:
-            try:
-                self._files[path] = self._read(path, self._resolve(path))
-            except OSError as error:
-                raise Refusal(f"{path} cannot be read: {error.strerror}") from error
-            except ValueError as error:
-                raise Refusal(f"{path!r} is not a path") from error
-        return self._files[path]
+        try:
+            return _read(path, self._resolve(path))
+        except OSError as error:
+            raise Refusal(f"{path} cannot be read: {error.strerror}") from error
+        except ValueError as error:
+            raise Refusal(f"{path!r} is not a path") from error
+
+    def name_of(self, path: str) -> str:
+        """One spelling for each file: from the first root if it is under it, or else in full."""
+        whole = os.path.normpath(os.path.join(self.roots[0], path))
+        whole = os.path.join(os.path.realpath(os.path.dirname(whole)), os.path.basename(whole))
+        return os.path.relpath(whole, self.roots[0]) if _is_within(whole, self.roots[0]) else whole
 
     def _resolve(self, path: str) -> str:
         if kind := secret_kind(path):
             raise Refusal(f"{path} is {kind}, and is never read")
-        targets = [os.path.realpath(os.path.join(root, path)) for root in self._roots]
-        inside = [target for target in targets if any(_is_within(target, root) for root in self._roots)]
+        targets = [os.path.realpath(os.path.join(root, path)) for root in self.roots]
+        inside = [target for target in targets if any(_is_within(target, root) for root in self.roots)]
         if not inside:
             raise Refusal(f"{path} is outside the project")
         target = next(filter(os.path.exists, inside), None)
@@ -98,15 +110,21 @@ class Workspace:
             raise Refusal(f"{path} leads to a file that is {kind}, and is never read")
         return target
 
-    def _read(self, path: str, target: str) -> SourceFile:
-        if not stat.S_ISREG(os.lstat(target).st_mode):
-            raise Refusal(f"{path} is not a regular file")
-        # The flags hold if a link or a pipe has taken the file's place since it was checked.
-        with open(os.open(target, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            raw = file.read(LARGEST_FILE + 1)
-        if len(raw) > LARGEST_FILE:
-            raise Refusal(f"{path} is over {LARGEST_FILE // 10**6} MB")
-        if b"\0" in raw:
-            return SourceFile(path, None, len(raw))
-        text = self._redact(raw.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
-        return SourceFile(path, text.removesuffix("\n").split("\n") if text else [], len(raw))
+
+def _read(path: str, target: str) -> bytes:
+    if not stat.S_ISREG(os.lstat(target).st_mode):
+        raise Refusal(f"{path} is not a regular file")
+    # The flags hold if a link or a pipe has taken the file's place since it was checked.
+    with open(os.open(target, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        raw = file.read(LARGEST_FILE + 1)
+    if len(raw) > LARGEST_FILE:
+        raise Refusal(f"{path} is over {LARGEST_FILE // 10**6} MB")
+    return raw
+
+
+def decoded(raw: bytes) -> str:
+    return raw.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def split_lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

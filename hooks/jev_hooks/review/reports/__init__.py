@@ -1,0 +1,1 @@
+"""Reports as reviewers write them, in Markdown and in JSON."""

@@ -1,0 +1,75 @@
+"""Take findings out of a Markdown report and mark others, leaving every other byte as it was written."""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from jev_hooks.review.findings import as_note
+from jev_hooks.review.reports.blocks import Block, source_lines
+
+
+class Edit(NamedTuple):
+    """A stretch of the source, and what takes its place."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+def _is_lead_in(block: Block) -> bool:
+    """A few words that only announce what follows, such as "Two minor ones:"."""
+    return block.kind == "paragraph" and re.fullmatch(r"[^.!?。\n]{1,80}[:：]\**", block.text) is not None
+
+
+def _removed(block: Block, dropped: Set[Block]) -> list[Block]:
+    """The block itself if it is dropped or emptied; otherwise what goes from inside it."""
+    if block in dropped:
+        return [block]
+    gone = [one for child in block.children for one in _removed(child, dropped)]
+    emptied = [after for after in block.children if after in gone and after.kind in ("list", "table")]
+    gone += [before for before, after in pairwise(block.children) if after in emptied and _is_lead_in(before)]
+    is_emptied = bool(gone) and all(child in gone or child.kind == "rule" for child in block.children)
+    is_only_a_title = block.kind in ("list", "table") or (block.text and "\n" not in block.text)
+    # An item above other findings may make a claim of its own.
+    has_claim = block.kind in ("item", "entry") and re.search(r":\d", block.text)
+    return [block] if is_emptied and is_only_a_title and not has_claim else gone
+
+
+def _lines_to_remove(lines: list[str], document: Block, dropped: Set[Block]) -> set[int]:
+    gone: set[int] = set()
+    rules = {block.start for block in document.walk() if block.kind == "rule"}
+
+    def is_blank(at: int) -> bool:
+        return at < len(lines) and not lines[at].strip()
+
+    def past_blanks(at: int) -> int:
+        return next(line for line in range(at, len(lines) + 1) if not is_blank(line))
+
+    for block in sorted(_removed(document, dropped), key=lambda block: block.start):
+        end = next(at for at in range(block.end, block.start, -1) if not is_blank(at - 1))
+        above = [at for at in range(block.start) if at not in gone]
+        text_above = next((at for at in reversed(above) if not is_blank(at)), None)
+        # The blank lines and the rule that set it apart go too, unless they are all that sets its neighbours apart.
+        if not above or is_blank(above[-1]):
+            end = past_blanks(end)
+        if text_above in rules and past_blanks(end) in rules:
+            end = past_blanks(past_blanks(end) + 1)
+        gone.update(range(block.start, end))
+    return gone
+
+
+def _mark_column(line: str, block: Block) -> int:
+    """The end of the first line's text, which in a row is inside its last cell."""
+    text = line.rstrip()
+    return len(text.removesuffix("|").rstrip() if block.kind == "row" else text)
+
+
+def edits(text: str, document: Block, dropped: Set[Block], marks: Mapping[Block, str]) -> Iterator[Edit]:
+    lines = source_lines(text)
+    offsets = [0, *accumulate(map(len, lines))]
+    for line in _lines_to_remove(lines, document, dropped):
+        yield Edit(offsets[line], offsets[line + 1])
+    for block, mark in marks.items():
+        at = offsets[block.start] + _mark_column(lines[block.start], block)
+        yield Edit(at, at, as_note(mark))

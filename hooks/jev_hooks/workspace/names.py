@@ -1,0 +1,114 @@
+"""Where a name is defined and used: in one file, or in the rest of the project."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from jev_hooks.errors import Refusal
+from jev_hooks.workspace.listing import Listing
+from jev_hooks.workspace.outline import Outline, suffix_of
+from jev_hooks.workspace.sources import Workspace, decoded, split_lines
+
+#: The search of the project stops at the first of these. The files nearest the finding's own come first.
+MOST_FILES = 4000
+MOST_BYTES = 24 << 20
+#: A larger file is generated or minified.
+LARGEST_FILE = 500_000
+#: Of the files that hold a name, this many are looked into.
+MOST_HOLDERS = 12
+#: Languages whose files refer to each other.
+_FAMILIES = (
+    frozenset(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte".split()),
+    frozenset(".c .h .cc .cpp .cxx .hh .hpp .m .mm".split()),
+    frozenset(".java .kt .scala .groovy".split()),
+    frozenset(".py .pyi".split()),
+)
+_STATEMENTS = """return await throw new else yield case delete if elif while for with except not and or assert raise
+    import from use go defer echo"""
+_DEFINITION = rf"""(?x)
+      \b(?: def | defp | fn | func | fun | function\*? | class | struct | enum | interface | trait | type | record
+          | const | let | var | val | define | module ) \s+ (?:mut\s+|self\.|\([^()]*\)\s*)? NAME
+    | ^\s* (?:self\.|this\.|\$this->|@|\$)? NAME \s* (?::[^=()]+)? :?=(?![=>])                      # an assignment
+    | ^\s* (?!(?:{"|".join(_STATEMENTS.split())})\b) \w[\w<>\[\],.:*&?\ ]* [\w>\]?*&] [\ *&]+ (?:\w+::)* \$? NAME
+      \s* [(=;{{<]                                                                 # a type, then the name
+    | ^\s* NAME \s* (?:<[^()]*>)? \( [^()]* \) \s* (?::[^=;]+)? \{{                                  # a method
+"""
+
+
+def _word(name: str) -> str:
+    return rf"(?<!\w){re.escape(name)}(?!\w)"
+
+
+def uses(outline: Outline, name: str) -> list[int]:
+    """The lines whose code holds the name."""
+    return [n for n, line in enumerate(outline.bare, 1) if name in line and re.search(_word(name), line)]
+
+
+def definitions(outline: Outline, name: str) -> list[int]:
+    # The name is swapped for a fixed word, so that the pattern is compiled once.
+    marked = (
+        (n, re.sub(_word(name), "NAME ", outline.bare[n - 1].replace("NAME", "name"))) for n in uses(outline, name)
+    )
+    return [n for n, line in marked if re.search(_DEFINITION, line)]
+
+
+def _distance(path: str, origin: str) -> tuple[bool, int, bool]:
+    """Tests come last. Otherwise the nearest folder is first, and in it a header with the same stem."""
+    shared = os.path.commonpath([path, origin])
+    is_test = re.search(r"(?i)(?:^|[/_.-])(?:tests?|specs?|mocks?|fixtures?)[/_.]", path) is not None
+    return is_test, -len(shared), os.path.splitext(path)[0] != os.path.splitext(origin)[0]
+
+
+class Index:
+    """The project's files as they are searched. It gives line numbers only; the text comes from the workspace."""
+
+    def __init__(self, workspace: Workspace, listing: Listing) -> None:
+        self._workspace, self._listing = workspace, listing
+        self._texts: dict[str, bytes] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._neighbours: dict[str, list[str]] = {}
+
+    def outline(self, path: str) -> Outline:
+        """Raises Refusal for a file that may not be read."""
+        if path not in self._outlines:
+            self._outlines[path] = Outline(path, split_lines(decoded(self._workspace.unredacted(path))))
+        return self._outlines[path]
+
+    def holders(self, name: str, origin: str) -> list[str]:
+        """Other files in the language of `origin` that hold the name, nearest first. A file named after it leads."""
+        found = list(islice(self._holders(name, origin), MOST_HOLDERS))
+        stem = name.lower().replace("_", "")
+        namesakes = (path for path in self._near(origin) if re.sub(r".*/|\..*|[_-]", "", path.lower()) == stem)
+        leading = [path for path in islice(namesakes, 2) if name.encode() in self._text(path)]
+        return list(dict.fromkeys([*leading, *found]))
+
+    def _holders(self, name: str, origin: str) -> Iterator[str]:
+        needle, room = name.encode(), MOST_BYTES
+        for path in self._near(origin):
+            if room < 0 or time.monotonic() > self._listing.deadline:
+                return
+            text = self._text(path)
+            room -= len(text)
+            if needle in text and re.search(re.escape(needle) + rb"\b(?<!\w" + re.escape(needle) + rb")", text):
+                yield path
+
+    def _near(self, origin: str) -> list[str]:
+        if origin not in self._neighbours:
+            suffix = suffix_of(origin)
+            family = tuple(next((family for family in _FAMILIES if suffix in family), {suffix}))
+            # A file in a worktree elsewhere has other neighbours than those that are listed.
+            listed = self._listing.files if suffix and not os.path.isabs(origin) else []
+            others = [path for path in listed if path.endswith(family) and path != origin]
+            self._neighbours[origin] = sorted(others, key=lambda path: _distance(path, origin))[:MOST_FILES]
+        return self._neighbours[origin]
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._texts:
+            self._texts[path] = b""
+            with suppress(Refusal):
+                raw = self._workspace.unredacted(path)
+                self._texts[path] = raw if len(raw) <= LARGEST_FILE and b"\0" not in raw else b""
+        return self._texts[path]
