@@ -246,7 +246,8 @@ def test_no_model_call_is_spent_on_saying_that_a_finding_was_not_rated(box, judg
 
 
 def test_a_report_of_which_no_place_is_here_is_not_marked(box):
-    assert hand_back(box, "- cmd/main.go:2 — high — it leaks\n- cmd/run.go:3 — low — it is slow") is None
+    assert hand_back(box, "- cmd/main.go:2 — high — it leaks\n- /far/run.go:3 — low — it is slow") is None
+    assert "line 9 does not exist" in hand_back(box, "- app.py:9 — high — it leaks")
 
 
 def test_why_a_report_is_left_alone_is_logged(box, judge):

@@ -23,6 +23,7 @@ class Locator:
         self._workspace, self._listing, self._reviewer = workspace, listing, reviewer
         self._named = self._known(dict.fromkeys(named))
         self._read, self._changed = self._known(reviewer.read), self._known(reviewer.changed)
+        self.has_found_a_file = False
 
     def locate(self, place: Place) -> Place:
         """The place under its file's own name."""
@@ -30,6 +31,7 @@ class Locator:
             path = self._path(place.file)
         except ValueError as error:
             raise Refusal(f"{place.file!r} is not a path") from error
+        self.has_found_a_file = True
         lines = self._workspace.open(path).lines
         if lines is None:
             raise Refusal(f"{place.file} is a binary file")

@@ -153,8 +153,8 @@ def rate(
     """Every finding with its verdict, ranked. An exact duplicate has the action `duplicate`."""
     listing = Listing(workspace, time.monotonic() + (judge.deadline - time.monotonic()) * SEARCH_SHARE)
     named = (place.file for finding in findings[:MOST_RATED] for place in finding.places)
-    index = Index(workspace, listing)
-    collector = Collector(workspace, Locator(workspace, listing, reviewer, named), index)
+    index, locator = Index(workspace, listing), Locator(workspace, listing, reviewer, named)
+    collector = Collector(workspace, locator, index)
     firsts: dict[str, Finding] = {}
     for finding in findings:
         firsts.setdefault(finding.whole, finding)
@@ -172,8 +172,8 @@ def rate(
         except Refusal as refusal:
             why = one_line(judge.redact(str(refusal)))
             rated[key] = Rated(finding, Ruling(unrated(why)), missing=isinstance(refusal, Missing))
-    if _is_about_other_code(list(rated.values()), len(firsts)):
-        rated = {key: Rated(one.finding, Ruling(unrated(ELSEWHERE))) for key, one in rated.items()}
+    if not locator.has_found_a_file:
+        rated = {key: _without_certainty(one) for key, one in rated.items()}
     cases = [(firsts[key], evidence) for key, evidence in shown.items()]
     rulings = _rulings(cases, judge, limits, lambda path, line: index.outline(path).is_comment(line))
     for (key, evidence), ruling in zip(shown.items(), rulings, strict=True):
@@ -182,9 +182,10 @@ def rate(
     return in_order if judge.why_off() else sorted(in_order, key=lambda one: one.rank)
 
 
-def _is_about_other_code(unread: list[Rated], total: int) -> bool:
+def _without_certainty(one: Rated) -> Rated:
     """When no file that a written report names is here, it is likelier of another checkout than all made up."""
-    return len(unread) == total and all(one.missing and isinstance(one.finding.raw, str) for one in unread)
+    is_written = isinstance(one.finding.raw, str)
+    return Rated(one.finding, Ruling(unrated(ELSEWHERE))) if one.missing and is_written else one
 
 
 def _with_repeats(findings: list[Finding], rated: dict[str, Rated]) -> list[Rated]:
