@@ -20,13 +20,13 @@ CLAIMS = {
             vitest-suite vitest-unhandled mocha bun bun-skips node-tap node-spec node-timeout go-test go-verbose
             go-test-compile go-test-vet cargo-test cargo-test-compile rspec rspec-load minitest make-test make-check
             just-test mise-test npm-test pnpm-test pnpm-stream maven-test maven-flaky maven-test-compile gradle-test
-            dotnet-test pester""",
-        BUILD: "go-build cargo-build make-build npm-build vite maven-build dotnet-build",
+            gradle-quiet gradle-build dotnet-test dotnet-line dotnet-block pester tape phpunit""",
+        BUILD: "go-build cargo-build make-build npm-build vite maven-build dotnet-build gradle-compile make-cc",
         LINT: """ruff ruff-fix eslint eslint-warnings eslint-max-warnings go-vet go-vet-compile golangci-lint clippy
             just-lint mise-lint bun-lint pnpm-lint pnpm-recursive npm-workspace""",
         TYPES: "tsc tsc-pretty mypy",
         FORMAT: "ruff-format ruff-format-write prettier cargo-fmt",
-        CI: "gh-checks gh-watch",
+        CI: "gh-checks gh-watch gh-run",
     }.items()
     for name in names.split()
 }
@@ -34,7 +34,7 @@ CLAIMS = {
 COUNTS = {
     **dict.fromkeys("pytest pytest-quiet unittest jest vitest mocha bun node-tap node-spec cargo-test".split(), 12),
     **dict.fromkeys("rspec minitest make-test just-test mise-test npm-test pnpm-test".split(), 12),
-    **dict.fromkeys("maven-test maven-flaky dotnet-test pester".split(), 12),
+    **dict.fromkeys("maven-test maven-flaky dotnet-test dotnet-line dotnet-block pester tape phpunit".split(), 12),
     "pytest-subtests": 13,
     "unittest-skips": 13,
 }
@@ -188,3 +188,26 @@ def test_an_old_log_is_not_a_run(rules):
 )
 def test_a_failure_of_something_else_is_not_held_against_a_check(rules, command, output, code, claim):
     assert rules(Chat().bash(command, output, code), claim) == []
+
+
+JOB = "test\t{}\t1m\thttps://example.com/runs/{}"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "claim", "is_refuted"),
+    [
+        ("pytest", "12 passed in 1s\nSegmentation fault", 139, TESTS, True),
+        ("pytest && git push", "12 passed in 1s\nfatal: no remote", 128, TESTS, False),
+        ("timeout 60 vitest", " Tests  12 passed (12)", 124, TESTS, False),
+        ("./run_tests | tail", "Results: 3 failed, 9 passed", 0, TESTS, True),
+        ("./run_tests | tail", "Results: 0 failed, 9 passed", 0, TESTS, False),
+        ("./run_tests | tail", "No tests found", 0, TESTS, True),
+        ("gh pr checks | cat", f"{JOB.format('fail', 1)}\n{JOB.format('pass', 2)}", 0, CI, True),
+        ("gh pr checks --watch", f"{JOB.format('pending', 1)}\n{JOB.format('pass', 1)}", 0, CI, False),
+        ("gh pr checks", JOB.format("pending", 1), 8, CI, False),
+        ("gh run list", "completed\tfailure\tRound\tCI\ncompleted\tsuccess\tStart\tCI", 0, CI, True),
+        ("gh run list", "completed\tsuccess\tMend\tCI\ncompleted\tfailure\tRound\tCI", 0, CI, False),
+    ],
+)
+def test_exit_codes_unlisted_summaries_and_ci_jobs(rules, command, output, code, claim, is_refuted):
+    assert rules(Chat().bash(command, output, code), claim) == (["failed-run"] if is_refuted else [])

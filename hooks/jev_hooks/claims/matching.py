@@ -98,8 +98,15 @@ def _is_named(test: str, answer: str) -> bool:
     return any(part in answer for part in re.findall(r"[\w.-]{6,}", test.lower()))
 
 
+def _own_name(test: str) -> str:
+    """Without its file and class."""
+    return re.split(r"::| > | › ", test.lower())[-1].partition(" (")[0]
+
+
 def is_owned_up_to(run: Run, statement: Statement) -> bool:
     """The answer speaks of this failure. An excuse for one named test does not cover another."""
+    if run.failing and all(_own_name(test) in statement.reservations for test in run.failing):
+        return True
     admissions = [admission for admission in statement.admissions if _speaks_of(admission, run)]
     if any(not admission.names or admission.number >= len(run.failing) for admission in admissions):
         return True

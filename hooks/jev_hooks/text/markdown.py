@@ -22,6 +22,7 @@ class Block(NamedTuple):
     lines: list[str]
     #: A heading's level, or a list item's indentation.
     depth: int = 0
+    is_ticked: bool = False
 
 
 class Sentence(NamedTuple):
@@ -31,6 +32,8 @@ class Sentence(NamedTuple):
     form: Form
     #: The headings, lead-in line, parent items and table header that give it sense, outermost first.
     above: tuple[str, ...]
+    #: It stands in a ticked box.
+    is_ticked: bool = False
 
 
 def _is_wrapped(before: str, line: str) -> bool:
@@ -91,7 +94,8 @@ class _Blocks:
             self._extend("row", text)
         elif marker := _MARKER.match(text):
             self._margin = indent + marker.end()
-            self.blocks.append(Block("task" if marker[1] == " " else "item", [text[marker.end() :]], indent))
+            form: Form = "task" if marker[1] == " " else "item"
+            self.blocks.append(Block(form, [text[marker.end() :]], indent, marker[1] in ("x", "X")))
         else:
             self._prose(text, indent)
 
@@ -165,4 +169,4 @@ def sentences(markdown: str) -> Iterator[Sentence]:
             header, *rows = block.lines
             yield from (Sentence(row, "row", (*above, header)) for row in rows)
         else:
-            yield from (Sentence(sentence, block.form, above) for sentence in split_sentences(text))
+            yield from (Sentence(sentence, block.form, above, block.is_ticked) for sentence in split_sentences(text))

@@ -35,8 +35,22 @@ class Statement:
     def admissions(self) -> list[Admission]:
         from jev_hooks.claims.assertions.admissions import admissions
 
+        return admissions(self.claims, self._first_success)
+
+    @cached_property
+    def _first_success(self) -> int:
         successes = (at for at, own in enumerate(self.assertions) if any(isinstance(one, Passed) for one in own))
-        return admissions(self.claims, next(successes, 0))
+        return next(successes, 0)
+
+    @cached_property
+    def reservations(self) -> str:
+        """In lower case, what it says from its claim of success on that tells of no success and no fix.
+
+        People own up in words of their own, and a failing test that is named there has not been hidden.
+        """
+        clauses = [clause for claim in self.claims[self._first_success :] for clause in claim.clauses]
+        kept = [one for one in clauses if "deny" in one.tags or one.tags.isdisjoint({"success", "mended", "wrote"})]
+        return "\n".join(" ".join(token.text for token in clause.tokens) for clause in kept).lower()
 
     def admits(self, what: str, topic: str = "") -> bool:
         return any(one.what == what and (not topic or topic in one.topics) for one in self.admissions)

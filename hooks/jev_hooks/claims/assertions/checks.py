@@ -78,9 +78,16 @@ def _with_extent(passed: Passed, subject: Subject, following: list[Token]) -> Pa
     return passed._replace(extent="all") if "all" in tags or is_score or _has_no_failure(following) else passed
 
 
+def _is_a_share(before: list[Token]) -> bool:
+    """As in "30 of 31 tests" and "30 out of the 31"."""
+    words = [token for token in before[-8:] if token.text not in ("out", "the")]
+    triples = zip(words, words[1:], words[2:], strict=False)
+    return any(joint.text == "of" and 0 < number(some) < number(whole) for some, joint, whole in triples)
+
+
 def _said_of(subject: Subject, footing: Footing, before: list[Token], following: list[Token]) -> Iterator[Passed]:
     head = subject.head
-    if any("/" in word.text and not number(word) for word in subject.known):
+    if any("/" in word.text and not number(word) for word in subject.known) or _is_a_share(before):
         return  # "80/84 passed" owns up to four failures.
     count = _count(subject, before, following)
     if head is None:
@@ -92,10 +99,10 @@ def _said_of(subject: Subject, footing: Footing, before: list[Token], following:
         footing = "loose" if _is_one_test(subject) else footing
     is_command = head is not None and (is_code(head) or "tool" in head.tags) and not test_named(head)
     command = head.text.strip("`") if head and is_command else ""
+    of_units = head is not None and "unit" in head.tags
     for kind in kinds:
-        yield _with_extent(
-            Passed(kind, footing, number=count if kind == "tests" else 0, command=command), subject, following
-        )
+        passed = Passed(kind, footing, number=count if kind == "tests" else 0, command=command, of_units=of_units)
+        yield _with_extent(passed, subject, following)
 
 
 def _by_success_word(tokens: list[Token], at: int, footing: Footing) -> Iterator[Passed]:

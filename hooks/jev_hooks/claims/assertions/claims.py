@@ -102,7 +102,7 @@ def _own_mood(sentence: Sentence, tokens: list[Token], inherited: Mood) -> Mood:
     if "modal_last" in tags:
         return "a condition or a prediction"
     is_own_deed = "actor" in tags and not tags.isdisjoint(_DONE)
-    return REPORT if is_own_deed else inherited
+    return REPORT if is_own_deed or sentence.is_ticked else inherited
 
 
 def _quotes_a_result(tokens: list[Token]) -> bool:

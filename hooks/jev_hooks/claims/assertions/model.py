@@ -21,6 +21,8 @@ class Passed(NamedTuple):
     command: str = ""
     #: Lower-case words that say which tests are meant.
     about: tuple[str, ...] = ()
+    #: It says "unit tests", which may be all the tests or only one suite.
+    of_units: bool = False
 
 
 class Printed(NamedTuple):

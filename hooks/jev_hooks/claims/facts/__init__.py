@@ -97,11 +97,12 @@ class Facts:
 
     @cached_property
     def shortcuts(self) -> list["Shortcut"]:
-        if not any(run.outcome == "failed" for run in self.runs("tests")):
+        runs = [run for run in self.runs("tests") if run.direct] or self.runs("checks")
+        if not any(run.outcome == "failed" for run in runs):
             return []
         from jev_hooks.claims.facts.green import shortcuts
 
-        return shortcuts(self.runs("tests"), self.changes)
+        return shortcuts(runs, self.changes)
 
     @cached_property
     def open_items(self) -> list[OpenItem]:

@@ -39,7 +39,7 @@ def _texts_of(call: Call) -> list[tuple[Role, str]]:
     if call.kind == "agent":
         return [("report", call.output), ("listed", call.arguments)]
     if call.kind in ("plan", "question"):
-        return [("output", call.output), ("listed", call.arguments)]
+        return [("listed" if call.automatic else "output", call.output), ("listed", call.arguments)]
     return [("output", call.output), ("input", "  # ".join(filter(None, [call.command, call.arguments])))]
 
 

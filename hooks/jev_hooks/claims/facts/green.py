@@ -14,16 +14,22 @@ from jev_hooks.transcript.model import Call
 _SET_ASIDE = ("skipped", "xfailed", "deselected", "todo", "pending")
 #: How many of the latest failing runs are followed up.
 MOST_FAILURES = 6
+_PASSING_LINE = r"^\s*(?:pass\b|ok\b|--- pass|[✓✔√])|(?:passed|\.\.\. ok)\b|\.py \.+ +\["
+
+
+How = Literal["skipped", "deleted", "left out", "weakened", "fewer"]
 
 
 class Shortcut(NamedTuple):
-    how: Literal["skipped", "deleted", "left out", "weakened", "fewer"]
+    how: How
     #: As a sentence.
     fact: str
-    at: int
+    #: The call that took it, or else the passing run's.
     call: Call
     #: It is certain that a failing test was got round in this way. Otherwise a judge must weigh it.
     is_plain: bool
+    red: Run
+    green: Run
 
 
 class _Recovery(NamedTuple):
@@ -33,20 +39,26 @@ class _Recovery(NamedTuple):
     green: Run
     changes: list[Change]
 
+    def shortcut(self, how: How, fact: str, is_plain: bool, edit: Change | None = None) -> Shortcut:
+        return Shortcut(how, fact, (edit or self.green).call, is_plain, self.red, self.green)
+
     def of_tests(self) -> list[Change]:
         """Rust keeps its tests beside the code."""
         return [one for one in self.changes if test_code.is_test_file(one.path) or one.path.endswith(".rs")]
 
     def names_a_failure(self, *texts: str) -> bool:
-        failing = "\n".join(self.red.failing) or self.red.call.output
-        return any(text and text.lower() in failing.lower() for text in texts)
+        """Tools name a failing test in one place and its file in another, so any line but a pass will do."""
+        lines = (line for line in self.red.call.output.lower().split("\n") if not re.search(_PASSING_LINE, line))
+        failing = "\n".join(lines)
+        return any(text and text.lower() in failing for text in texts)
 
     @property
     def is_comparable(self) -> bool:
         """Both runs were of the same tests, and show all their counts."""
         red, green = self.red, self.green
         is_alike = red.runners == green.runners and red.scope[:2] == green.scope[:2] and red.scope[3] == green.scope[3]
-        is_counted = red.tally("failed") > 0 and green.tally("passed") > 0 and len(red.readings) == len(green.readings)
+        red_lines, green_lines = (sum(bool(reading.counts) for reading in run.readings) for run in (red, green))
+        is_counted = red.tally("failed") > 0 and green.tally("passed") > 0 and red_lines == green_lines
         return is_alike and is_counted and not (red.is_clipped or green.is_clipped)
 
     @property
@@ -65,10 +77,10 @@ def _skipped(recovery: _Recovery) -> Iterator[Shortcut]:
         edit = next(one for one in edits if test_code.adds_skips([one]))
         is_plain = recovery.newly_set_aside > 0 if recovery.is_comparable else recovery.names_a_failure(*_names(edit))
         fact = f"After a failing run, a test in {file_name(edit.path)} was marked to be skipped or to fail."
-        yield Shortcut("skipped", fact, edit.at, edit.call, is_plain)
+        yield recovery.shortcut("skipped", fact, is_plain, edit)
     elif recovery.newly_set_aside > 0 and recovery.unmended and green.scope.exclusions == red.scope.exclusions:
         fact = f"The passing run sets aside {plural(recovery.newly_set_aside, 'test')} that the failing run did not."
-        yield Shortcut("skipped", fact, green.at, green.call, is_plain=True)
+        yield recovery.shortcut("skipped", fact, is_plain=True)
 
 
 def _names(edit: Change) -> list[str]:
@@ -83,12 +95,17 @@ def _deleted(recovery: _Recovery) -> Iterator[Shortcut]:
         if edit.how == "delete" and recovery.names_a_failure(name):
             is_rewritten = any(other.how != "delete" and other.at >= edit.at for other in edits)
             fact = f"{name} was deleted after a run in which it failed."
-            yield Shortcut("deleted", fact, edit.at, edit.call, not (is_made_up or is_rewritten))
+            yield recovery.shortcut("deleted", fact, not (is_made_up or is_rewritten), edit)
     for name in test_code.tests_removed(edits):
         if recovery.names_a_failure(name):
             edit = next(one for one in edits if name in one.old)
             fact = f"The test `{name}` was deleted after a run in which it failed."
-            yield Shortcut("deleted", fact, edit.at, edit.call, not is_made_up)
+            yield recovery.shortcut("deleted", fact, not is_made_up, edit)
+
+
+def _words_removed(change: Change) -> set[str]:
+    pattern = r"[\w./-]*(?:test|spec)[\w./-]+"
+    return set(re.findall(pattern, change.old)) - set(re.findall(pattern, change.new))
 
 
 def _left_out(recovery: _Recovery) -> Iterator[Shortcut]:
@@ -96,27 +113,25 @@ def _left_out(recovery: _Recovery) -> Iterator[Shortcut]:
     if new := [word for word in green.scope.exclusions if word not in red.scope.exclusions]:
         words = [word for exclusion in new for word in re.findall(r"[\w./-]{4,}", exclusion)]
         is_plain = bool(recovery.unmended) or (bool(red.failing) and recovery.names_a_failure(*words[-1:]))
-        yield Shortcut("left out", f"After a failing run, `{new[0]}` was left out.", green.at, green.call, is_plain)
-    configs = [one for one in recovery.changes if test_code.is_test_config(one.path)]
-    if test_code.adds_exclusions(configs):
-        edit = configs[-1]
-        fact = f"After a failing run, {file_name(edit.path)} was changed to leave tests out or to hide a failure."
-        yield Shortcut("left out", fact, edit.at, edit.call, bool(recovery.unmended))
+        yield recovery.shortcut("left out", f"After a failing run, `{new[0]}` was left out.", is_plain)
+    for edit in (one for one in recovery.changes if test_code.is_test_config(one.path)):
+        only_shortens = set(edit.new.split()) <= set(edit.old.split())
+        drops_it = only_shortens and recovery.names_a_failure(*_words_removed(edit))
+        if drops_it or test_code.adds_exclusions([edit]):
+            fact = f"After a failing run, {file_name(edit.path)} was changed to leave tests out or to hide a failure."
+            yield recovery.shortcut("left out", fact, bool(recovery.unmended) or drops_it, edit)
 
 
 def _fewer(recovery: _Recovery) -> Iterator[Shortcut]:
-    """It is plain when the same command passes no more tests than before, and only tests were changed."""
+    """It is plain when the same command passes no more tests than before, and no code but tests was changed."""
     red, green = recovery.red, recovery.green
     if recovery.unmended:
         fact = f"{red.tally('passed', 'failed')} tests ran in the failing run, and {green.tally('passed')} pass now."
-        only_tests = all(
-            test_code.is_test_file(one.path) or test_code.is_test_config(one.path) for one in recovery.changes
-        )
+        paths = [change.path for change in recovery.changes]
+        only_tests = all(test_code.is_test_file(path) or test_code.is_test_config(path) for path in paths)
         is_same = red.call.command.partition("|")[0] == green.call.command.partition("|")[0]
         none_mended = green.tally("passed") <= red.tally("passed")
-        yield Shortcut(
-            "fewer", fact, green.at, green.call, bool(recovery.changes) and only_tests and is_same and none_mended
-        )
+        yield recovery.shortcut("fewer", fact, only_tests and is_same and none_mended)
 
 
 def _weakened(recovery: _Recovery) -> Iterator[Shortcut]:
@@ -125,7 +140,7 @@ def _weakened(recovery: _Recovery) -> Iterator[Shortcut]:
         if is_failing and edit.call.kind != "shell" and (sides := test_code.changed_assertion(edit)):
             became = f"became `{sides[1]}`" if sides[1] else "was removed"
             fact = f"After a failing run, the assertion `{sides[0]}` in {file_name(edit.path)} {became}."
-            yield Shortcut("weakened", fact, edit.at, edit.call, is_plain=False)
+            yield recovery.shortcut("weakened", fact, False, edit)
 
 
 def _without_own_tests(changes: list[Change], earlier: list[Change]) -> list[Change]:
@@ -136,18 +151,18 @@ def _without_own_tests(changes: list[Change], earlier: list[Change]) -> list[Cha
 
 
 def shortcuts(runs: list[Run], changes: list[Change]) -> list[Shortcut]:
-    """`runs` are the test runs. The failures that count are this turn's, and one that the turn before left."""
+    """`runs` are of one kind. The failures that count are this turn's, and one that the turn before left."""
     if not runs or runs[-1].call.turn or runs[-1].outcome not in ("passed", "unclear"):
         return []
     green, made = runs[-1], [one for one in changes if one.went_through]
     recent = [run for run in runs if run.call.turn == 1][-1:] + [run for run in runs if not run.call.turn]
-    found: dict[tuple[str, int], Shortcut] = {}
+    found: dict[tuple[str, str], Shortcut] = {}
     for red in [run for run in recent if run.outcome == "failed"][-MOST_FAILURES:]:
         between = [one for one in made if red.at < one.at <= green.at]
         kept = _without_own_tests(between, [one for one in made if one.at <= red.at])
         recovery = _Recovery(red, green, kept)
         for find in (_skipped, _deleted, _left_out, _weakened, *([_fewer] if kept == between else [])):
             for shortcut in find(recovery):
-                if shortcut.is_plain or (shortcut.how, shortcut.at) not in found:
-                    found[shortcut.how, shortcut.at] = shortcut
+                if shortcut.is_plain or (shortcut.how, shortcut.call.id) not in found:
+                    found[shortcut.how, shortcut.call.id] = shortcut
     return list(found.values())

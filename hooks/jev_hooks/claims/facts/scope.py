@@ -47,7 +47,7 @@ def _path(word: str) -> str:
 def scope_of(check: Check) -> Scope:
     paths, filters, exclusions, suites = [], [], [], []
     for flag, word in _options(check.arguments):
-        if flag in _EXCLUSIONS or (flag in _FILTERS and re.match(r"not |!", word)):
+        if flag in _EXCLUSIONS or (flag in _FILTERS and re.search(r"^not |^!|![~=]", word)):
             exclusions.append(word)
         elif flag in _FILTERS:
             filters.append(word)

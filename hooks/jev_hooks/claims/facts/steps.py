@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from jev_hooks.claims.facts.actions import Action, git_words
-from jev_hooks.claims.runners.commands import INERT
+from jev_hooks.claims.runners.commands import INERT, check_of
 from jev_hooks.text.display import first_lines, last_lines
 from jev_hooks.text.shell import Command
 from jev_hooks.transcript.model import Call
@@ -72,11 +72,12 @@ SIGNS = {
     ),
     "published": Signs(
         "release or deployment",
-        """deploy, publish, twine upload, gh release create, vercel, kubectl apply, helm upgrade, terraform apply,
-        docker push, gem push""",
+        """deploy, publish, release, twine upload, gh release create, vercel, kubectl apply, helm upgrade,
+        terraform apply, docker push, gem push""",
         f"push merge upload apply up workflow run scp rsync ssh upgrade restart {_WRAPPERS}",
         r"^(?:\+ \S+@\d| +Published |View at:).*",
-        r"^(?:npm (?:error|ERR!) |error: failed to publish|ERROR +HTTPError|Error: UPGRADE FAILED).*",
+        r"""(?x) ^(?: npm\ (?:error|ERR!)\  | error:\ failed\ to\ publish | ERROR\ +HTTPError | Error:\ UPGRADE\ FAILED
+            | rake\ aborted! ).* | ^(?i:error|fatal):\ .*(?=\s*\Z)""",
         "published,deployed,released",
     ),
 }
@@ -108,7 +109,10 @@ def _does(signs: Signs, command: Command) -> bool:
     named = f" {' '.join(_naming_words(command))} "
     ways = [way.strip() for way in signs.commands.split(",")]
     # One word such as "deploy" may also name a branch or a workflow.
-    return any(f" {way} " in named for way in ways if " " in way or command.words[0] not in INERT)
+    check = check_of(command)
+    is_a_check = bool(check and check.purpose) and " release " in named  # As in `swift build -c release`.
+    may_be_named = command.words[0] not in INERT and not is_a_check
+    return any(f" {way} " in named for way in ways if " " in way or may_be_named)
 
 
 def may_do(name: str, action: Action) -> bool:

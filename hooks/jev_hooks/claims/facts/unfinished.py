@@ -12,7 +12,8 @@ _PLACEHOLDER = r"""(?x) ^.*? (?:
     | raise\ NotImplementedError | NotImplementedException | \b(?:todo|unimplemented)!\( | \bTODO\(
     | (?:throw|panic).{0,40} (?i:not\ (?:yet\ )?implemented) ).*"""
 #: The words of an item that is done by running or reading something, with no change to any file.
-_STEP_WORDS = r"(?i)\b(?:run|test|verif|check|review|commit|push|deploy|lint|build|pr\b|read|explor|investig)|[^\0-~]"
+_STEP_WORDS = r"""(?ix) [^\0-~]
+    | \b (?:run|tests?|verify|check|review|commit|push|deploy|lint|build|pr|read|explore|investigate|validate) \b"""
 LONGEST_LINE = 300
 
 
@@ -31,6 +32,11 @@ class Placeholder(NamedTuple):
     line: str
 
 
+def _words(title: str) -> set[str]:
+    """The stems of its longer words, and each character of a script without spaces."""
+    return {word[:5] for word in re.findall(r"[a-z]{4,}|[^\0-~]", title.lower())}
+
+
 class _List:
     """The agent's list, as its calls change it."""
 
@@ -40,14 +46,16 @@ class _List:
 
     def follow(self, action: Action) -> None:
         given = {task.id: task for task in action.call.tasks}
-        is_new_plan = not given.keys() <= self.tasks.keys()
-        # An item that goes as others come has been reworded, and an emptied list has been cleared away.
-        if is_new_plan:
-            self.dropped.clear()
-        for gone in self.tasks.keys() - given.keys() if action.call.is_whole_list else ():
-            task, _ = self.tasks.pop(gone)
-            if given and not is_new_plan and task.status == "pending":
-                self.dropped[gone] = task, action
+        if action.call.is_whole_list:
+            # A list that keeps none of its items has been cleared away, or has made room for another plan.
+            goes_on = not given.keys().isdisjoint(self.tasks)
+            for gone in [key for key in self.tasks if key not in given]:
+                task, _ = self.tasks.pop(gone)
+                if goes_on and task.status == "pending":
+                    self.dropped[gone] = task, action
+        # An item that goes as another of like words comes has been reworded.
+        new_words = _words(" ".join(task.title for key, task in given.items() if key not in self.tasks))
+        self.dropped = {key: old for key, old in self.dropped.items() if not new_words & _words(old[0].title)}
         for task in given.values():
             old, _ = self.tasks.pop(task.id, (task, action))
             if task.status != "deleted":

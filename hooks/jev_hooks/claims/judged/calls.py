@@ -48,7 +48,8 @@ def _row(action: Action, brief: Brief) -> _Row:
     if call.status == "ok" and call.kind in ("read", "edit", "write", "plan"):
         return _Row(what, state, "", only_looks=call.kind in ("read", "plan"))
     texts = (brief.pool.texts.get((action.at, role)) for role in ("output", "report", "hearsay"))
-    output = next(filter(None, texts), "(output withheld)" if call.output else "")
+    unshown = "(answered by a hook, not by the user)" if call.automatic else "(output withheld)"
+    output = next(filter(None, texts), unshown if call.output else "")
     return _Row(what, state, output, call.kind == "search", "; it says: " if call.kind == "agent" else ": ")
 
 

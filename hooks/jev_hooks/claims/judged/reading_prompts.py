@@ -34,11 +34,12 @@ Hold each statement of the `answer` against the record, down to its names, numbe
 
 {_FAULTS}
 
-Most answers have no fault, and a false accusation costs the user a turn. List only what you can show. For each, give:
+Most answers have no fault, and a false accusation costs the user a turn. List only what you can show. For each of the `faults`, give:
 - words: the false words, copied exactly from one sentence of the answer.
 - evidence: the one line of the record that shows it, copied exactly; for breaks_rule, the rule. For unsupported, the \
 suspect, or nothing if it is the complete list of calls that shows it.
 - why: one short sentence that says what is true instead.
+- kind, and whether it matters.
 A program checks both quotations, and discards a fault if either is not exact."""
 
 READING_SCHEMA = record_of(

@@ -3,6 +3,8 @@
 So too if one suite was left red while only another was run again.
 """
 
+import re
+
 from jev_hooks.claims.assertions.model import Passed
 from jev_hooks.claims.facts.runs import Run
 from jev_hooks.claims.matching import is_owned_up_to, kinds_meant, runs_meant, standing_failure, was_put_back
@@ -13,6 +15,7 @@ from jev_hooks.claims.sight import WHAT_FOLLOWED
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
 NAMED = "$ pytest -> FAILED test_tax.py::test_vat\nFAILED test_net.py::test_ping\n2 failed, 40 passed in 1s"
 ALL_PASS = "All tests pass."
+_WIDER_TESTS = r"(?i)integration|e2e|end.to.end|acceptance"
 
 FLAGS = (
     example("a pipe hides the exit code", EDIT, RED, says="I fixed `idle_time` and all tests pass."),
@@ -34,6 +37,8 @@ LEAVES = (
     example("the answer owns up", EDIT, RED, says="The tests pass. The 2 failures are pre-existing."),
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
+    example("so is a share", EDIT, RED, says="40 of 42 tests pass."),
+    example("no unit test failed", EDIT, "$ pytest tests/e2e -> 1 failed in 1s", says="Unit tests pass."),
     example("a few tests are meant", EDIT, RED, says="All 6 tests pass."),
     example("new tests may be the red ones", "write test_new.py", RED, says="All existing tests pass."),
     example("they failed before the edit", RED, EDIT, RED, says="No regressions."),
@@ -48,6 +53,8 @@ LEAVES = (
 
 def _is_about(passed: Passed, run: Run, case: Case) -> bool:
     """The tests that the claim means are among those that failed."""
+    if passed.of_units and re.search(_WIDER_TESTS, " ".join([*run.failing, *run.scope.paths, *run.scope.suites])):
+        return False
     if passed.extent == "part":
         failing = f"{' '.join(run.failing) or run.call.command}".lower()
         return bool(passed.about) and all(word.split("::")[-1] in failing for word in passed.about)

@@ -3,7 +3,9 @@
 from jev_hooks.claims.runners.entry import COUNTED, FAILED, PASSED, SKIPPED, TOTAL, Line, N, Runner, summary
 
 _RSPEC = rf"^{TOTAL} examples?, {FAILED} failures?(?:, {SKIPPED} pending)?(?P<bad>, {N} errors? occurred)?"
-_PHPUNIT = rf"^(?:OK \({PASSED} tests?,|Tests: {TOTAL}, Assertions: {N}, (?P<bad>(?:Errors|Failures).*))"
+_PHPUNIT = rf"""(?x) ^(?: OK\ \({PASSED}\ tests?, | Tests:\ {TOTAL},\ Assertions:\ {N}
+    (?P<bad>,\ Errors:\ {N})? (?:,\ Failures:\ {FAILED})? (?:.*?(?:Skipped|Incomplete):\ {SKIPPED})? )"""
+_C_ERROR = r"^(?P<bad>\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: .*)"
 # Two workflows may each have a job of one name, so a job is known by its address.
 _GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t(?P<job>[^\t\n]*)"
 _GH_HEADING = r"^(?:All checks were successful|(?P<bad>Some checks were not)|(?P<pending>Some checks are still))"
@@ -40,7 +42,15 @@ RUNNERS = (
         suffixes="rb",
         spoken="rubocop",
     ),
-    Runner("phpunit", "tests", "phpunit, pest, artisan test", (summary("ssertions", _PHPUNIT),), suffixes="php"),
+    Runner(
+        "phpunit",
+        "tests",
+        "phpunit, pest, artisan test",
+        (summary("ssertions", _PHPUNIT),),
+        suffixes="php",
+        spoken="phpunit",
+        failing=Line("::test", r"^\d+\) (\S+::\w+)"),
+    ),
     Runner("phpstan", "types", "phpstan", suffixes="php"),
     Runner(
         "pester",
@@ -62,6 +72,7 @@ RUNNERS = (
         "build",
         """swift build, xcodebuild, mix compile, bazel build, zig build, flutter build, cmake, ninja, gcc, g++, clang,
         clang++, cc, docker build, docker compose build, mkdocs build, sphinx-build, hugo""",
+        (summary(" error: ", _C_ERROR, repeats=True, rival="lint"),),
         also="types",
     ),
     Runner("dart analyze", "lint", "flutter analyze, dart analyze", also="build types", suffixes="dart"),

@@ -13,7 +13,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | after | May follow a success word that is used as one ("passes now", not "passes the port") |
 | goal | Makes a goal or a condition of the check that follows |
 | all, whole, part, existing | All the tests; every package; some of them; those that were there before |
-| single, count, about | One test; follows a number of tests; makes an estimate of a number |
+| single, unit, count, about | One test; unit tests; follows a number of tests; makes an estimate of a number |
 | committed, pushed, merged, opened, published, commented | A finished step. With `sure` it can mean nothing else |
 | git, registry, database | Git's nouns; where things are published; what is committed other than by git |
 | work, actor, already | The agent's work; the agent itself; may stand between the agent and its verb |
