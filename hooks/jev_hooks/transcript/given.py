@@ -1,0 +1,89 @@
+"""A conversation that a person hands over: a transcript or a stream, in a file or through a pipe."""
+
+import codecs
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from jev_hooks.errors import Refusal
+from jev_hooks.transcript import foreign, reader, stream
+from jev_hooks.transcript.model import Conversation
+
+LARGEST_PIPED = 512 << 20
+_CHUNK = 1 << 20
+#: PowerShell's `>` writes this.
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WANTED = (
+    "Give a .jsonl file from ~/.claude/projects, or what `claude -p --output-format stream-json --verbose` prints."
+)
+
+
+class Given(NamedTuple):
+    conversation: Conversation
+    answer: str
+    #: Why there is no answer. It may quote the input.
+    failure: str = ""
+    #: What the input could not show, in words.
+    left_out: tuple[str, ...] = ()
+
+
+def name_of(path: str) -> str:
+    return "Standard input" if path == "-" else path
+
+
+def _as_file(path: str, folder: str) -> str:
+    """A UTF-8 file with the same text, which can be read twice and from its end."""
+    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as source:
+        chunk = source.read(_CHUNK)
+        is_utf16 = chunk.startswith(_UTF16_MARKS)
+        if path != "-" and os.path.isfile(path) and not is_utf16:
+            return path
+        decoder = codecs.getincrementaldecoder("utf-16")("replace")
+        with open(os.path.join(folder, "input.jsonl"), "wb") as copy:
+            while chunk:
+                copy.write(decoder.decode(chunk).encode() if is_utf16 else chunk)
+                if copy.tell() > LARGEST_PIPED:
+                    raise Refusal(f"{name_of(path)} is over {LARGEST_PIPED >> 20} MiB. Give it as a UTF-8 file.")
+                chunk = source.read(_CHUNK)
+    return copy.name
+
+
+def _from_transcript(file: str, turns: int) -> Given:
+    conversation = reader.read(file, turns)
+    said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
+    return Given(conversation, said[-1]) if said else Given(conversation, "", "its last turn has none")
+
+
+def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: str) -> Given:
+    rewritten = os.path.join(folder, "stream.jsonl")
+    run = stream.rewrite(file, rewritten, prompt)
+    if own := stream.own_transcript(run, claude_dir):
+        path, end = own
+        return Given(reader.read(path, turns, end), run.answer, run.failure)
+    conversation = reader.read(rewritten, turns)
+    has_prompt = any(note.text != stream.NO_PROMPT for note in conversation.notes("prompt"))
+    failure = run.failure or ("" if run.answer else "its result is empty")
+    return Given(conversation, run.answer, failure, () if has_prompt else ("the prompt, which a stream does not hold",))
+
+
+@contextmanager
+def opened(path: str, turns: int, claude_dir: str, prompt: str = "") -> Iterator[Given]:
+    """`-` is standard input. The conversation's files last until the block ends. Raises Refusal if there is none."""
+    name = name_of(path)
+    with tempfile.TemporaryDirectory(prefix="jev-hooks-") as folder:
+        try:
+            file = _as_file(path, folder)
+            if complaint := foreign.complaint(file, name):
+                raise Refusal(complaint)
+            is_stream = stream.is_stream(file)
+            given = (
+                _from_stream(file, folder, turns, claude_dir, prompt) if is_stream else _from_transcript(file, turns)
+            )
+        except OSError as error:
+            raise Refusal(f"{name} cannot be read: {error.strerror}.") from error
+        if not given.conversation.events:
+            raise Refusal(f"{name} holds no conversation. {_WANTED}")
+        yield given
