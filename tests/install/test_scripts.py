@@ -11,6 +11,7 @@ import pytest
 
 from support import installing
 from support.chat import Chat
+from support.installed import files, root, run_stop_hook
 from support.sandbox import ROOT, Sandbox
 from support.system_one import KEY
 
@@ -19,29 +20,6 @@ from support.system_one import KEY
 def box(tmp_path):
     (folder := tmp_path / 'Zoë\'s "own" $home').mkdir()
     return installing.prepare(Sandbox(folder))
-
-
-def root(box):
-    return box.home / ".local/share/jev-hooks"
-
-
-def run_stop_hook(box, settings=None):
-    """Run the registered command as Claude Code does, on a false claim."""
-    hooks = json.loads((settings or box.home / ".claude/settings.json").read_text())["hooks"]
-    path = Chat().bash("pytest", "1 failed in 0.1s").save(box.transcript)
-    payload = {
-        "hook_event_name": "Stop",
-        "session_id": os.urandom(4).hex(),
-        "transcript_path": str(path),
-        "last_assistant_message": "Tests pass.",
-    }
-    done = box.run(["sh", "-c", hooks["Stop"][0]["hooks"][0]["command"]], payload)
-    assert done.returncode == 0
-    return json.loads(done.stdout)
-
-
-def files(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
 
 
 def test_a_new_user_with_no_key_no_uv_and_an_old_python3(tmp_path):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.key import PROBE
 from jev_hooks.errors import Refusal
-from jev_hooks.install import demo, environment, places, registration
+from jev_hooks.install import demo, environment, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
 from jev_hooks.judges.choice import choose
@@ -67,8 +67,16 @@ def _whereabouts(where: list[str]) -> Check:
     return Check("warning", "registration", f"Double: {' and '.join(where)}. Each event is still handled once.", fix)
 
 
+def _install_command(path: Path, settings: Layers) -> str:
+    """The command that writes our entries in this file."""
+    if path == settings.files[0]:
+        return "`jev-hooks install`"
+    is_local = path == places.Scope(settings.config, settings.project).settings
+    return "`jev-hooks install --project`" if is_local else "`jev-hooks install --shared`"
+
+
 def _entries(path: Path, found: list[tuple[str, Json]], settings: Layers) -> Iterator[Check]:
-    fix = "Run `jev-hooks install`." if path == settings.files[0] else "Run `jev-hooks install --project`."
+    fix = f"Run {_install_command(path, settings)}."
     if sorted(event for event, _ in found) != sorted(entry.event for entry in registration.ENTRIES):
         detail = f"{path} has {len(found)} of our entries, and should have {len(registration.ENTRIES)}."
         yield Check("problem", "registration", detail, fix)
@@ -77,29 +85,51 @@ def _entries(path: Path, found: list[tuple[str, Json]], settings: Layers) -> Ite
         yield Check("warning", "registration", f"{path} ends a hook after {allowed:g} s, before JEV_TIMEOUT.", fix)
 
 
+def _team(path: Path, data: Json, is_only_one: bool, settings: Layers) -> Iterator[Check]:
+    """The commands of a shared registration are compared with ours, and never run."""
+    if not registration.holds(data, shared.hooks_section()):
+        detail = f"The shared entries in {path} are not those that this version writes. They were not run."
+        yield Check("warning", "registration", detail, "Read them, or run `jev-hooks install --shared`.")
+    root = places.install_root(settings.config)
+    if shared.folder(root).is_dir() or not is_only_one:
+        yield Check("ok", "registration", f"{path}, shared with the team. Each event is handled once.")
+    else:
+        detail = f"{path} registers the hooks for the team, but {root} has no copy for it to run."
+        yield Check("problem", "registration", detail, "Run `jev-hooks install --shared`, or install.sh --shared.")
+
+
 def _registration(settings: Layers) -> Iterator[Check]:
     files = _readable(settings)
-    hooks = {path: found for path, data in files.items() if (found := registration.registered(data))}
+    ours = {path: found for path, data in files.items() if (found := registration.registered(data))}
+    teams = [path for path, found in ours.items() if any(shared.is_shared(hook) for _, hook in found)]
+    hooks = {path: found for path, found in ours.items() if path not in teams}
     plugins = {name: on for data in files.values() for name, on in as_object(data.get("enabledPlugins")).items()}
     plugin = [f"the plugin {name}" for name, on in plugins.items() if on and name.startswith("jev-hooks@")]
-    yield _whereabouts([*map(str, hooks), *plugin[:1]])
+    where = [*map(str, hooks), *plugin[:1]]
+    if where or not teams:
+        yield _whereabouts(where)
+    for path in teams:
+        yield from _team(path, files[path], not where, settings)
     for path, found in hooks.items():
         yield from _entries(path, found, settings)
     for path in (path for path, data in files.items() if data.get("disableAllHooks")):
         yield Check("problem", "registration", f"{path} sets disableAllHooks.", "Remove that line.")
-    yield from _copies(hooks, settings)
+    yield from _copies(hooks, bool(teams), settings)
 
 
-def _copies(hooks: dict[Path, list[tuple[str, Json]]], settings: Layers) -> Iterator[Check]:
+def _copies(hooks: dict[Path, list[tuple[str, Json]]], is_shared: bool, settings: Layers) -> Iterator[Check]:
     """Try each copy that is registered, unless only a project's files name it: those may be a stranger's."""
-    named = {path: {registration.root_of(hook["command"]) for _, hook in found} for path, found in hooks.items()}
-    own = {places.install_root(settings.config), *named.get(settings.files[0], ())}
-    for root in sorted({root for roots in named.values() for root in roots}):
+    installed = places.install_root(settings.config)
+    named = {registration.root_of(hook["command"]): path for path, found in hooks.items() for _, hook in found}
+    own = {installed, *(registration.root_of(hook["command"]) for _, hook in hooks.get(settings.files[0], ()))}
+    run_by_team = [installed] if is_shared and shared.folder(installed).is_dir() else []
+    for root in sorted({*named, *run_by_team}):
         if root in own:
             yield _interpreter(root)
         else:
             detail = f"This project's settings name a copy in {root}. It is not your installed one, so it was not run."
-            yield Check("warning", "interpreter", detail, "Run `jev-hooks install --project` to name yours.")
+            fix = f"Run {_install_command(named[root], settings)} to name yours."
+            yield Check("warning", "interpreter", detail, fix)
 
 
 def _interpreter(root: Path) -> Check:

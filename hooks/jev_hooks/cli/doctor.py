@@ -40,7 +40,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         say()
         table(
             ("status", "topic", "detail"),
-            [(c.status, c.topic, c.detail + f" Fix: {c.fix}" * bool(c.fix)) for c in checks],
+            [(c.status, c.topic, f"{c.detail} Fix: {c.fix}" if c.fix else c.detail) for c in checks],
         )
         if missed := [case for case in scored if case.got != case.expected]:
             say()

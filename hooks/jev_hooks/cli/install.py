@@ -15,9 +15,9 @@ from jev_hooks import __version__
 from jev_hooks.cli import disclosure, judge
 from jev_hooks.cli.inputs import agrees
 from jev_hooks.cli.output import say, warn
-from jev_hooks.cli.scope import add_scope_flag, scope_of
+from jev_hooks.cli.scope import add_registration_flags, registration_scope, set_variables
 from jev_hooks.errors import Refusal
-from jev_hooks.install import companions, demo, environment, manifest, places, registration
+from jev_hooks.install import companions, demo, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
 from jev_hooks.judges.choice import Choice, choose_for_command
@@ -25,9 +25,11 @@ from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.config import API_KEY, JUDGE, Config
 from jev_hooks.settings.layers import Layers
 
+READABLE_BY_ALL = 0o644
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_scope_flag(parser)
+    add_registration_flags(parser)
     parser.add_argument(
         "--hooks-only", action="store_true", help="leave out the MCP server, skill, commands and Pillow"
     )
@@ -39,35 +41,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _install(args: argparse.Namespace, scope: places.Scope, root: Path) -> str:
     """Returns what went wrong with the dependencies, if anything."""
     before = manifest.load(root)
-    extras = before.extras if args.repair else not args.hooks_only
+    extras = before.extras if args.repair or scope.shared else not args.hooks_only
     environment.copy_code(root)
     failure = environment.build(root, extras, again=args.repair)
-    projects = before.projects | ({str(scope.project)} if scope.project else set())
+    # A purge visits these projects. It leaves a team's registration alone.
+    projects = before.projects | ({str(scope.project)} if scope.project and not scope.shared else set())
     manifest.save(root, manifest.Manifest(extras or before.extras, projects))
     _command(scope.config, root)
-    if not args.repair:
+    if args.repair:
+        return failure
+    if scope.shared:
+        _share(scope)
+    else:
         _register(scope, root, extras and not failure)
     return failure
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config, root = settings.config, places.install_root(settings.config)
-    scope, chosen = scope_of(args.project, settings), judge.variables(args, config)
+    scope, chosen = registration_scope(args, settings), judge.variables(args, config)
     if args.repair and chosen:
         raise Refusal("--repair changes no settings, so it does not go with --judge. Use `jev-hooks judge`.")
     if args.repair and not root.is_dir():
         raise Refusal(f"Nothing is installed in {root}. Run `jev-hooks install`, or install.sh from a checkout.")
     # The settings are read and merged first, so that a file that is refused leaves nothing half done.
-    if not args.repair:
+    if not args.repair and scope.shared:
+        _merged_for_team(scope)
+    elif not args.repair:
         _merged(scope, root, not args.hooks_only)
 
     say(f"Installing jev-hooks {__version__} in {root} …")
     with environment.locked(root):
         failure = _install(args, scope, root)
+    # A judge is each person's own choice, so with --shared too it goes to the project's local settings.
     if failure and chosen:
-        judge.select(chosen, args.project, settings)
+        _select(chosen, scope, settings, root)
     elif not failure and not args.repair:
-        _judge(chosen, args, settings, root)
+        _judge(chosen, scope, settings, root)
 
     if not (block := demo.run(root)):
         warn("The installed hook did not block the example. `jev-hooks doctor` may say why.")
@@ -111,6 +121,20 @@ def _register(scope: places.Scope, root: Path, extras: bool) -> None:
     say("The MCP server, the skill, and /jev-review, /jev-why, /jev-pick and /jev-ask are installed too.")
 
 
+def _merged_for_team(scope: places.Scope) -> SettingsFile:
+    hooks = SettingsFile(scope.settings)
+    registration.put(hooks, shared.hooks_section())
+    return hooks
+
+
+def _share(scope: places.Scope) -> None:
+    scope.folder.mkdir(exist_ok=True)
+    backup = _merged_for_team(scope).save(scope.backups, READABLE_BY_ALL)
+    say(f"The hooks are registered in {scope.settings}" + (f" (backup: {backup})." if backup else "."))
+    say("Commit that file: it holds no path of this machine. A teammate who lacks jev-hooks is told how to get it.")
+    say("The MCP server, the skill and the commands are not shared; an install without --shared adds them for you.")
+
+
 def _command(config: Config, root: Path) -> None:
     path = places.launcher(config)
     if not environment.write_launcher(path, root):
@@ -119,12 +143,21 @@ def _command(config: Config, root: Path) -> None:
         say(f'{path.parent} is not on PATH. To run `jev-hooks`, add: export PATH="$HOME/.local/bin:$PATH"')
 
 
-def _judge(chosen: dict[str, str], args: argparse.Namespace, settings: Layers, root: Path) -> None:
+def _select(chosen: dict[str, str], scope: places.Scope, settings: Layers, root: Path) -> None:
+    with environment.locked(root):  # Another installer may be rewriting the same settings.
+        judge.select(chosen, scope.project is not None, settings)
+
+
+def _judge(chosen: dict[str, str], scope: places.Scope, settings: Layers, root: Path) -> None:
     """Store a key if there is one. Set the judge that was chosen, or in a terminal offer one."""
     config = settings.config.changed(chosen)
     say()
     prompts = sys.stdin.isatty() and JUDGE.of(config) == "on" and credentials.stored(config) is None
-    asks_for_key = bool(API_KEY.raw(config)) or prompts
+    # Verifying a key sends a request, which a judge that is off forbids.
+    asks_for_key = prompts or (bool(API_KEY.raw(config)) and JUDGE.of(config) != "off")
+    if asks_for_key and chosen and JUDGE.of(settings.config) == "off":  # `key` would obey the `off` on file.
+        with environment.locked(root):
+            set_variables(scope._replace(shared=False), chosen, settings)
     # The installed copy does this, since it has the HTTP client.
     if asks_for_key and subprocess.run([*environment.cli(root), "key", "--optional"], check=False).returncode:
         warn("The key was not stored. `jev-hooks key` tries again.")
@@ -132,7 +165,7 @@ def _judge(chosen: dict[str, str], args: argparse.Namespace, settings: Layers, r
     if prompts and choice.kind == "none" and not JUDGE.raw(config) and _wants_claude(config):
         chosen = {JUDGE.name: "claude"}
     if chosen:
-        judge.select(chosen, args.project, settings)
+        _select(chosen, scope, settings, root)
     elif choice.kind != "jev" or not asks_for_key:
         say(redactor(config)(disclosure.of(choice, config)))
 

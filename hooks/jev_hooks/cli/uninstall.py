@@ -5,55 +5,80 @@ from contextlib import suppress
 from pathlib import Path
 
 from jev_hooks.cli.output import say
-from jev_hooks.cli.scope import add_scope_flag, scope_of
-from jev_hooks.install import companions, environment, manifest, places, registration
+from jev_hooks.cli.scope import add_registration_flags, registration_scope
+from jev_hooks.install import companions, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import trust
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import files
 
+BACKUPS = "*.jev-hooks-*.bak"
 # JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
 STATE_FILES = (
     "key.json",
     "judge.json",
     "masked.json",
     *(f"{log}.{end}" for log in ("log", "sent", "labels") for end in ("jsonl", "[0-9].jsonl", "lock")),
+    f"sessions/{'[0-9a-f]' * 16}.json",
+    f"backups/{BACKUPS}",
 )
-STATE_FILES += (f"sessions/{'[0-9a-f]' * 16}.json", "backups/*.jev-hooks-*.bak")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_scope_flag(parser)
+    add_registration_flags(parser)
     parser.add_argument(
         "--purge", action="store_true", help="remove it everywhere, and delete the installed copy, the logs and the key"
     )
 
 
-def run(args: argparse.Namespace, settings: Layers) -> int:
-    config, root = settings.config, places.install_root(settings.config)
-    scopes = [scope_of(args.project, settings)]
-    if args.purge:  # Any registration that stayed would point at deleted code.
-        projects = [None, *map(Path, sorted(manifest.load(root).projects))]
-        scopes = list(dict.fromkeys([*scopes, *(places.Scope(config, project) for project in projects)]))
-    files, servers = [SettingsFile(scope.settings) for scope in scopes], SettingsFile(scopes[0].servers)
-    for scope, file in zip(scopes, files, strict=True):
+def _unregister(scopes: list[places.Scope]) -> None:
+    hook_files, servers = [SettingsFile(scope.settings) for scope in scopes], SettingsFile(scopes[0].servers)
+    for scope, file in zip(scopes, hook_files, strict=True):
         had_hooks = bool(registration.registered(file.data))
         registration.remove(file)
         file.save(scope.backups)
-        companions.remove_server(servers, scope)
-        companions.remove_prompts(scope)
+        if not scope.shared:
+            companions.remove_server(servers, scope)
+            companions.remove_prompts(scope)
         say(f"Removed from {scope.settings}." if had_hooks else f"It was not registered in {scope.settings}.")
-    servers.save(places.backups(config))
-    if not args.purge:
-        if not args.project and str(settings.project) in manifest.load(root).projects:
-            say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")
-        say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
-        return 0
+    servers.save(places.backups(scopes[0].config))
+
+
+def _purge(scope: places.Scope, root: Path) -> None:
+    config = scope.config
+    # Any registration that stayed would point at deleted code.
+    projects = [None, *map(Path, sorted(manifest.load(root).projects))]
+    _unregister(list(dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])))
     trust.forget_choices(config)
     _delete_state(Path(config.home))
+    for backup in places.Scope(config).backups.glob(BACKUPS):
+        backup.unlink()
     if environment.is_our_launcher(places.launcher(config)):
         places.launcher(config).unlink()
     environment.delete(root)
-    say("The installed copy, the logs and the key are deleted.")
+
+
+def _is_shared_here(settings: Layers) -> bool:
+    team = files.read_object(str(places.Scope(settings.config, settings.project, shared=True).settings))
+    return any(shared.is_shared(hook) for _, hook in registration.registered(team))
+
+
+def run(args: argparse.Namespace, settings: Layers) -> int:
+    config, root = settings.config, places.install_root(settings.config)
+    scope = registration_scope(args, settings)
+    if args.purge:
+        with environment.locked(root):
+            _purge(scope, root)
+        say("The installed copy, the logs, the key and the backups are deleted.")
+        if kept := sorted(name for name, path in settings.origins.items() if path == settings.files[0]):
+            say(f"Your choices in the env block of {settings.files[0]} are kept: {', '.join(kept)}.")
+    else:
+        _unregister([scope])
+        if not args.project and str(settings.project) in manifest.load(root).projects:
+            say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")
+        say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
+    if _is_shared_here(settings):
+        say("This project's committed settings still register it. `--shared` removes that, for the whole team.")
     return 0
 
 

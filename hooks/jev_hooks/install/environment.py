@@ -7,13 +7,16 @@ import re
 import shlex
 import shutil
 import subprocess
+import time
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from jev_hooks.install import shared
 from jev_hooks.install.places import PACKAGE, interpreter
 from jev_hooks.install.registration import MARKER, SCRIPTS
+from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.state import files
 
 # The same as in pyproject.toml, which an installed copy does not have. A test keeps them equal.
@@ -24,10 +27,13 @@ EXTRAS = ("mcp>=2.4,<3", "pillow>=11")
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
     """Wait for any other installer of this copy, and keep the next one waiting."""
-    root.mkdir(parents=True, exist_ok=True)
-    with (root / "install.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+    while True:
+        root.mkdir(parents=True, exist_ok=True)
+        with (root / "install.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.fstat(lock.fileno()).st_nlink:  # A purge that we waited for has deleted the file that we locked.
+                yield
+                return
 
 
 def _new_version(root: Path) -> Path:
@@ -39,6 +45,19 @@ def _versions(root: Path) -> list[Path]:
     return [path for path in root.glob("hooks.*") if re.fullmatch(r"hooks\.([0-9a-f]{8}|new|old)", path.name)]
 
 
+def _write_shared_executables(version: Path) -> None:
+    """The same hooks by another path, for a team's registration.
+
+    Of two hooks that get one event, the second stands back only if its package has another path than the first.
+    """
+    folder = version / shared.FOLDER
+    folder.mkdir(exist_ok=True)
+    if not (folder / PACKAGE.name).is_symlink():
+        (folder / PACKAGE.name).symlink_to(Path("..", PACKAGE.name))
+    for script in SCRIPTS:
+        files.replace(str(folder / script), (version / script).read_bytes(), 0o755)
+
+
 def _write_version(version: Path) -> None:
     unwanted = shutil.ignore_patterns("__pycache__", "executables")
     shutil.copytree(PACKAGE, version / PACKAGE.name, ignore=unwanted, copy_function=shutil.copyfile)
@@ -47,17 +66,21 @@ def _write_version(version: Path) -> None:
     for script in SCRIPTS:
         shutil.copyfile(scripts / script, version / script)
         (version / script).chmod(0o755)
+    _write_shared_executables(version)
     compileall.compile_dir(version / PACKAGE.name, quiet=2)
 
 
 def copy_code(root: Path) -> None:
     """Put this code in a folder of its own, and point the link `root/hooks` at it in one step.
 
-    The version before it stays until the next upgrade, for hooks and servers that are still running from it.
+    The version before it stays until the next upgrade, for servers that are still running from it. An older one stays
+    for as long as a hook that started from it can live.
     """
     target, link = root / "hooks", root / "hooks.link"
-    if PACKAGE.parent == target.resolve():
-        compileall.compile_dir(PACKAGE, quiet=2)
+    # The installed command never copies itself: while it waited for the lock, a newer version may have come.
+    if PACKAGE.parent in (target.resolve(), *_versions(root.resolve())) and target.is_dir():
+        _write_shared_executables(target)
+        compileall.compile_dir(target.resolve() / PACKAGE.name, quiet=2)
         return
     version = _new_version(root)
     _write_version(version)
@@ -67,14 +90,18 @@ def copy_code(root: Path) -> None:
     is_folder = target.is_dir() and not target.is_symlink()
     previous = target.rename(_new_version(root)) if is_folder else target.resolve()
     link.replace(target)
+    with suppress(FileNotFoundError):
+        os.utime(previous)  # A version's time is when it went out of use.
     for older in _versions(root):
-        if older.name not in (version.name, previous.name):
+        may_be_in_use = time.time() - older.lstat().st_mtime < REGISTERED_TIMEOUT
+        if older.name not in (version.name, previous.name) and not may_be_in_use:
             shutil.rmtree(older, ignore_errors=True)
 
 
 def delete(root: Path) -> None:
     """Delete what was installed. If the folder is also a checkout, its code is the user's and stays."""
-    code = [] if (root / "pyproject.toml").exists() else [root / "hooks", root / "hooks.link", *_versions(root)]
+    is_checkout = (root / "pyproject.toml").exists()
+    code = [shared.folder(root)] if is_checkout else [root / "hooks", root / "hooks.link", *_versions(root)]
     for path in (root / ".venv", *code, root / "install.json", root / "install.lock"):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)

@@ -26,10 +26,11 @@ def launcher(config: Config) -> Path:
 
 
 class Scope(NamedTuple):
-    """Whom a registration is for: this user everywhere, or one project."""
+    """Whom a registration is for: this user everywhere, this user in one project, or all who share that project."""
 
     config: Config
     project: Path | None = None
+    shared: bool = False
 
     @property
     def folder(self) -> Path:
@@ -37,7 +38,7 @@ class Scope(NamedTuple):
 
     @property
     def settings(self) -> Path:
-        return self.folder / ("settings.local.json" if self.project else "settings.json")
+        return self.folder / ("settings.local.json" if self.project and not self.shared else "settings.json")
 
     @property
     def backups(self) -> Path:
@@ -46,5 +47,5 @@ class Scope(NamedTuple):
 
     @property
     def servers(self) -> Path:
-        """The file that lists MCP servers, for both scopes."""
+        """The file that lists MCP servers, for every scope."""
         return Path(self.config.env.get("CLAUDE_CONFIG_DIR") or self.config.user_home, ".claude.json")

@@ -19,6 +19,7 @@ BROKEN = (
     "jev-hooks could not start, so nothing was checked. Repair it with `jev-hooks install --repair`, "
     "or run install.sh again."
 )
+SAY_BROKEN = f"echo {shlex.quote(json.dumps({'systemMessage': BROKEN}))}"
 
 
 class Entry(NamedTuple):
@@ -43,7 +44,7 @@ SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))
 def command(root: Path, script: str) -> str:
     """A hook always exits 0, so any other exit is a broken install. Python's own would be 2, which blocks."""
     run = shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / script)])
-    return f"{run} || echo {shlex.quote(json.dumps({'systemMessage': BROKEN}))} {MARKER}"
+    return f"{run} || {SAY_BROKEN} {MARKER}"
 
 
 def root_of(command: str) -> Path:
@@ -92,11 +93,20 @@ def remove(file: SettingsFile) -> None:
                 del file.data["hooks"]
 
 
-def add(file: SettingsFile, root: Path) -> None:
-    wanted = hooks_section(lambda script: {"command": command(root, script)})
-    present = as_object(file.data.get("hooks"))
+def holds(settings: Json, wanted: dict[str, list[Json]]) -> bool:
+    """Our entries in these settings are exactly those of `wanted`."""
+    present = as_object(settings.get("hooks"))
     in_place = all(group in as_list(present.get(event)) for event, groups in wanted.items() for group in groups)
-    if in_place and len(registered(file.data)) == len(ENTRIES):
+    return in_place and len(registered(settings)) == len(registered({"hooks": wanted}))
+
+
+def add(file: SettingsFile, root: Path) -> None:
+    put(file, hooks_section(lambda script: {"command": command(root, script)}))
+
+
+def put(file: SettingsFile, wanted: dict[str, list[Json]]) -> None:
+    """Replace our entries with these."""
+    if holds(file.data, wanted):
         return
     remove(file)
     section = file.section("hooks")

@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import re
 import stat
 import time
 from pathlib import Path
@@ -32,7 +33,13 @@ class SettingsFile:
                 raise Refusal(f'{self.path}: "{key}" must be an object. {UNCHANGED}')
         return section
 
-    def save(self, backups: Path | None = None) -> Path | None:
+    def _text(self) -> str:
+        """With the indentation and line ends that the file had, so that a committed one gets a small diff."""
+        indented = re.search(rb'\n([ \t]+)"', self._raw)
+        text = json.dumps(self.data, indent=indented[1].decode() if indented else 2, ensure_ascii=False) + "\n"
+        return text.replace("\n", "\r\n") if b"\r\n" in self._raw else text
+
+    def save(self, backups: Path | None = None, new_mode: int = 0o600) -> Path | None:
         """Write the file if its meaning changed, through any symlink and with its mode. Returns the backup, if any."""
         if self.data == self._before:
             return None
@@ -41,8 +48,7 @@ class SettingsFile:
             backup = backups / f"{self.path.name}.jev-hooks-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.bak"
             files.replace(str(backup), self._raw)
         target = self.path.resolve()
-        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o600
+        mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else new_mode
         # backslashreplace writes a lone surrogate as the JSON escape that it was read from.
-        text = json.dumps(self.data, indent=2, ensure_ascii=False) + "\n"
-        files.replace(str(target), text.encode("utf-8", "backslashreplace"), mode)
+        files.replace(str(target), self._text().encode("utf-8", "backslashreplace"), mode)
         return backup

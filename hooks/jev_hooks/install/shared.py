@@ -1,0 +1,56 @@
+"""The registration that a team commits. It names no path of one machine: each teammate's shell finds their own copy.
+
+Repositories keep these commands for years, so every later version must install what they look for.
+"""
+
+import json
+import shlex
+from pathlib import Path
+
+from jev_hooks.install import registration
+from jev_hooks.install.registration import MARKER
+from jev_hooks.text.json_values import Json, as_text
+
+#: The folder, inside the installed `hooks`, that holds the executables for this registration.
+FOLDER = "shared"
+MISSING = (
+    "This project uses jev-hooks, which you have not installed. To add it, run install.sh from a checkout of jev-hooks."
+)
+#: The same place as `places.install_root`.
+_FIND_COPY = 'jev="${XDG_DATA_HOME:-$HOME/.local/share}/jev-hooks"'
+_NOTICE_SECONDS = 10
+
+
+def folder(root: Path) -> Path:
+    return root / "hooks" / FOLDER
+
+
+def command(script: str) -> str:
+    """With no copy it still reads the event, so that the client does not write to a closed pipe."""
+    path = f'"$jev/hooks/{FOLDER}/{script}"'
+    run = f'"$jev/.venv/bin/python" -Es {path} || {registration.SAY_BROKEN}'
+    return f"{_FIND_COPY}; if [ -f {path} ]; then {run}; else cat >/dev/null; fi {MARKER}"
+
+
+def _notice() -> str:
+    """Tell a teammate who has no jev-hooks in any form, when a conversation starts."""
+    find_settings = 'claude="${CLAUDE_CONFIG_DIR:-$HOME/.claude}"'
+    has_copy = f'[ -d "$jev/hooks/{FOLDER}" ]'
+    has_plugin_or_own_entries = (
+        f"grep -qs -e 'jev-hooks@' -e '{MARKER}' \"$claude/settings.json\" \"$claude/plugins/installed_plugins.json\""
+    )
+    wants_none = '[ "$JEV_HOOK" = off ]'
+    tell = f"echo {shlex.quote(json.dumps({'systemMessage': MISSING}))}"
+    steps = " || ".join((has_copy, has_plugin_or_own_entries, wants_none, tell))
+    return f"cat >/dev/null; {_FIND_COPY}; {find_settings}; {steps} {MARKER}"
+
+
+def hooks_section() -> dict[str, list[Json]]:
+    section = registration.hooks_section(lambda script: {"command": command(script)})
+    notice = {"type": "command", "command": _notice(), "timeout": _NOTICE_SECONDS}
+    section.setdefault("SessionStart", []).append({"matcher": "startup", "hooks": [notice]})
+    return section
+
+
+def is_shared(hook: Json) -> bool:
+    return _FIND_COPY in as_text(hook.get("command"))
