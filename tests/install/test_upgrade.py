@@ -77,7 +77,7 @@ def test_every_command_opens_what_the_first_release_stored(box, judge, released)
     assert block["id"] in printed(box, "log")
 
     stats = printed(box, "stats", "--json")
-    assert (stats["records"], stats["rules"], stats["requests"]) == (7, {"failed-run": 1}, len(sent))
+    assert (stats["records"], stats["rules"], stats["requests"]) == (7, {"failed-run": 1}, 5)
     assert "failed-run" in printed(box, "stats")
     assert [waiting["id"] for waiting in printed(box, "label", "--json")] == [review["id"]]
     assert {tuning["hook"] for tuning in printed(box, "tune", "--json")["tunings"]} == {"claims", "ask"}
@@ -186,6 +186,7 @@ def test_a_purge_after_upgrades_leaves_only_what_is_the_users(box, released):
     upgrade(box, "--project", "--judge", "jev")
     (root(box) / "hooks.new").mkdir()  # As an installer that was killed leaves it.
     run_stop_hook(box)
+    printed(box, "mute", box.records()[-1]["id"])
     assert "kept: JEV_CONTRA, JEV_MUTE" in printed(box, "uninstall", "--purge")
     assert files(box.home) == [".claude.json", ".claude/projects/shop/session.jsonl", ".claude/settings.json"]
     assert (root(box).exists(), box.state.exists()) == (False, False)

@@ -130,3 +130,14 @@ def test_an_annotation_holds_its_text_on_one_line(capsys):
 def test_two_formats_are_refused_and_json_has_two_spellings(box):
     assert check(box, run(*FAILED), "--json", "--format", "github").returncode == 2
     assert check(box, run(*FAILED), "--format", "json").stdout == check(box, run(*FAILED), "--json").stdout
+
+
+def test_a_mistake_in_the_projects_file_is_named_by_check_and_doctor_and_fails_no_job(box):
+    box.file(".claude/jev-hooks.toml", '\nmute = ["no-such-rule"]\n')
+    events = run(*PASSED)
+    events[0]["cwd"] = str(box.project)
+    done = check(box, events)
+    assert (done.returncode, "jev-hooks.toml line 2" in done.stderr) == (0, True)
+    assert check(box, events, "--format", "github").stdout.startswith("::warning ")
+    (found,) = [one for one in box.json("doctor")["checks"] if one["topic"] == "project file"]
+    assert (found["status"], "jev-hooks.toml line 2" in found["detail"]) == ("problem", True)

@@ -75,14 +75,17 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
         raise Refusal("This reads standard input: pipe something in. See --help.")
     report, judge = _checked(args, settings)
     complaints = _complaints(judge, args.require_judge)
+    mistakes = [judge.redact(mistake) for mistake in report.mistakes]
     if args.format == "github":
         for claim in report.flagged:
             annotate("error", f"jev-hooks: {claim.rule}", feedback.listing([claim]).removeprefix("- "))
         for complaint in complaints:
             annotate("error" if args.require_judge else "warning", "jev-hooks: not judged", complaint)
+        for mistake in mistakes:
+            annotate("warning", "jev-hooks: the project's file", mistake)
         say(_summary(report, judge))
     else:
-        for complaint in complaints:
+        for complaint in (*mistakes, *complaints):
             warn(complaint)
         if args.json or args.format == "json":
             say_json({"outcome": "block" if report.flagged else "pass"} | report.as_json() | judge.account())

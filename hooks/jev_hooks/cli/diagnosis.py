@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from jev_hooks.claims import policy
 from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.key import PROBE
 from jev_hooks.errors import Refusal
@@ -55,6 +56,14 @@ def _settings_files(settings: Layers) -> Iterator[Check]:
     fix = "Mend the file. Until then these commands send nothing."
     for text in settings.unreadable:
         yield Check("problem", "settings file", text.removesuffix(" " + UNCHANGED), fix)
+
+
+def _project_file(settings: Layers) -> Iterator[Check]:
+    file, redact = policy.file_of(settings.config, str(settings.project)), redactor(settings.config)
+    for mistake in file.mistakes:
+        yield Check("problem", "project file", redact(mistake), "Mend that line.")
+    if file.path and not file.mistakes:
+        yield Check("ok", "project file", file.path)
 
 
 def _whereabouts(where: list[str]) -> Check:
@@ -251,6 +260,7 @@ def _settings(settings: Layers) -> Iterator[Check]:
 def examine(settings: Layers) -> list[Check]:
     return [
         *_settings_files(settings),
+        *_project_file(settings),
         *_registration(settings),
         *_key_file(settings.config),
         *(() if settings.unreadable else _judge(settings.config)),

@@ -10,7 +10,7 @@ from jev_hooks.install import companions, environment, manifest, places, registr
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import trust
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import files
+from jev_hooks.state import files, mutes
 
 BACKUPS = "*.jev-hooks-*.bak"
 # JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
@@ -18,6 +18,7 @@ STATE_FILES = (
     "key.json",
     "judge.json",
     "masked.json",
+    mutes.FILE,
     *(f"{log}.{end}" for log in ("log", "sent", "labels") for end in ("jsonl", "[0-9].jsonl", "lock")),
     f"sessions/{'[0-9a-f]' * 16}.json",
     f"backups/{BACKUPS}",
