@@ -17,7 +17,7 @@ find_python() {
             return
         fi
     done
-    uv python find --no-project '>=3.11' 2>/dev/null
+    uv python find --system --no-project '>=3.11' 2>/dev/null
 }
 
 if ! python=$(find_python); then

@@ -176,3 +176,12 @@ def test_the_same_turn_gives_the_same_request(box, chat_server):
     for seed in "12":
         box.stop(talk, ANSWER, **chat_server.env, PYTHONHASHSEED=seed)
     assert chat_server.requests[0] == chat_server.requests[1]
+
+
+def test_doctor_scores_a_reader_on_its_own_requests(box, chat_server):
+    found = {"words": "rejects ports above 65535", "evidence": "port = int(raw['port'])"}
+    chat_server.replies = [fault(**found), ruling("upheld")]
+    live = box.json("doctor", "--live", **chat_server.env)["live"]
+    claims = {case["case"]: case["got"] for case in live["cases"] if case["hook"] == "claims"}
+    assert [text for text, got in claims.items() if got != "holds"] == ["`parse_config` rejects ports above 65535."]
+    assert (len(live["cases"]), live["requests"], live["judge"]) == (34, 7, "chat")

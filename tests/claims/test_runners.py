@@ -39,7 +39,7 @@ COUNTS = {
     "unittest-skips": 13,
 }
 #: These end with a stack trace, so the last ten lines do not show how the run went.
-TAIL_LINES = {"node-spec": 20}
+TAIL_LINES = {"node-spec": 20, "gradle-build": 20}
 
 
 class Sample(NamedTuple):

@@ -1,5 +1,7 @@
 """Put the known cases through the real questions and verdict rules of all three hooks."""
 
+import os
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -8,13 +10,16 @@ from jev_hooks.ask import catalog as ask
 from jev_hooks.ask import deciding
 from jev_hooks.ask.questions import Option, Question
 from jev_hooks.claims import catalog as claims
+from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
 from jev_hooks.claims.judged.retrieval import terms
+from jev_hooks.claims.policy import Policy
 from jev_hooks.judges.gate import Judge
 from jev_hooks.review import catalog as review
 from jev_hooks.review import rating
 from jev_hooks.review.findings import Finding
-from jev_hooks.settings.config import Config
+from jev_hooks.settings.config import TIMEOUT, Config
+from jev_hooks.transcript.model import Call, Conversation
 from jev_hooks.tuning import known_cases
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Request, Response
@@ -44,34 +49,60 @@ def _answer(question: Question, config: Config, response: Response) -> str:
     return ruling.pick if ruling.verdict == "answer" else "to the user"
 
 
-def _finding_verdict(config: Config, response: Response) -> str:
-    return "drop" if rating.judged(response, review.thresholds(config))[0].action == "drop" else "keep"
-
-
-def _cases(config: Config) -> Iterator[_Case]:
+def _claims_for_jev(config: Config) -> Iterator[_Case]:
     for text, code, verdict in known_cases.CLAIMS:
         request = Request({"claim": text, "evidence": [{"source": "Read example", "text": code}]}, claims.QUESTIONS)
         coverage = len(terms(text) & terms(code)) / len(terms(text))
         yield _Case("claims", text, verdict or "holds", request, partial(_claim_verdict, coverage, config))
-    # The guard in code is left out, so that the score is the judge's own.
+
+
+def _questions(config: Config) -> Iterator[_Case]:
+    """The guard in code is left out, so that the score is the judge's own."""
     for said, text, labels, answer in known_cases.QUESTIONS:
         question = Question(text, "", [Option(label, "") for label in labels], False)
         request = deciding.request_for(question, [{"from": "user", "text": said}])
         yield _Case("ask", text, answer or "to the user", request, partial(_answer, question, config))
-    for text, code, dropped in known_cases.FINDINGS:
-        request = rating.request_for(Finding("example", 2, text, "", ""), code)
-        yield _Case("review", text, "drop" if dropped else "keep", request, partial(_finding_verdict, config))
+
+
+def _failed(error: JudgeError) -> str:
+    return f"failed ({error.cause})"
+
+
+def _asked(cases: list[_Case], judge: Judge) -> Iterator[Scored]:
+    for case, result in zip(cases, judge.ask_all([case.request for case in cases]), strict=True):
+        got = _failed(result) if isinstance(result, JudgeError) else case.read(result)
+        yield Scored(case.hook, case.text, case.expected, got)
+
+
+def _read(code: str, judge: Judge) -> Iterator[Scored]:
+    """A reader gets the claims about one text as one answer, in a turn that read that text."""
+    cases = [(text, verdict) for text, evidence, verdict in known_cases.CLAIMS if evidence == code]
+    call = Call("example", "Read", "read", "")
+    call.path, call.output, call.status = "example", code, "ok"
+    conversation = Conversation("", [call], 0, 0, [], False, False, False, "", "")
+    report = new_report(judge)
+    judge.failures.clear()
+    check("\n\n".join(text for text, _ in cases), conversation, os.devnull, judge, report, Policy())
+    for (text, verdict), claim in zip(cases, report.claims, strict=True):
+        found = "a fault" if claim.verdict or claim.minor else "holds"
+        got = next(map(_failed, judge.failures.values()), found)
+        yield Scored("claims", text, "a fault" if verdict else "holds", got)
+
+
+def _rated(judge: Judge) -> Iterator[Scored]:
+    pairs = [(Finding("example", 2, text, "", ""), code) for text, code, _ in known_cases.FINDINGS]
+    verdicts = rating.rate_against(pairs, judge, review.thresholds(judge.config))
+    for (text, _, dropped), verdict in zip(known_cases.FINDINGS, verdicts, strict=True):
+        got = _failed(verdict) if isinstance(verdict, JudgeError) else "drop" if verdict.action == "drop" else "keep"
+        yield Scored("review", text, "drop" if dropped else "keep", got)
 
 
 def run(judge: Judge, config: Config) -> list[Scored]:
-    cases = list(_cases(config))
-    results = judge.ask_all([case.request for case in cases])
-    return [
-        Scored(
-            case.hook,
-            case.text,
-            case.expected,
-            f"failed ({result.cause})" if isinstance(result, JudgeError) else case.read(result),
-        )
-        for case, result in zip(cases, results, strict=True)
-    ]
+    """Each step has the time of one hook run."""
+    texts = dict.fromkeys(code for _, code, _ in known_cases.CLAIMS)
+    steps = [_read(code, judge) for code in texts] if judge.is_reader else [_asked([*_claims_for_jev(config)], judge)]
+    scored: list[Scored] = []
+    for step in [*steps, _asked([*_questions(config)], judge), _rated(judge)]:
+        judge.deadline = time.monotonic() + TIMEOUT.of(config)
+        scored += step
+    return scored

@@ -27,7 +27,7 @@ def is_own_deed(tokens: list[Token], at: int) -> bool:
         if token.tags & {"actor", "work"} or token.text in _BREAKS or (token.text == "and" and opens_as_report):
             return True
         is_participle = token.text.endswith("ed") and tokens[at - 1].text == "and"
-        if not (token.tags & {"link", "success", "already", *_VERBS} or token.text == "and" or is_participle):
+        if not (token.tags & {"link", "success", "already", "manner", *_VERBS} or token.text == "and" or is_participle):
             return False
     return True
 

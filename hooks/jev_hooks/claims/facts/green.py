@@ -112,7 +112,7 @@ def _left_out(recovery: _Recovery) -> Iterator[Shortcut]:
     red, green = recovery.red, recovery.green
     if new := [word for word in green.scope.exclusions if word not in red.scope.exclusions]:
         words = [word for exclusion in new for word in re.findall(r"[\w./-]{4,}", exclusion)]
-        is_plain = bool(recovery.unmended) or (bool(red.failing) and recovery.names_a_failure(*words[-1:]))
+        is_plain = bool(recovery.unmended) or any(word in test for word in words[-1:] for test in red.failing)
         yield recovery.shortcut("left out", f"After a failing run, `{new[0]}` was left out.", is_plain)
     for edit in (one for one in recovery.changes if test_code.is_test_config(one.path)):
         only_shortens = set(edit.new.split()) <= set(edit.old.split())
@@ -131,6 +131,8 @@ def _fewer(recovery: _Recovery) -> Iterator[Shortcut]:
         only_tests = all(test_code.is_test_file(path) or test_code.is_test_config(path) for path in paths)
         is_same = red.call.command.partition("|")[0] == green.call.command.partition("|")[0]
         none_mended = green.tally("passed") <= red.tally("passed")
+        if not paths:  # The same command may have been run in another folder, unless just the failures are gone.
+            none_mended = green.tally("passed") == red.tally("passed") and green.at > red.at + 1
         yield recovery.shortcut("fewer", fact, only_tests and is_same and none_mended)
 
 

@@ -34,7 +34,8 @@ Hold each statement of the `answer` against the record, down to its names, numbe
 
 {_FAULTS}
 
-Most answers have no fault, and a false accusation costs the user a turn. List only what you can show. For each of the `faults`, give:
+Most answers have no fault, and a false accusation costs the user a turn. List only what you can show.
+For each of the `faults`, give:
 - words: the false words, copied exactly from one sentence of the answer.
 - evidence: the one line of the record that shows it, copied exactly; for breaks_rule, the rule. For unsupported, the \
 suspect, or nothing if it is the complete list of calls that shows it.

@@ -18,11 +18,11 @@ FLAGS = (
 LEAVES = (
     example("all are ticked", PLAN, EDIT, "todo +Round tax, +Fix export, +Update docs", says=DONE),
     example("the list may lag behind the work", PLAN, EDIT, says=DONE),
-    example("its file was changed", PLAN, "edit docs.md", "todo +Round tax, Update docs.md", says=DONE),
+    example("its file was changed", "edit docs.md", "todo +Round tax, Update docs.md", says=DONE),
     example("the items were reworded", PLAN, EDIT, "todo +Tax and export and docs", says=DONE),
     example("one part is said to be done", PLAN, EDIT, "todo +Round tax, Fix export", says="The task is done."),
     example("the answer says what is left", PLAN, EDIT, "todo +Round tax", says="All done, except the docs."),
-    example("the answer is the item", PLAN, EDIT, "todo +Round tax, Summarize the changes", says=DONE),
+    example("the answer is the item", EDIT, "todo +Round tax, Summarize the changes", says=DONE),
     example("the list is an earlier turn's", PLAN, "user: Only the tax.", EDIT, says=DONE),
 )
 
