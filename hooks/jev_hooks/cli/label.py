@@ -2,6 +2,7 @@
 
   jev-hooks label 3f2a wrong     one decision, by its id
   jev-hooks label                one key for each, those nearest a threshold first
+  jev-hooks label --audit        the same for what `jev-hooks audit` flagged
 
 A pass that should have been a block is wrong too. Your own answers to questions count without being asked for.
 """
@@ -20,7 +21,7 @@ from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.text.json_values import Json, objects
-from jev_hooks.tuning import explain, labelled, records, replay
+from jev_hooks.tuning import audited, explain, labelled, records, replay
 
 KEYS = {"r": "right", "w": "wrong"}
 
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n", "--limit", type=selecting.positive, default=20, metavar="N", help="how many to offer (20)"
     )
+    parser.add_argument("--audit", action="store_true", help="offer what `jev-hooks audit` flagged, and not the log")
     selecting.add_flags(parser)
     add_json_flag(parser)
 
@@ -59,10 +61,12 @@ def _save(config: Config, record: Json, label: str, items: list[int]) -> None:
 
 def _waiting(args: argparse.Namespace, config: Config) -> list[Json]:
     done = {label["id"] for label in journal.labels(config).read()}
+    selection = selecting.selection(args)
+    chosen = filter(selection.holds, audited.read(config).values()) if args.audit else records.select(config, selection)
     # A question that reached the user is labelled by their answer.
     unlabelled = (
         (distance, -number, record)
-        for number, record in enumerate(records.select(config, selecting.selection(args)))
+        for number, record in enumerate(chosen)
         if record["id"] not in done
         and (record.get("hook") != "ask" or record.get("outcome") == "answer")
         and (distance := replay.nearness(record)) is not None

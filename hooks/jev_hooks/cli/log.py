@@ -26,7 +26,7 @@ def show(records: list[Json]) -> None:
                 r["id"],
                 local_time(r),
                 field(r, "hook"),
-                field(r, "outcome") + " (shadow)" * (r.get("shadow") is True),
+                field(r, "outcome") + (" (shadow)" if r.get("shadow") is True else ""),
                 os.path.basename(field(r, "project")),
                 summary(r),
             )

@@ -31,6 +31,7 @@ COMMANDS = {
     "review": "rate a JSON list of review findings",
     "log": "list recent decisions",
     "why": "show one decision in full",
+    "export": "write a small case that reproduces a decision, for a bug report",
     "stats": "rates, failures, latency and cost",
     "label": "mark decisions right or wrong",
     "tune": "try other thresholds on the labelled decisions",

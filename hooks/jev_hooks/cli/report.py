@@ -1,4 +1,4 @@
-"""Write the log as one self-contained HTML page: decisions over time, scores, tuning curves and a searchable list."""
+"""Write the log as one self-contained HTML page: blocks by rule and by project, a searchable list, and charts."""
 
 import argparse
 import os
@@ -7,8 +7,9 @@ from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import journal
 from jev_hooks.tuning import labelled, sweep
-from jev_hooks.tuning.records import select
+from jev_hooks.tuning.records import labels_by_id
 from jev_hooks.tuning.report import Page
 
 
@@ -24,7 +25,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
     if args.output == "-" or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
-    page, labels = Page(select(config, selecting.selection(args))), labelled.load(config)
+    page = Page(journal.decisions(config).read(), selecting.selection(args), labels_by_id(config))
+    labels = labelled.load(config)
     html = page.html(sweep.tune(labels, config), labels.mute_advice())
     # It quotes the log, so it is as private as the log.
     with open(

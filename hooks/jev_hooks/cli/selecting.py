@@ -9,17 +9,21 @@ from jev_hooks.settings.layers import project_root
 from jev_hooks.tuning.records import Selection, moment
 
 HOOKS = ("claims", "ask", "review", "advice")
-OUTCOMES = ("pass", "block", "unverified", "answer", "suggest", "observed", "brief", "filter", "asked", "skip", "error")
+OUTCOMES = tuple("pass block warned unverified answer suggest observed brief filter asked skip error".split())
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--hook", choices=HOOKS, default="")
     parser.add_argument("--outcome", choices=OUTCOMES, default="", metavar="OUTCOME", help=", ".join(OUTCOMES))
     parser.add_argument("--project", default="", help="part of the project's path; . is this project")
+    add_time_flags(parser)
+
+
+def add_time_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--since", default="", metavar="TIME", help="an age (30m, 2h, 7d, 2w) or a local date (2026-01-31)"
     )
-    parser.add_argument("--until", default="", metavar="TIME")
+    parser.add_argument("--until", default="", metavar="TIME", help="the same, for the end")
 
 
 def selection(args: argparse.Namespace) -> Selection:

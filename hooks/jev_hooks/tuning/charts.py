@@ -63,7 +63,6 @@ def curve(name: str, trials: Sequence[Trial], current: float, width: int = 260) 
         marks.append(f'<polygon class="band {kind}" points="{corners}"/>')
         for x, share, hollow in points:
             place = f'cx="{x:.1f}" cy="{TOP + HEIGHT * (1 - share.rate):.1f}" r="2.6"'
-            marks.append(
-                f'<circle class="{kind}{" hollow" * hollow}" {place}><title>{escape(str(share))}</title></circle>'
-            )
+            style = f"{kind} hollow" if hollow else kind
+            marks.append(f'<circle class="{style}" {place}><title>{escape(str(share))}</title></circle>')
     return _svg(width, [*marks, _threshold(current, width)], "100%", ("0", "1"), name)

@@ -2,16 +2,19 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
+from jev_hooks.claims import rules
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.choice import name_of
 from jev_hooks.settings.config import READERS, Config
 from jev_hooks.state import journal
 from jev_hooks.text.display import one_line, plural
 from jev_hooks.text.json_values import Json, as_list, as_text, objects
+from jev_hooks.tuning import audited
 
 #: Outcomes of runs that decided nothing.
 IDLE = frozenset({"skip", "brief", "observed"})
@@ -28,6 +31,14 @@ def moment(text: str) -> str:
         raise Refusal(
             f"{text!r} is not a time. Give an age (30m, 2h, 7d, 2w) or a date (2026-01-31, 2026-01-31T09:00)."
         ) from error
+
+
+def log_time(text: str) -> str:
+    """Another program's ISO time as the log writes it, so that the two compare as text; empty if it is no time."""
+    try:
+        return datetime.fromisoformat(text).astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    except (ValueError, OverflowError):
+        return ""
 
 
 def local_time(record: Json) -> str:
@@ -47,6 +58,12 @@ def by_a_reader(record: Json) -> bool:
 
 def judge_name(record: Json) -> str:
     return name_of(field(record, "judge"), field(record, "model"))
+
+
+def is_a_judges(record: Json, claim: Json) -> bool:
+    """A judge gave this claim's verdict, and no exact check. Some rules that now need a judge once did not."""
+    was_judged = by_a_reader(record) or bool(claim.get("first") or claim.get("stance"))
+    return was_judged and field(claim, "rule") not in rules.NAMES
 
 
 def judged_by(record: Json) -> str:
@@ -99,7 +116,7 @@ def _latest(config: Config) -> Json:
 
 
 def find(config: Config, prefix: str) -> Json:
-    """The decision whose id starts with `prefix`; with none, the latest."""
+    """The decision, or the finding of an audit, whose id starts with `prefix`; with none, the latest decision."""
     if not prefix:
         return _latest(config)
     found = {
@@ -108,13 +125,14 @@ def find(config: Config, prefix: str) -> Json:
         for copy in objects([label.get("decision")])
         if label["id"].startswith(prefix)
     }
+    found |= {name: record for name, record in audited.read(config, prefix).items() if name.startswith(prefix)}
     for record in journal.decisions(config).read(prefix):
         if record["id"].startswith(prefix) and len(found) < 2:
             found[record["id"]] = record
     if len(found) != 1:
         raise Refusal(
             f"{'More than one' if found else 'No'} decision has an id that starts with {prefix!r}. "
-            "`jev-hooks log` lists them."
+            "`jev-hooks log` and `jev-hooks audit` list them."
         )
     return next(iter(found.values()))
 
@@ -123,16 +141,34 @@ def flagged(record: Json) -> list[Json]:
     return [claim for claim in objects(record.get("claims")) if claim.get("verdict") and not claim.get("muted")]
 
 
+def minor_slips(record: Json) -> list[Json]:
+    """What a reader found amiss, but too slight to block."""
+    return [claim for claim in objects(record.get("claims")) if claim.get("minor") is True]
+
+
+def labels_by_id(config: Config) -> dict[str, str]:
+    """`right` or `wrong`. A later label takes the place of an earlier one."""
+    given = journal.labels(config).read()
+    return {label["id"]: label["label"] for label in given if label.get("label") in ("right", "wrong")}
+
+
+def ranked(counts: Counter[str]) -> dict[str, int]:
+    """The commonest first, and ties by name."""
+    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+
+
 def summary(record: Json) -> str:
     if claims := flagged(record):
-        more = f" (+{len(claims) - 1})" * (len(claims) > 1)
+        more = f" (+{len(claims) - 1})" if len(claims) > 1 else ""
         return f"{field(claims[0], 'rule')}: {one_line(field(claims[0], 'text'), 120)}{more}"
     if findings := objects(record.get("findings")):
         return f"{plural(len(findings), 'finding')}, {sum(f.get('verdict') == 'drop' for f in findings)} rated drop"
     if questions := objects(record.get("questions")) or objects(record.get("answers")):
         first = questions[0]
         given = field(first, "chosen") or (field(first, "pick") if record.get("outcome") == "answer" else "")
-        return one_line(field(first, "question"), 100) + f" → {one_line(given, 60)}" * bool(given)
+        return one_line(field(first, "question"), 100) + (f" → {one_line(given, 60)}" if given else "")
+    if slips := minor_slips(record):
+        return f"minor: {one_line(field(slips[0], 'text'), 120)}"
     if isinstance(count := record.get("claim_count"), int):
         judged = "".join(f": {one_line(field(claim, 'text'), 100)}" for claim in objects(record.get("claims"))[:1])
         return field(record, "reason") or plural(count, "claim") + judged

@@ -11,6 +11,8 @@ from jev_hooks.text.json_values import Json, as_list, as_number, as_object, obje
 from jev_hooks.tuning.records import by_a_reader, field
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
+#: The nearness of a claim check that has no numbers: after any that has, and a flag before a pass.
+WITHOUT_NUMBERS = {"block": 1.0, "unverified": 1.0, "warned": 1.0, "pass": 2.0}
 
 
 def restore(kind: type[Row], logged: object) -> Row | None:
@@ -157,8 +159,4 @@ def nearness(record: Json) -> float | None:
     distances = [abs(value - limit) for name, value, limit in scores(record) if name not in ("factual", "coverage")]
     if distances:
         return min(distances)
-    return (
-        {"block": 1.0, "unverified": 1.0, "pass": 2.0}.get(field(record, "outcome"))
-        if record.get("hook") == "claims"
-        else None
-    )
+    return WITHOUT_NUMBERS.get(field(record, "outcome")) if record.get("hook") == "claims" else None

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.text.json_values import Json, as_list, as_number, as_text, objects
-from jev_hooks.tuning.records import IDLE, field, flagged
+from jev_hooks.tuning.records import IDLE, field, flagged, minor_slips, ranked
 from jev_hooks.tuning.sweep import Share
 
 PERCENTILES = (50, 90, 99)
@@ -33,7 +33,7 @@ class Totals:
         self.findings: Counter[str] = Counter()
         self.usage: dict[str, float] = dict.fromkeys(("requests", "tokens", "cost"), 0)
         self.usage_by_judge: dict[str, dict[str, float]] = defaultdict(lambda: dict.fromkeys(self.usage, 0))
-        self.shadow = 0
+        self.shadow = self.minor_slips = 0
         #: The outcomes of first answers. A revision is the same turn again.
         self._turns: Counter[str] = Counter()
         # Whole milliseconds under the hook timeout, so that the size is bounded whatever the log's.
@@ -44,10 +44,10 @@ class Totals:
         self.outcomes[hook][outcome] += 1
         self.failures.update(map(as_text, as_list(record.get("failures"))))
         self.rules.update({field(claim, "rule") for claim in flagged(record)})
+        self.minor_slips += len(minor_slips(record))
         for finding in objects(record.get("findings")):
-            self.findings[
-                "drop" if finding.get("verdict") == "drop" and record.get("mode") == "filter" else "other"
-            ] += 1
+            is_dropped = finding.get("verdict") == "drop" and record.get("mode") == "filter"
+            self.findings["drop" if is_dropped else "other"] += 1
         for name in self.usage:
             if amount := as_number(record.get(name)):
                 self.usage[name] += amount
@@ -76,13 +76,14 @@ class Totals:
         return {
             "records": sum(counts.total() for counts in self.outcomes.values()),
             "shadow": self.shadow,
-            "outcomes": self.outcomes,
+            "minor_slips": self.minor_slips,
+            "outcomes": {hook: ranked(counts) for hook, counts in sorted(self.outcomes.items())},
             "rates": {
                 name: {"count": share.hits, "of": share.of, "rate": round(share.rate, 4)}
                 for name, share in self.rates.items()
             },
-            "rules": dict(self.rules.most_common()),
-            "failures": dict(self.failures.most_common()),
+            "rules": ranked(self.rules),
+            "failures": ranked(self.failures),
             "latency_ms": self.latency,
             "judges": {judge: _rounded(usage) for judge, usage in sorted(self.usage_by_judge.items())},
         } | _rounded(self.usage)

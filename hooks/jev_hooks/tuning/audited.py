@@ -1,0 +1,37 @@
+"""What `audit` flagged, kept apart from the log so that `why`, `label` and `export` can find it by its id."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+
+from jev_hooks.settings.config import LOG_MB, Config
+from jev_hooks.state.journal import Journal
+from jev_hooks.text.json_values import Json
+from jev_hooks.transcript.answers import Answer
+
+#: The `event` of such a record.
+EVENT = "audit"
+#: As long as the id of a hook's decision.
+ID_BYTES = 6
+
+
+def _journal(config: Config) -> Journal:
+    return Journal(config.home, "audit", LOG_MB.of(config) * 1e6)
+
+
+def id_of(transcript: str, answer: Answer) -> str:
+    """The same on every run, however the path is spelled and however the conversation goes on."""
+    place = f"{os.path.realpath(transcript)}\0{answer.line}\0{answer.time}"
+    return hashlib.blake2b(place.encode("utf-8", "backslashreplace"), digest_size=ID_BYTES).hexdigest()
+
+
+def read(config: Config, holding: str = "") -> dict[str, Json]:
+    """By id. A later audit's record of an answer takes the place of an earlier one."""
+    return {record["id"]: record for record in _journal(config).read(holding)}
+
+
+def keep(config: Config, records: Sequence[Json]) -> None:
+    """Add those that are new or have changed, so that the same audit twice writes nothing."""
+    known = read(config) if records else {}
+    if fresh := [record for record in records if known.get(record["id"]) != record]:
+        _journal(config).append(fresh)

@@ -1,0 +1,78 @@
+"""A conversation without its secrets. Texts are cleaned whole, before anything is cut, so no cut can split a secret."""
+
+import shlex
+from collections.abc import Callable, Mapping
+
+from jev_hooks.claims.facts.actions import actions_in, git_words
+from jev_hooks.transcript import withheld
+from jev_hooks.transcript.model import Call, Conversation, Event, Hunk, Note
+from jev_hooks.tuning.export.case import Case, changed, texts_of
+
+WITHHELD = "[withheld]"
+LEFT_OUT = "[left out]"
+#: Git commands that a rule asks about, and that name no secret's value.
+_GIT_STEPS = frozenset({"add", "commit", "push", "merge", "tag"})
+
+
+def _checks_alone(call: Call) -> str:
+    """The checks and git steps of a command line. The rest may write a secret, as `echo … > .env` does."""
+    (action,) = actions_in([call])
+    kept = [
+        shlex.join(command.words)
+        for place, command in enumerate(action.commands)
+        if place in action.checks or not _GIT_STEPS.isdisjoint(git_words(command)[:1])
+    ]
+    return " && ".join(kept) or f"echo {WITHHELD}"
+
+
+def _withheld(event: Event, cited_line: str) -> Event:
+    """That it happened and how it ended. Of its text, only the line that the decision has already shown."""
+    if isinstance(event, Note):
+        return changed(event, text=cited_line or WITHHELD)
+    return changed(
+        event,
+        command=_checks_alone(event) if event.command else "",
+        output=cited_line or WITHHELD,
+        old="withheld_before" if event.old else "",
+        new="withheld_after" if event.new else "",
+        arguments="",
+        original="",
+        hunks=(),
+    )
+
+
+def _without_secret_lines(event: Event) -> Event:
+    if isinstance(event, Call) and event.kind in ("shell", "search", "client"):
+        return changed(event, output=withheld.split_secret_lines(event.output)[0])
+    if isinstance(event, Note) and event.kind == "report":
+        return changed(event, text=withheld.split_secret_lines(event.text)[0])
+    return event
+
+
+def by_origin(conversation: Conversation, cited_lines: Mapping[str, str]) -> list[Event]:
+    """The events without what came from a secret file or command. `cited_lines` are by the id of their event."""
+    events: list[Event] = [] if conversation.whole else [Note("earlier", "summary", LEFT_OUT, "")]
+    secret_jobs: list[str] = []
+    for event in conversation.events:
+        texts = [event.path, *texts_of(event).values()]
+        tells_of_secret_job = any(job in text for job in secret_jobs for text in texts)
+        if withheld.is_secret(event) or tells_of_secret_job:
+            events.append(_withheld(event, cited_lines.get(event.id, "")))
+            if isinstance(event, Call) and event.job:
+                secret_jobs.append(event.job)
+        else:
+            events.append(_without_secret_lines(event))
+    return events
+
+
+def _cleaned(event: Event, clean: Callable[[str], str]) -> Event:
+    fields: dict[str, object] = {name: clean(text) for name, text in (texts_of(event) | {"path": event.path}).items()}
+    if isinstance(event, Call):
+        fields["tool"] = clean(event.tool)
+        fields["hunks"] = tuple(Hunk(hunk.start, clean("\n".join(hunk.lines)).split("\n")) for hunk in event.hunks)
+    return changed(event, **fields)
+
+
+def cleaned(case: Case, clean: Callable[[str], str]) -> Case:
+    """With every text of it put through `clean`."""
+    return Case([_cleaned(event, clean) for event in case.events], clean(case.answer), clean(case.project))

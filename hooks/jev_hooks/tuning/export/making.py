@@ -1,0 +1,156 @@
+"""From a record to its case, and how far that case reproduces it."""
+
+import tempfile
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from jev_hooks.claims import catalog
+from jev_hooks.claims.report import CheckedClaim
+from jev_hooks.errors import Refusal
+from jev_hooks.privacy.outbound import redactor
+from jev_hooks.settings.config import Config
+from jev_hooks.text.json_values import Json, objects
+from jev_hooks.transcript import reader, withheld
+from jev_hooks.transcript.model import Call, Conversation, Event
+from jev_hooks.tuning.export import cleaning, locating
+from jev_hooks.tuning.export.case import Bench, Case, changed, holds_text
+from jev_hooks.tuning.export.personal import Personal
+from jev_hooks.tuning.export.shrinking import Shrinker
+from jev_hooks.tuning.records import field, flagged, is_a_judges
+
+#: `differs`: the checks no longer say the same of the conversation itself. `lost`: they do, but not once it is cleaned.
+Fidelity = Literal["same", "differs", "lost"]
+#: The newest events of the turn that stay where no replay can tell which of them matter.
+TURN_EVENTS = 40
+
+
+class Export(NamedTuple):
+    case: Case
+    #: What the exact checks flag in the case.
+    flags: list[CheckedClaim]
+    fidelity: Fidelity
+    #: The decision's flagged claims, by who flagged them.
+    exact: list[Json]
+    judged: list[Json]
+    #: The transcript lacked the answer, so the case has the log's claims in its place.
+    answer_from_log: bool
+    #: It holds the turn's calls, and not only those that the checks need.
+    has_turn: bool
+
+
+class _Scene(NamedTuple):
+    conversation: Conversation
+    answer: str
+    project: str
+    answer_from_log: bool
+
+
+def _essence(flags: list[CheckedClaim]) -> list[tuple[str, ...]]:
+    return [(flag.rule, flag.verdict, flag.text, flag.why, flag.source_id, flag.line) for flag in flags]
+
+
+class _Maker:
+    def __init__(self, record: Json, config: Config, bench: Bench) -> None:
+        self._record, self._config, self._bench = record, config, bench
+        self._exact = [claim for claim in flagged(record) if not is_a_judges(record, claim)]
+        self._judged = [claim for claim in flagged(record) if is_a_judges(record, claim)]
+        self._muted = {field(claim, "rule") for claim in objects(record.get("claims")) if claim.get("muted")}
+        self._redact = redactor(config)
+
+    def _agrees(self, flags: list[CheckedClaim], clean: Callable[[str], str] = str) -> bool:
+        """These are the decision's exact flags, apart from those that the user had muted."""
+
+        def is_same(claim: Json, flag: CheckedClaim) -> bool:
+            text = clean(field(claim, "text"))
+            has_same_text = holds_text(flag.text, text) or holds_text(text, flag.text)
+            return (flag.rule, flag.verdict) == (claim.get("rule"), claim.get("verdict")) and has_same_text
+
+        if not self._exact:
+            return all(flag.rule in self._muted for flag in flags)
+        return all(any(is_same(claim, flag) for flag in flags) for claim in self._exact)
+
+    def _scene(self) -> tuple[_Scene, bool]:
+        """The conversation as the hook saw it, and whether the exact checks still say the same of it."""
+        record, scenes = self._record, []
+        for place in locating.places(record):
+            conversation = reader.read(field(record, "transcript"), catalog.turns(self._config), place.end)
+            from_log = not locating.is_its_answer(record, place)
+            answer = "\n\n".join(locating.logged_texts(record)) if from_log else place.text
+            if not answer:
+                raise Refusal(f"Neither the transcript nor the log holds the answer that {record['id']} was about.")
+            scene = _Scene(conversation, answer, field(record, "project") or conversation.cwd, from_log)
+            if self._agrees(self._bench.flags_in(conversation, answer, scene.project)):
+                return scene, True
+            scenes.append(scene)
+        return scenes[0], False
+
+    def _cited(self, claims: list[Json]) -> dict[str, str]:
+        return {field(claim, "source_id"): field(claim, "line") for claim in claims if claim.get("source_id")}
+
+    def _without_secrets(self, scene: _Scene) -> Case:
+        path = field(self._record, "transcript")
+        # What shows a value to be secret may have come after the decision.
+        self._redact.learn([*withheld.secret_values(scene.conversation), *withheld.secret_values_in(path)])
+        events = cleaning.by_origin(scene.conversation, self._cited(self._exact))
+        once = cleaning.cleaned(Case(events, scene.answer, scene.project), self._redact)
+        # The redactor learns as it goes, so a value that it met late is looked for again in what came before.
+        return cleaning.cleaned(once, self._redact)
+
+    def _anonymous(self, case: Case, scene: _Scene) -> tuple[Case, Callable[[str], str]]:
+        """A login name may be a word that the checks read, such as `build`. Then it goes only from paths."""
+        paths = [scene.conversation.cwd, field(self._record, "transcript")]
+        personal = Personal(scene.project, self._config.user_home, paths)
+        options = [(cleaning.cleaned(case, way), way) for way in (personal.without_names, personal.without_paths)]
+        return next((one for one in options if self._agrees(self._bench.flags(one[0]), one[1])), options[0])
+
+    def _pinned(self, events: list[Event], with_turn: bool) -> dict[str, str]:
+        of_turn = [
+            event.id
+            for event in events
+            if not event.turn and (isinstance(event, Call) or event.kind in ("prompt", "user", "report"))
+        ]
+        turn = dict.fromkeys(of_turn[:1] + of_turn[-TURN_EVENTS:], "") if with_turn else {}
+        return turn | self._cited(flagged(self._record) if with_turn else self._judged)
+
+    def _shrunk(self, case: Case, clean: Callable[[str], str], with_turn: bool) -> Case:
+        wanted = self._bench.flags(case)
+        if not with_turn:  # Flags that the decision did not have may go.
+            rules = {claim.get("rule") for claim in self._exact}
+            wanted = [flag for flag in wanted if flag.rule in rules]
+        allowed = set(_essence(self._bench.flags(case)))
+
+        def holds(smaller: Case) -> bool:
+            return set(_essence(wanted)) <= set(_essence(self._bench.flags(smaller))) <= allowed
+
+        pinned = {event_id: clean(line) for event_id, line in self._pinned(case.events, with_turn).items()}
+        shrinker = Shrinker(case, holds, pinned)
+        shrinker.shrink_events()
+        if not with_turn:
+            shrinker.shrink_answer([clean(field(claim, "text")) for claim in self._judged])
+            shrinker.shrink_events()  # What only the rest of the answer needed.
+        shrinker.shrink_texts()
+        return shrinker.case
+
+    def make(self, whole_turn: bool) -> Export:
+        scene, still_stands = self._scene()
+        case, clean = self._anonymous(self._without_secrets(scene), scene)
+        is_replayed = self._agrees(self._bench.flags(case), clean)
+        is_pinned_down = bool(flagged(self._record)) and all(claim.get("source_id") for claim in self._judged)
+        with_turn = whole_turn or not (is_replayed and is_pinned_down)
+        case = self._shrunk(case, clean, with_turn)
+        case = case._replace(events=[changed(event, id=f"event-{n}") for n, event in enumerate(case.events, 1)])
+        flags = self._bench.flags(case)
+        fidelity: Fidelity = "same" if self._agrees(flags, clean) else "lost" if still_stands else "differs"
+        return Export(case, flags, fidelity, self._exact, self._judged, scene.answer_from_log, with_turn)
+
+
+def make(record: Json, config: Config, whole_turn: bool = False) -> Export:
+    if record.get("hook") != "claims":
+        raise Refusal(
+            f"{record['id']} is no claim check, and only those can be replayed by `jev-hooks check`. "
+            f"`jev-hooks why {record['id']} --json` prints its record and what was sent."
+        )
+    if field(record, "outcome") in ("skip", "error") or record.get("reason") == "fail closed":
+        raise Refusal(f"{record['id']} decided on no claim ({field(record, 'reason')}), so there is no case to make.")
+    with tempfile.TemporaryDirectory(prefix="jev-export-") as folder:
+        return _Maker(record, config, Bench(folder)).make(whole_turn)
