@@ -77,3 +77,14 @@ def test_a_readers_estimate_is_in_tokens_of_the_plan(box):
     estimate = box.cli("audit", "--judge", JEV_JUDGE="claude", PATH=str(box.home)).stderr
     assert all(words in estimate for words in ("2 calls", "8,000 tokens", "16,000 tokens", "your plan"))
     assert "$" not in estimate
+
+
+def test_what_was_found_is_kept_when_the_judge_gives_out(box, judge):
+    judge.answers(relation=("contradicts", 0.9))
+    judge.fault = lambda body: "wrong_key" if "fixed" in json.dumps(body) else None
+    chat = Chat(cwd=box.project).read("a.py", "PORT = 1").says("The port is random.")
+    chat.user("Again.").says("The port is fixed at 1.").save(box.transcript)
+    done = box.cli("audit", "--judge", "--json", **judge.env)
+    result = json.loads(done.stdout)
+    assert (done.returncode, result["finished"], len(result["flagged"])) == (3, False, 1)
+    assert box.cli("why", result["flagged"][0]["id"]).returncode == 0

@@ -267,13 +267,16 @@ def test_the_report_in_a_browser(box):
     flags += [
         "--host-resolver-rules=MAP * ~NOTFOUND",
         f"--user-data-dir={box.home}/browser",
-        *["--no-sandbox"] * (os.geteuid() == 0),
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
     ]
     dom = box.run([browser, *flags, "--dump-dom", f"file://{page}#q=taken"]).stdout
     assert page == str(box.project / "jev-report.html")
     assert "<title>jev-hooks report</title>" in dom
     assert '<span id="shown">1</span>' in dom
     assert (dom.count("<svg"), dom.count("<details hidden")) == (10, 49)
+    assert '<details id="passes" hidden' in dom
+    closed, opened = (box.run([browser, *flags, "--dump-dom", f"file://{page}#q={q}"]).stdout for q in ("", "pass"))
+    assert ('<details id="passes">' in closed, '<details id="passes" open' in opened) == (True, True)
     assert not re.search(r"<(img|link|iframe)|<script src|url\(|@import", dom)
 
 
@@ -346,6 +349,15 @@ def test_a_narrow_terminal_cuts_nothing(box, columns):
     label(box, *labelled_turns())
     shown = in_terminal(box, "tune", columns=columns)
     assert all(words in " ".join(shown.split()) for words in ("JEV_EVIDENCE_FLOOR", "wrongly blocked", "0.05–0.95"))
+
+
+@pytest.mark.parametrize("columns", [50, 80])
+def test_the_tables_of_stats_stay_tables_in_a_narrow_terminal(box, columns):
+    log(box, turn(1, 0.9), turn(2, 0.9, shadow=True), turn(3, 0.9, outcome="warned", project="/src/" + "long" * 9))
+    shown = re.sub(r"\x1b\[[\d;]*m", "", in_terminal(box, "stats", columns=columns)).partition("ran check:")[0]
+    assert max(map(len, shown.splitlines())) <= columns
+    assert all(shown.count(title) == 2 for title in ("blocks", "stood by", "warned", "shadow", "wrong"))
+    assert ":" not in shown
 
 
 def test_apply_warns_when_the_project_overrides_the_value(box):

@@ -4,15 +4,19 @@ Then block, answer and drop rates, failures by cause, latency, tokens and cost.
 """
 
 import argparse
+import shutil
+import sys
 from collections import Counter
 
 from jev_hooks.cli import selecting
-from jev_hooks.cli.output import add_json_flag, say, say_json, table
+from jev_hooks.cli.output import LEAST_WRAPPED, add_json_flag, say, say_json, table
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.tuning.records import labels_by_id, ranked
-from jev_hooks.tuning.scoreboard import Scoreboard
+from jev_hooks.tuning.scoreboard import Scoreboard, Table
 from jev_hooks.tuning.totals import Totals
+
+COLUMN_GAP = 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +32,31 @@ def _usage(usage: dict[str, float]) -> str:
     return f"{usage['requests']:,.0f} requests, {usage['tokens']:,.0f} tokens, ${usage['cost']:.4f}"
 
 
+def _fitted(whole: Table) -> list[Table]:
+    """In a terminal, as many tables as it takes to fit, each with the first column again."""
+    if not sys.stdout.isatty():
+        return [whole]
+    names, *columns = zip(whole.header, *whole.rows, strict=True)
+    room = shutil.get_terminal_size().columns - min(max(map(len, names)), LEAST_WRAPPED)
+    groups: list[list[tuple[str, ...]]] = []
+    left = 0
+    widths = [max(map(len, column)) + COLUMN_GAP for column in columns]
+    for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
+        needed = sum(widths[at:]) if column[0] == "right" else width  # The labels stay together.
+        if needed > left:
+            groups.append([names])
+            left = room
+        groups[-1].append(column)
+        left -= width
+    lines = ([list(line) for line in zip(*group, strict=True)] for group in groups)
+    return [Table(header, rows) for header, *rows in lines]
+
+
 def _show_board(board: Scoreboard) -> None:
-    for header, rows in board.tables():
-        table(header, rows)
-        say()
+    for whole in board.tables():
+        for header, rows in _fitted(whole):
+            table(header, rows)
+            say()
     if lines := board.notes():
         say("\n".join([*lines, ""]))
 

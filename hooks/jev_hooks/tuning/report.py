@@ -155,7 +155,7 @@ def _script_hash(template: str) -> str:
 
 
 def _table(table: Table) -> str:
-    head = "".join(f'<th scope="col">{_text(title)}</th>' for title in table.header)
+    head = "".join(f'<th scope="col"><span>{_text(title)}</span></th>' for title in table.header)
     body = ""
     for name, *counts in table.rows:
         cells = "".join('<td class="zero">0</td>' if count == "0" else f"<td>{count}</td>" for count in counts)
