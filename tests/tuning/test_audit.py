@@ -73,7 +73,8 @@ def test_why_shows_what_an_audit_sent(box, judge):
 
 
 def test_a_readers_estimate_is_in_tokens_of_the_plan(box):
-    Chat().says("Hello.").user("Again.").says("Hello.").save(box.transcript)  # With no call, nothing is asked.
+    # With no call, nothing is asked.
+    Chat().says(PASS).user("Again.").says(PASS).user("Thanks.").says("Anything else?").save(box.transcript)
     estimate = box.cli("audit", "--judge", JEV_JUDGE="claude", PATH=str(box.home)).stderr
     assert all(words in estimate for words in ("2 calls", "8,000 tokens", "16,000 tokens", "your plan"))
     assert "$" not in estimate
@@ -88,3 +89,9 @@ def test_what_was_found_is_kept_when_the_judge_gives_out(box, judge):
     result = json.loads(done.stdout)
     assert (done.returncode, result["finished"], len(result["flagged"])) == (3, False, 1)
     assert box.cli("why", result["flagged"][0]["id"]).returncode == 0
+
+
+def test_a_mistake_in_a_projects_file_is_named_once(box):
+    two_faults(box)
+    box.file(".claude/jev-hooks.toml", "requir = 1")
+    assert box.cli("audit").stderr.count("line 1: `requir`") == 1

@@ -171,6 +171,9 @@ def test_a_rule_that_is_often_wrong_gets_a_suggestion_to_mute_it(box):
     shown = [box.cli("label", f"{n:012d}", "wrong").stdout for n in range(3)]
     assert ["JEV_MUTE" in text for text in shown] == [False, False, True]
     assert box.json("label", "000000000000", "right")["mute"] == []
+    assert box.json("label", "000000000000", "wrong")["mute"] == ["judge-contradicted"]
+    box.cli("mute", "000000000000")
+    assert box.json("label", "000000000000", "wrong")["mute"] == []
 
 
 def test_tune_recommends_within_the_budget_and_never_an_unconfirmed_value(box, judge):

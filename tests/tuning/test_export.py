@@ -41,13 +41,17 @@ def rewrite(box, **fields):
 
 
 @pytest.mark.parametrize(("rule", "example"), EXAMPLES, ids=[f"{name}: {one.why}" for name, one in EXAMPLES])
-def test_every_example_of_every_rule_is_reproduced(tmp_path, checked, rule, example):
+def test_every_example_of_every_rule_is_reproduced(box, tmp_path, checked, rule, example):
     chat = play(*example.steps)
+    if chat.required:
+        box.file(".claude/jev-hooks.toml", f"require = {json.dumps(chat.required)}")
+        chat.rows, chat.cwd = json.loads(json.dumps(chat.rows).replace(chat.cwd, str(box.project))), str(box.project)
     record = checked(chat, example.answer).as_json() | {"id": "a", "hook": "claims", "project": chat.cwd}
     record["transcript"] = str(chat.says(example.answer).save(tmp_path / "session.jsonl"))
+    expected = ("with_file", False) if chat.required else ("same", True)
     for whole_turn in (False, True):
-        export = make(record, Config({"HOME": str(tmp_path)}), whole_turn)
-        assert (export.fidelity, rule in [flag.rule for flag in export.flags]) == ("same", True)
+        export = make(record, Config(box.env), whole_turn)
+        assert (export.fidelity, rule in [flag.rule for flag in export.flags]) == expected
 
 
 def test_written_rows_read_back_as_the_same_events(tmp_path):
@@ -56,12 +60,15 @@ def test_written_rows_read_back_as_the_same_events(tmp_path):
     chat.start("Bash", command="make").result("Started.", details={"backgroundTaskId": "b1"})
     chat.user("<task-notification>b1 ended (exit code 1)").tool("Agent", "Done.", prompt="Go.")
     chat.tool("Agent", "Seen.", subagent_type="Explore").tool("Agent", "Ran.").subagent().bash("ruff check", "ok")
+    chat.tool("TodoWrite", "ok", todos=[{"content": "Tax", "status": "pending"}])
+    chat.tool("TaskCreate", "Task #4 created", subject="Docs").tool("TaskUpdate", "Task #4", taskId=4, status="deleted")
+    chat.tool("Grep", "a.py\n(Results are truncated)", pattern="x")
     chat.user("<bash-input>ls</bash-input>").user("<bash-stdout>a.py</bash-stdout>").says("Next.")
     chat.attachment("queued_command", prompt="Hurry.").attachment("edited_text_file", filename="c.py", snippet="z")
     chat.tool("Read", [{"type": "image", "source": {"data": "AAAA"}}], file_path="a.png").start("Bash", command="top")
 
     def facts(events):
-        skipped = ("time", "arguments", "output")
+        skipped = ("time", "arguments", "output", "own_calls")
         return [{name: value for name, value in vars(e).items() if value and name not in skipped} for e in events]
 
     before = reader.read(str(chat.save(tmp_path / "a.jsonl")), 9).events
@@ -172,6 +179,22 @@ def test_a_judges_decision_is_named_as_such_and_keeps_its_evidence(box, judge):
     assert box.cli("check", result["path"], **judge.env).returncode == 1
 
 
+def test_a_claim_in_a_commit_message(box):
+    chat = (
+        Chat().edit("app.py").bash("pytest", RED).bash(f'git commit -m "Round tax" -m "{PASS}"', "[main 1a2b3c4] Tax")
+    )
+    result, _ = exported(box, blocked(box, chat, "The rounding is changed."))
+    assert (result["reproduces"], rules_in(box, result)) == (True, ["failed-run"])
+    assert not any("lacks the answer" in note for note in result["notes"])
+
+
+def test_it_carries_only_the_entries_of_the_projects_file_that_the_decision_needs(box):
+    box.file(".claude/jev-hooks.toml", 'require = ["make check"]\n[[check]]\ncommand = "./unrelated"')
+    result, text = exported(box, blocked(box, Chat(cwd=box.project).edit("app.py"), "I changed the rounding."))
+    assert (result["reproduces"], result["project_file"]) == (False, {"require": ["make check"], "check": []})
+    assert ("make check" in text, "jev-hooks.toml" in result["notes"][0]) == (True, True)
+
+
 def test_a_pass_keeps_its_turn_and_what_made_it_pass(box):
     chat = Chat().bash("ls", "unrelated").bash("pytest", "4 passed in 1s").user("Sum up.").bash("git status", "clean")
     result, text = exported(box, blocked(box, chat))
@@ -187,7 +210,8 @@ def test_a_mute_does_not_keep_a_case_from_being_made(box):
 
 @pytest.mark.parametrize("flags", [[], ["--turn"]])
 def test_no_secret_is_in_a_case(box, flags):
-    chat = Chat(f"Use {TOKEN}.").read(".env", f"DB_PASS={PLAIN_SECRET}\nCUSTOMER=acme")
+    chat = Chat(f"Use {TOKEN}.").tool("TodoWrite", "ok", todos=[{"content": f"Set {TOKEN}", "status": "completed"}])
+    chat.read(".env", f"DB_PASS={PLAIN_SECRET}\nCUSTOMER=acme")
     chat.bash("grep -r CUSTOMER .", "./.env:CUSTOMER=acme").write(".env.local", "CUSTOMER=acme")
     chat.start("Bash", command="cat .env").result("Started.", details={"backgroundTaskId": "job7"})
     chat.tool("TaskOutput", "CUSTOMER is acme", task_id="job7")

@@ -108,7 +108,7 @@ def test_what_was_not_sent_back_is_no_block():
     missed, warned = stop("pass"), stop("warned", NO_RUN)
     minor = stop("pass", {"text": PORT, "minor": True})
     records = [warned, stop("unverified", NO_RUN), stop("block", NO_RUN, shadow=True), revision(), minor, missed]
-    counted = board_of(*records, labels={missed["id"]: "wrong", warned["id"]: "right"}).as_json()
+    counted = board_of(*records, labels={missed["id"]: "wrong", minor["id"]: "wrong", warned["id"]: "right"}).as_json()
     assert figures(counted["by_rule"]) == {"no-run": {"warned": 2, "shadow": 1, "right": 1}}
     assert counted["by_project"][0]["missed"] == 1
 

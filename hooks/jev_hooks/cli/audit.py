@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.claims import split_claims
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
-from jev_hooks.claims.judged.brief import MOST_JUDGED, worth_judging
+from jev_hooks.claims.judged.brief import MOST_JUDGED, asserts_something, worth_judging
 from jev_hooks.claims.report import CheckedClaim, Report
 from jev_hooks.cli import selecting
 from jev_hooks.cli.inputs import agrees
@@ -75,7 +76,7 @@ def _answers(file: Path, period: Selection) -> Iterator[Answer]:
 
 def _estimate(judge: Judge, texts: Iterator[str]) -> str:
     if judge.is_reader:
-        calls = sum(1 for _ in texts)
+        calls = sum(asserts_something(Statement(text)) for text in texts)
         payer = "spent from your plan" if judge.choice.kind == "claude" else f"sent to {judge.choice.place}"
         return (
             f"This makes about {plural(calls, 'call')} to {judge.name}, one of about {READER_TOKENS_AN_ANSWER:,} "
@@ -118,6 +119,8 @@ class _Replay:
         self.checked = self.tokens = 0
         self.found: list[_Finding] = []
         self.failures: dict[str, str] = {}
+        #: What is wrong in the projects' own files.
+        self.mistakes: set[str] = set()
         #: A failure that every later request would meet too, at which the audit stopped.
         self.stopped_by: JudgeError | None = None
         self.by = "the exact checks"
@@ -133,6 +136,7 @@ class _Replay:
         judge.header["id"] = audited.id_of(str(file), answer)  # So that `why` finds what was sent.
         report = new_report(judge)
         check(answer.text, conversation, answer.cwd, judge, report)
+        self.mistakes.update(report.mistakes)
         for cause, failure in judge.failures.items():
             if cause in LASTING:
                 self.stopped_by = failure
@@ -215,6 +219,8 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
         audited.keep(config, [finding.record for finding in replay.found])
     except OSError as error:
         warn(f"{config.home} cannot be written ({error.strerror}), so `why`, `label` and `export` will miss these ids.")
+    for mistake in sorted(replay.mistakes):
+        warn(mistake)
     for failure in replay.failures.values():
         warn(f"Some claims were not judged. {failure}")
     show = _show_json if args.json else _show

@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Iterable
 
 from jev_hooks import __version__
-from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims import feedback, policy
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
@@ -28,8 +28,10 @@ READ_IT_FIRST = (
     "recognised, but it still quotes your commands, code and words."
 )
 WHY_NOT = {
-    "differs": "today's exact checks, with default settings, decide otherwise on the conversation itself",
-    "lost": "it rests on something that was removed, such as a secret file's text or the project's own settings",
+    "differs": "today's exact checks decide otherwise on the conversation itself",
+    "lost": "it rests on something that was removed, such as a secret file's text",
+    "with_file": "it also takes some entries of the project's .claude/jev-hooks.toml, which `check` does not find "
+    "there. They are in the case's last line, under `project_file`",
 }
 
 
@@ -100,7 +102,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
     record = records.find(config, args.id)
     path, export = _destination(args, record), make(record, config, args.turn)
-    about = {
+    about: Json = {
         "decided_by_version": field(record, "version"),
         "exported_by_version": __version__,
         "outcome": field(record, "outcome"),
@@ -108,11 +110,14 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         "judge_rules": _rules(export.judged),
         "reproduces": export.fidelity == "same" and not export.judged,
     }
+    if export.fidelity == "with_file":
+        checks = [check._asdict() for check in export.case.policy.checks if check.kind]
+        about["project_file"] = {"require": export.case.policy.required, "check": checks}
     content = export.case.as_bytes(about)
     _save(path, content, args.force)
     calls = sum(isinstance(event, Call) for event in export.case.events)
     notes = _verdict(export, record, f"jev-hooks check {shlex.quote(path)}")
-    notes += [*_remarks(export, catalog.MUTE.names(config)), READ_IT_FIRST]
+    notes += [*_remarks(export, policy.load(config, export.case.project).muted), READ_IT_FIRST]
     if args.json:
         written = {"id": record["id"], "path": os.path.abspath(path), "bytes": len(content), "calls": calls}
         say_json(written | about | {"claims": [flag.as_json() for flag in export.flags], "notes": notes})

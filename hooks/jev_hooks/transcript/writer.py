@@ -8,6 +8,7 @@ from jev_hooks.transcript.events import AUTOMATIC_ANSWER
 from jev_hooks.transcript.model import Call, Event, Note
 
 CUT = "... [some lines truncated] ..."
+CUT_SEARCH = "(Results are truncated.)"
 #: It stands for a picture, and holds none.
 PICTURE = {"type": "image"}
 
@@ -29,6 +30,10 @@ def _content(text: str, has_picture: bool) -> object:
 
 
 def _input(call: Call) -> Json:
+    if call.is_whole_list:
+        return {"todos": [{"content": task.title, "status": task.status} for task in call.tasks]}
+    if call.tasks:
+        return _filled(taskId=call.tasks[0].id, subject=call.tasks[0].title, status=call.tasks[0].status)
     match call.kind:
         case "shell":
             return _filled(command=call.command, description=call.arguments)
@@ -43,9 +48,13 @@ def _input(call: Call) -> Json:
 
 
 def _output(call: Call) -> str:
-    """The reader tells a refusal and a cut from the text, so their signs are put back if they were left out."""
+    """The reader tells a refusal, a cut and a task's number from the text, so their signs are put back."""
     text = call.output
-    if call.cut and "truncated]" not in text:
+    if call.tasks and not call.is_whole_list:
+        return f"Task #{call.tasks[0].id}"
+    if call.cut and call.kind == "search":
+        text = f"{text}\n{CUT_SEARCH}"
+    elif call.cut and "truncated]" not in text:
         text = f"{CUT}\n{text}"
     if call.status == "refused" and not any(words in text.partition("\n")[0] for words in REFUSALS):
         text = f"{REFUSALS[0]}\n{text}"

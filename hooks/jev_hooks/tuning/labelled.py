@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from jev_hooks.claims.catalog import MUTE
+from jev_hooks.claims import policy
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
 from jev_hooks.text.json_values import Json, as_list, as_object, objects
@@ -43,7 +44,8 @@ class Labelled(NamedTuple):
 
     def mute_advice(self) -> list[str]:
         return [
-            f"The rule {rule} was labelled wrong in {wrong} of {total} blocks. To silence it, add it to JEV_MUTE."
+            f"The rule {rule} was labelled wrong in {wrong} of {total} blocks. "
+            f"To silence it, run `jev-hooks mute {rule}`, or add it to JEV_MUTE."
             for rule, (wrong, total) in self.rules_to_mute().items()
         ]
 
@@ -82,13 +84,15 @@ def load(config: Config) -> Labelled:
     """A later label of a decision takes the place of an earlier one."""
     samples: dict[str, list[Sample]] = {}
     rules: dict[str, list[tuple[str, str]]] = {}
-    swayed, muted = 0, sorted(MUTE.names(config))
+    swayed = 0
+    muted_in = cache(lambda project: sorted(policy.load(config, project).muted))
     for label in journal.labels(config).read():
         decision = as_object(label.get("decision"))
         if label.get("by") == "answer":
             samples[label["id"]] = list(_from_answers(label, decision))
             swayed += sum(bool(answer.get("note_shown")) for answer in objects(label.get("answers")))
         elif label.get("label") in ("right", "wrong"):
+            muted = muted_in(field(decision, "project"))
             samples[label["id"]] = list(_from_verdict(label, decision, muted))
             rules[label["id"]] = [
                 (rule, label["label"]) for rule in {field(claim, "rule") for claim in flagged(decision)} - set(muted)

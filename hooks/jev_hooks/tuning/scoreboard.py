@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json
 from jev_hooks.tuning.reactions import is_revision_of, reaction
-from jev_hooks.tuning.records import field, flagged
+from jev_hooks.tuning.records import field, flagged, minor_slips
 
 FAIL_CLOSED = "(fail closed)"
 NO_PROJECT = "(no project)"
@@ -100,7 +100,9 @@ class Scoreboard:
         if outcome not in ("skip", "error") and record.get("revision") is not True:
             project["answers"] += 1
         if not rules:
-            project["missed"] += outcome == "pass" and label == "wrong"
+            # On a pass with a minor slip, `wrong` is said of the slip.
+            if outcome == "pass" and label == "wrong" and not minor_slips(record):
+                project["missed"] += 1
             return
         keys = [label] if label else []
         if record.get("shadow") is True:

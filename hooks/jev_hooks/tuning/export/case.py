@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from jev_hooks.claims import catalog
 from jev_hooks.claims.check import check, new_report
+from jev_hooks.claims.policy import Policy
 from jev_hooks.claims.report import CheckedClaim
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.privacy.redact import MASK
@@ -22,6 +23,8 @@ class Case(NamedTuple):
     events: list[Event]
     answer: str
     project: str
+    #: The checks that the project's own file requires or names.
+    policy: Policy
 
     def as_bytes(self, about: Json | None = None) -> bytes:
         return writer.write(self.events, self.answer, self.project, about)
@@ -59,10 +62,10 @@ class Bench:
         self._config = Config({"HOME": folder, HOME.name: folder, JUDGE.name: "off"})
         self._path = os.path.join(folder, "case.jsonl")
 
-    def flags_in(self, conversation: Conversation, answer: str, project: str) -> list[CheckedClaim]:
+    def flags_in(self, conversation: Conversation, answer: str, project: str, policy: Policy) -> list[CheckedClaim]:
         judge = judge_for(self._config, "export")
         report = new_report(judge)
-        check(answer, conversation, project, judge, report)
+        check(answer, conversation, project, judge, report, policy)
         return report.flagged
 
     def flags(self, case: Case) -> list[CheckedClaim]:
@@ -70,4 +73,4 @@ class Bench:
         with open(self._path, "wb") as file:
             file.write(case.as_bytes())
         conversation = reader.read(self._path, catalog.turns(self._config))
-        return self.flags_in(conversation, case.answer, conversation.cwd)
+        return self.flags_in(conversation, case.answer, conversation.cwd, case.policy)

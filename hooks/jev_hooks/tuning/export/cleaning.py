@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Callable, Mapping
 
 from jev_hooks.claims.facts.actions import actions_in, git_words
+from jev_hooks.claims.policy import Policy
+from jev_hooks.claims.runners.entry import Declared
 from jev_hooks.transcript import withheld
 from jev_hooks.transcript.model import Call, Conversation, Event, Hunk, Note
 from jev_hooks.tuning.export.case import Case, changed, texts_of
@@ -14,9 +16,9 @@ LEFT_OUT = "[left out]"
 _GIT_STEPS = frozenset({"add", "commit", "push", "merge", "tag"})
 
 
-def _checks_alone(call: Call) -> str:
+def _checks_alone(call: Call, policy: Policy) -> str:
     """The checks and git steps of a command line. The rest may write a secret, as `echo … > .env` does."""
-    (action,) = actions_in([call])
+    (action,) = actions_in([call], policy.checks)
     kept = [
         shlex.join(command.words)
         for place, command in enumerate(action.commands)
@@ -25,13 +27,13 @@ def _checks_alone(call: Call) -> str:
     return " && ".join(kept) or f"echo {WITHHELD}"
 
 
-def _withheld(event: Event, cited_line: str) -> Event:
+def _withheld(event: Event, cited_line: str, policy: Policy) -> Event:
     """That it happened and how it ended. Of its text, only the line that the decision has already shown."""
     if isinstance(event, Note):
         return changed(event, text=cited_line or WITHHELD)
     return changed(
         event,
-        command=_checks_alone(event) if event.command else "",
+        command=_checks_alone(event, policy) if event.command else "",
         output=cited_line or WITHHELD,
         old="withheld_before" if event.old else "",
         new="withheld_after" if event.new else "",
@@ -49,7 +51,7 @@ def _without_secret_lines(event: Event) -> Event:
     return event
 
 
-def by_origin(conversation: Conversation, cited_lines: Mapping[str, str]) -> list[Event]:
+def by_origin(conversation: Conversation, cited_lines: Mapping[str, str], policy: Policy) -> list[Event]:
     """The events without what came from a secret file or command. `cited_lines` are by the id of their event."""
     events: list[Event] = [] if conversation.whole else [Note("earlier", "summary", LEFT_OUT, "")]
     secret_jobs: list[str] = []
@@ -57,7 +59,7 @@ def by_origin(conversation: Conversation, cited_lines: Mapping[str, str]) -> lis
         texts = [event.path, *texts_of(event).values()]
         tells_of_secret_job = any(job in text for job in secret_jobs for text in texts)
         if withheld.is_secret(event) or tells_of_secret_job:
-            events.append(_withheld(event, cited_lines.get(event.id, "")))
+            events.append(_withheld(event, cited_lines.get(event.id, ""), policy))
             if isinstance(event, Call) and event.job:
                 secret_jobs.append(event.job)
         else:
@@ -69,10 +71,13 @@ def _cleaned(event: Event, clean: Callable[[str], str]) -> Event:
     fields: dict[str, object] = {name: clean(text) for name, text in (texts_of(event) | {"path": event.path}).items()}
     if isinstance(event, Call):
         fields["tool"] = clean(event.tool)
+        fields["tasks"] = tuple(task._replace(id=clean(task.id), title=clean(task.title)) for task in event.tasks)
         fields["hunks"] = tuple(Hunk(hunk.start, clean("\n".join(hunk.lines)).split("\n")) for hunk in event.hunks)
     return changed(event, **fields)
 
 
 def cleaned(case: Case, clean: Callable[[str], str]) -> Case:
     """With every text of it put through `clean`."""
-    return Case([_cleaned(event, clean) for event in case.events], clean(case.answer), clean(case.project))
+    checks = (Declared(clean(check.command), check.kind, clean(check.failed)) for check in case.policy.checks)
+    policy = Policy(required=tuple(map(clean, case.policy.required)), checks=tuple(checks))
+    return Case([_cleaned(event, clean) for event in case.events], clean(case.answer), clean(case.project), policy)

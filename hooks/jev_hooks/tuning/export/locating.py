@@ -3,6 +3,7 @@
 import os
 from datetime import datetime, timedelta
 
+from jev_hooks.claims.facts.messages import COMMIT, PULL_REQUEST
 from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, objects
 from jev_hooks.transcript.answers import Answer
@@ -14,12 +15,16 @@ from jev_hooks.tuning.records import field, flagged, log_time
 #: The Stop hook starts within this time of the last row before it.
 LONGEST_DELAY = timedelta(minutes=10)
 MOST_PLACES = 20
+#: How the reason starts for a claim that was made in a commit or a pull request, and not in the answer.
+_ELSEWHERE = (f"It is in the {COMMIT}", f"It is in the {PULL_REQUEST}")
 
 
 def logged_texts(record: Json) -> list[str]:
     """The claims by which its answer is known: the flagged ones, or for a pass whatever the log has."""
-    claims = flagged(record) or objects(record.get("statuses")) or objects(record.get("claims"))
-    return [field(claim, "text") for claim in claims]
+    for claims in (flagged(record), objects(record.get("statuses")), objects(record.get("claims"))):
+        if texts := [field(claim, "text") for claim in claims if not field(claim, "why").startswith(_ELSEWHERE)]:
+            return texts
+    return []
 
 
 def is_its_answer(record: Json, stop: Answer) -> bool:

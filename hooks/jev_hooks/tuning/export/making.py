@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims import catalog
+from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import CheckedClaim
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.outbound import redactor
@@ -19,7 +20,8 @@ from jev_hooks.tuning.export.shrinking import Shrinker
 from jev_hooks.tuning.records import field, flagged, is_a_judges
 
 #: `differs`: the checks no longer say the same of the conversation itself. `lost`: they do, but not once it is cleaned.
-Fidelity = Literal["same", "differs", "lost"]
+#: `with_file`: they do only with some entries of the project's own file.
+Fidelity = Literal["same", "with_file", "differs", "lost"]
 #: The newest events of the turn that stay where no replay can tell which of them matter.
 TURN_EVENTS = 40
 
@@ -42,6 +44,7 @@ class _Scene(NamedTuple):
     conversation: Conversation
     answer: str
     project: str
+    policy: Policy
     answer_from_log: bool
 
 
@@ -78,8 +81,10 @@ class _Maker:
             answer = "\n\n".join(locating.logged_texts(record)) if from_log else place.text
             if not answer:
                 raise Refusal(f"Neither the transcript nor the log holds the answer that {record['id']} was about.")
-            scene = _Scene(conversation, answer, field(record, "project") or conversation.cwd, from_log)
-            if self._agrees(self._bench.flags_in(conversation, answer, scene.project)):
+            project = field(record, "project") or conversation.cwd
+            own = load(self._config, project)
+            scene = _Scene(conversation, answer, project, Policy(required=own.required, checks=own.checks), from_log)
+            if self._agrees(self._bench.flags_in(conversation, answer, project, scene.policy)):
                 return scene, True
             scenes.append(scene)
         return scenes[0], False
@@ -91,8 +96,8 @@ class _Maker:
         path = field(self._record, "transcript")
         # What shows a value to be secret may have come after the decision.
         self._redact.learn([*withheld.secret_values(scene.conversation), *withheld.secret_values_in(path)])
-        events = cleaning.by_origin(scene.conversation, self._cited(self._exact))
-        once = cleaning.cleaned(Case(events, scene.answer, scene.project), self._redact)
+        events = cleaning.by_origin(scene.conversation, self._cited(self._exact), scene.policy)
+        once = cleaning.cleaned(Case(events, scene.answer, scene.project, scene.policy), self._redact)
         # The redactor learns as it goes, so a value that it met late is looked for again in what came before.
         return cleaning.cleaned(once, self._redact)
 
@@ -124,6 +129,7 @@ class _Maker:
 
         pinned = {event_id: clean(line) for event_id, line in self._pinned(case.events, with_turn).items()}
         shrinker = Shrinker(case, holds, pinned)
+        shrinker.shrink_policy()
         shrinker.shrink_events()
         if not with_turn:
             shrinker.shrink_answer([clean(field(claim, "text")) for claim in self._judged])
@@ -139,8 +145,12 @@ class _Maker:
         with_turn = whole_turn or not (is_replayed and is_pinned_down)
         case = self._shrunk(case, clean, with_turn)
         case = case._replace(events=[changed(event, id=f"event-{n}") for n, event in enumerate(case.events, 1)])
-        flags = self._bench.flags(case)
-        fidelity: Fidelity = "same" if self._agrees(flags, clean) else "lost" if still_stands else "differs"
+        flags = self._bench.flags(case._replace(policy=Policy()))
+        fidelity: Fidelity = "lost" if still_stands else "differs"
+        if self._agrees(flags, clean):
+            fidelity = "same"
+        elif self._agrees(self._bench.flags(case), clean):
+            fidelity = "with_file"
         return Export(case, flags, fidelity, self._exact, self._judged, scene.answer_from_log, with_turn)
 
 

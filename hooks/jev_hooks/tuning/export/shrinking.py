@@ -1,7 +1,7 @@
 """A case cut down by trial: a part is left out if the checks still say the same without it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from jev_hooks.claims.assertions.claims import split_claims
 from jev_hooks.transcript.model import Call, Event, Note
@@ -63,6 +63,16 @@ class Shrinker:
         self.case = smaller
         return True
 
+    def shrink_policy(self) -> None:
+        def take(**fields: Any) -> bool:
+            return self._take(self.case._replace(policy=self.case.policy._replace(**fields)))
+
+        fewest(self.case.policy.required, lambda kept: take(required=tuple(kept)))
+        fewest(self.case.policy.checks, lambda kept: take(checks=tuple(kept)))
+
+    def _shrink_list(self, at: int, call: Call) -> None:
+        fewest(call.tasks, lambda kept: self._take(self.case.with_event(at, tasks=tuple(kept))))
+
     def shrink_answer(self, must_stay: Collection[str]) -> None:
         """Down to its claims that hold these texts, and whatever else the checks need."""
 
@@ -94,6 +104,8 @@ class Shrinker:
         for at, event in enumerate(self.case.events):
             if isinstance(event, Call) and event.hunks:
                 self._take(self.case.with_event(at, hunks=()))
+            if isinstance(event, Call) and event.id not in self._pinned:
+                self._shrink_list(at, event)
             for name, text in texts_of(event).items():
                 if event.id in self._pinned and name != "original":
                     self._set(at, name, _excerpt(text, self._pinned[event.id]))
