@@ -32,6 +32,7 @@ COMMANDS = {
     "review": "rate a JSON list of review findings",
     "log": "list recent decisions",
     "why": "show one decision in full",
+    "export": "write a small case that reproduces a decision, for a bug report",
     "mute": "end a wrong block; list and undo mutes",
     "stats": "rates, failures, latency and cost",
     "label": "mark decisions right or wrong",
