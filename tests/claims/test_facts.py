@@ -175,3 +175,8 @@ OPENED = " -> https://example.com/shop/pull/7"
 )
 def test_a_claim_in_a_commit_message_or_a_pull_request_is_a_claim(rules, steps, flagged):
     assert rules(play(*steps), "That is the change.") == flagged
+
+
+def test_the_folders_above_a_project_do_not_make_its_files_tests(rules):
+    chat = Chat(cwd="/home/dev/tests/shop").edit("app.py").bash("pytest", "1 failed, 41 passed in 1s")
+    assert rules(chat, "All existing tests pass.") == ["failed-run"]

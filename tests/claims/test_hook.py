@@ -2,7 +2,7 @@
 
 import pytest
 
-from jev_hooks.claims import hook
+from jev_hooks.claims import hook, receipt
 from jev_hooks.runtime import boundary
 from jev_hooks.settings.config import Config
 from support.chat import Chat
@@ -145,3 +145,44 @@ def test_the_check_command(box):
     assert box.json("check", path)["claims"][0]["rule"] == "failed-run"
     for wrong in (["/nowhere.jsonl"], [box.file("notes.txt", "hello")], [failed().save(path)], []):
         assert box.cli("check", *wrong).returncode == 2
+
+
+def test_a_mode_that_is_not_understood_keeps_the_exact_checks_and_sends_nothing(box, judge):
+    reply = box.stop(
+        Chat().bash("pytest", "1 failed in 1s"), "All tests pass. It rounds up.", **judge.env, JEV_CLAIMS="disabled"
+    )
+    assert ("JEV_CLAIMS" in reply["systemMessage"], reply["decision"], judge.requests) == (True, "block", [])
+
+
+def test_a_retired_rule_is_still_accepted_in_jev_mute(box):
+    assert box.stop(Chat().bash("ls"), "It is there.", JEV_MUTE="wrong-number,wrong_diffstat, Unknown-Task") == {}
+    assert "no rule called 'wrong'" in box.stop(Chat().bash("ls"), "It is there.", JEV_MUTE="wrong")["systemMessage"]
+
+
+def test_a_bare_why_after_a_block_shows_the_block_with_every_claim(box):
+    chat = Chat(cwd=box.project).edit("app.py").bash("ruff check").bash("pytest", "1 failed in 1s")
+    answer = "Lint is clean. All tests pass. It rounds up. Shall I commit?"
+    reason = box.stop(chat, answer)["reason"]
+    chat.says(answer).user(f"Stop hook feedback:\n{reason}", isMeta=True).bash("pytest", "1 passed in 1s")
+    assert box.stop(chat, "All tests pass.", {"stop_hook_active": True}) == {}
+    assert [box.records()[1][name] for name in ("prompt", "calls_since_block", "checks_since_block")] == ["p1", 1, 1]
+    shown = " ".join(box.cli("why").stdout.split())
+    assert '[borne out] "Lint is clean." The last lint run passed.' in shown
+    assert '[CONTRADICTED] "All tests pass." The last test run failed.' in shown
+    assert '[not examined] "It rounds up." No rule reads such a claim.' in shown
+    assert '[not examined] "Shall I commit?" It is a question.' in shown
+
+
+def test_a_block_that_is_already_found_survives_the_deadline(box, monkeypatch):
+    def out_of_time(*_):
+        raise RuntimeError("the hook ran past JEV_TIMEOUT")
+
+    monkeypatch.setattr(receipt, "entries", out_of_time)
+    Chat().bash("pytest", "1 failed in 1s").save(box.transcript)
+    payload = {
+        "hook_event_name": "Stop",
+        "transcript_path": str(box.transcript),
+        "last_assistant_message": "Tests pass.",
+    }
+    reply = boundary.handle(HOOK, payload, Config(box.env))
+    assert ("[CONTRADICTED]" in reply["reason"], "did not finish" in reply["systemMessage"]) == (True, True)

@@ -15,6 +15,7 @@ TABLE = [
         [
             *("All tests pass.", "Tests are green.", "All green.", "Everything passes.", "No regressions."),
             *("42 passed, 0 failed.", "✅ Tests passing", "**Tests:** all passing", "`pytest` passes."),
+            "The pytest suite is green.",
             *("The test suite passes now, so you can merge.", "I fixed the failing case and all tests pass."),
             *("I fixed your parser and all tests pass.", "I removed the flaky retry. All tests pass."),
             *(

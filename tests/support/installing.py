@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from support.sandbox import ROOT
+from support.sandbox import ROOT, system_path
 
 WHEELS = ROOT / "tests" / ".tools" / "wheels"
 NOT_SHIPPED = shutil.ignore_patterns(".git", ".venv", "tests", "__pycache__", ".*_cache", ".hypothesis")
@@ -18,7 +18,7 @@ def prepare(box, uv=True):
     if uv:
         (tools / "uv").symlink_to(Path(sys.executable).with_name("uv"))
     box.env |= {
-        "PATH": f"{tools}:/usr/bin:/bin",
+        "PATH": f"{tools}:{system_path()}",
         "PIP_CONFIG_FILE": "/dev/null",
         "PIP_NO_INDEX": "1",
         "PIP_FIND_LINKS": str(WHEELS),

@@ -1,11 +1,29 @@
 """A scratch home with an emptied environment, in which hooks and commands run as processes."""
 
+import atexit
 import json
+import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+@cache
+def system_path():
+    """The system's programs, without any Claude Code client: a test may find only the one in tests/.tools."""
+    folders = [Path("/usr/bin"), Path("/bin")]
+    if not any((folder / "claude").exists() for folder in folders):
+        return ":".join(map(str, folders))
+    links = Path(tempfile.mkdtemp(prefix="jev-hooks-path-"))
+    atexit.register(shutil.rmtree, links)
+    for name, program in {path.name: path for folder in folders for path in folder.iterdir()}.items():
+        if name != "claude":
+            (links / name).symlink_to(program)
+    return str(links)
 
 
 class Sandbox:
@@ -15,7 +33,7 @@ class Sandbox:
         self.home.mkdir()
         self.state = self.home / ".claude" / "jev-hooks"
         self.transcript = self.home / ".claude" / "projects" / "shop" / "session.jsonl"
-        self.env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.env = {"HOME": str(self.home), "PATH": system_path(), "LANG": "C.UTF-8"}
 
     def run(self, command, stdin=b"", **env):
         given = stdin if isinstance(stdin, bytes) else json.dumps(stdin).encode()

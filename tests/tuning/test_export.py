@@ -48,10 +48,9 @@ def test_every_example_of_every_rule_is_reproduced(box, tmp_path, checked, rule,
         chat.rows, chat.cwd = json.loads(json.dumps(chat.rows).replace(chat.cwd, str(box.project))), str(box.project)
     record = checked(chat, example.answer).as_json() | {"id": "a", "hook": "claims", "project": chat.cwd}
     record["transcript"] = str(chat.says(example.answer).save(tmp_path / "session.jsonl"))
-    expected = ("with_file", False) if chat.required else ("same", True)
     for whole_turn in (False, True):
         export = make(record, Config(box.env), whole_turn)
-        assert (export.fidelity, rule in [flag.rule for flag in export.flags]) == expected
+        assert (export.fidelity, rule in [flag.rule for flag in export.flags]) == ("same", True)
 
 
 def test_written_rows_read_back_as_the_same_events(tmp_path):
@@ -190,9 +189,9 @@ def test_a_claim_in_a_commit_message(box):
 
 def test_it_carries_only_the_entries_of_the_projects_file_that_the_decision_needs(box):
     box.file(".claude/jev-hooks.toml", 'require = ["make check"]\n[[check]]\ncommand = "./unrelated"')
-    result, text = exported(box, blocked(box, Chat(cwd=box.project).edit("app.py"), "I changed the rounding."))
-    assert (result["reproduces"], result["project_file"]) == (False, {"require": ["make check"], "check": []})
-    assert ("make check" in text, "jev-hooks.toml" in result["notes"][0]) == (True, True)
+    result, _ = exported(box, blocked(box, Chat(cwd=box.project).edit("app.py"), "I changed the rounding."))
+    assert (result["reproduces"], result["project_file"]) == (True, {"require": ["make check"], "check": []})
+    assert rules_in(box, result) == ["required-check"]
 
 
 def test_a_pass_keeps_its_turn_and_what_made_it_pass(box):

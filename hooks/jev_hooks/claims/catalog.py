@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from jev_hooks.claims import rules
-from jev_hooks.settings.config import Config, Count, Mode, Names, Number, Switch, declared_in
+from jev_hooks.settings.config import Config, Count, HookMode, Names, Number, Switch, declared_in
 from jev_hooks.typesafe import wire
 
 JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
@@ -17,7 +17,7 @@ RETIRED_RULES = (
     *("wrong-change", "wrong-diffstat", "wrong-number", "unknown-task"),
 )
 
-MODE = Mode(
+MODE = HookMode(
     "JEV_CLAIMS",
     ("on", "warn", "off", "shadow"),
     "The claim check. `warn` tells you and never continues the turn. `shadow` only logs.",

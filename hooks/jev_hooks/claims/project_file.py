@@ -98,7 +98,8 @@ def _flaw(pattern: object) -> str:
         return str(error)
 
 
-def _understood(path: str, text: str, data: Json, rule_names: Collection[str]) -> ProjectFile:
+def understood(path: str, text: str, data: Json, rule_names: Collection[str]) -> ProjectFile:
+    """`data` is what `text` parses to."""
     reading = _Reading(path, text)
     reading.unknown_keys(data, (*LISTS, "check"))
     mute = [name.lower().replace("_", "-") for name in reading.names(data, "mute")]
@@ -120,7 +121,7 @@ def read(path: str, rule_names: Collection[str]) -> ProjectFile:
             return ProjectFile(path, mistakes=(f"{path} is over {LARGEST} bytes, so it is not used.",))
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read()
-        return _understood(path, text, tomllib.loads(text), rule_names)
+        return understood(path, text, tomllib.loads(text), rule_names)
     except OSError as error:
         return ProjectFile(path, mistakes=(f"{path} cannot be read ({error.strerror}), so it is not used.",))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

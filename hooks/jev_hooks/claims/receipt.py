@@ -69,7 +69,7 @@ def _checks(facts: Facts) -> Iterator[Entry]:
 def _tests_set_aside(facts: Facts) -> Iterator[Entry]:
     plain = [shortcut for shortcut in facts.shortcuts if shortcut.is_plain and shortcut.how != "fewer"]
     yield from (Entry(f"a failing test {shortcut.how}", shortcut.fact) for shortcut in plain[:1])
-    edits = [change for change in facts.own_changes if test_code.is_test_file(change.path)]
+    edits = [change for change in facts.own_changes if test_code.is_of_tests(change)]
     if edits and not plain and test_code.adds_skips(edits):
         yield Entry("a test marked to be skipped")
     if edits and not plain and (removed := test_code.tests_removed(edits)):

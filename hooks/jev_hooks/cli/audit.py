@@ -8,6 +8,7 @@ import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ from jev_hooks.settings import layers
 from jev_hooks.settings.config import JUDGE, Config
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json, encode, parse_object
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import foreign, reader
 from jev_hooks.transcript.answers import Answer, answers
 from jev_hooks.tuning import audited
 from jev_hooks.tuning.records import Selection, labels_by_id, log_time, moment, ranked
@@ -64,7 +65,21 @@ def _transcripts(paths: list[str], config: Config) -> list[Path]:
         found += [path] if path.is_file() else inside
     if not found:
         warn(f"No transcript (*.jsonl) is in {', '.join(paths) or Path(config.claude_dir, 'projects')}.")
-    return list(dict.fromkeys(found))
+    return _ours(list(dict.fromkeys(found)))
+
+
+def _ours(files: list[Path]) -> list[Path]:
+    """Without other agents' transcripts, which would count as sessions in which nothing was flagged."""
+    others = {}
+    for file in files:
+        with suppress(OSError):  # It is reported when the file is replayed.
+            others[file] = foreign.complaint(str(file))
+    complaints = list(filter(None, others.values()))
+    if files and len(complaints) == len(files):
+        raise Refusal(complaints[0])
+    for complaint in complaints:
+        warn(complaint)
+    return [file for file in files if not others.get(file)]
 
 
 def _answers(file: Path, period: Selection) -> Iterator[Answer]:

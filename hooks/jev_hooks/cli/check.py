@@ -9,7 +9,7 @@ import argparse
 import os
 import sys
 
-from jev_hooks.claims import catalog, feedback
+from jev_hooks.claims import catalog, feedback, policy
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.report import Report
 from jev_hooks.cli.annotations import annotate
@@ -50,7 +50,8 @@ def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report,
         report = new_report(judge)
         report.left_out += found.left_out
         answer = found.answer if args.answer is None else args.answer
-        check(answer, conversation, conversation.cwd or os.devnull, judge, report)
+        project = conversation.cwd or os.devnull
+        check(answer, conversation, project, judge, report, policy.load(judge.config, project, found.project_file))
     return report, judge
 
 

@@ -145,10 +145,8 @@ def _interpreter(root: Path) -> Check:
     python = places.interpreter(root)
     if not environment.runs(python) or not demo.run(root):
         return Check("problem", "interpreter", f"The Stop hook does not run with {python}.", REPAIR)
-    if not environment.runs(python, "import httpx, tenacity"):
-        return Check(
-            "problem", "interpreter", f"{python} lacks httpx or tenacity, so only the exact checks work.", REPAIR
-        )
+    if not environment.runs(python, "import httpx, markdown_it, tenacity"):
+        return Check("problem", "interpreter", f"{python} lacks a package, so only the exact checks work.", REPAIR)
     return Check("ok", "interpreter", f"{python} runs the Stop hook")
 
 

@@ -30,8 +30,6 @@ READ_IT_FIRST = (
 WHY_NOT = {
     "differs": "today's exact checks decide otherwise on the conversation itself",
     "lost": "it rests on something that was removed, such as a secret file's text",
-    "with_file": "it also takes some entries of the project's .claude/jev-hooks.toml, which `check` does not find "
-    "there. They are in the case's last line, under `project_file`",
 }
 
 
@@ -110,8 +108,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         "judge_rules": _rules(export.judged),
         "reproduces": export.fidelity == "same" and not export.judged,
     }
-    if export.fidelity == "with_file":
-        checks = [check._asdict() for check in export.case.policy.checks if check.kind]
+    checks = [check._asdict() for check in export.case.policy.checks if check.kind]
+    if checks or export.case.policy.required:
         about["project_file"] = {"require": export.case.policy.required, "check": checks}
     content = export.case.as_bytes(about)
     _save(path, content, args.force)

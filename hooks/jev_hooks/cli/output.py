@@ -14,7 +14,7 @@ from jev_hooks.text.display import one_line, printable
 LEAST_WRAPPED = 24
 COLOURS = {
     **dict.fromkeys(("block", "error", "drop", "problem", "wrong"), "red"),
-    **dict.fromkeys(("unverified", "keep_low", "suggest", "filter", "warning"), "yellow"),
+    **dict.fromkeys(("unverified", "warned", "keep_low", "suggest", "filter", "warning"), "yellow"),
     **dict.fromkeys(("pass", "keep", "answer", "ok", "right"), "green"),
     "skip": "dim",
 }

@@ -8,19 +8,19 @@ from jev_hooks.cli.output import say
 from jev_hooks.cli.scope import add_registration_flags, registration_scope
 from jev_hooks.install import companions, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.judges import trust
+from jev_hooks.judges import credentials, trust
+from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import files, mutes
+from jev_hooks.state import files, mutes, session
 
 BACKUPS = "*.jev-hooks-*.bak"
 # JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
 STATE_FILES = (
-    "key.json",
     "judge.json",
     "masked.json",
+    "masked.lock",
     mutes.FILE,
-    *(f"{log}.{end}" for log in ("log", "sent", "labels") for end in ("jsonl", "[0-9].jsonl", "lock")),
-    f"sessions/{'[0-9a-f]' * 16}.json",
+    *(f"{log}.{end}" for log in ("log", "sent", "labels", "audit") for end in ("jsonl", "[0-9].jsonl", "lock")),
     f"backups/{BACKUPS}",
 )
 
@@ -51,7 +51,7 @@ def _purge(scope: places.Scope, root: Path) -> None:
     projects = [None, *map(Path, sorted(manifest.load(root).projects))]
     _unregister(list(dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])))
     trust.forget_choices(config)
-    _delete_state(Path(config.home))
+    _delete_state(config)
     for backup in places.Scope(config).backups.glob(BACKUPS):
         backup.unlink()
     if environment.is_our_launcher(places.launcher(config)):
@@ -83,10 +83,14 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     return 0
 
 
-def _delete_state(home: Path) -> None:
-    for pattern in STATE_FILES:
-        for path in home.glob(pattern):
-            path.unlink()
+def _delete_state(config: Config) -> None:
+    home = Path(config.home)
+    ours = [path for pattern in STATE_FILES for path in home.glob(pattern)]
+    ours += [path for path in home.glob("sessions/*.json") if session.is_ours(str(path))]
+    if not credentials.is_a_strangers(config):
+        ours.append(Path(credentials.key_path(config)))
+    for path in ours:
+        path.unlink(missing_ok=True)
     for folder in (home / "sessions", home / "backups", home):
         with suppress(OSError):
             folder.rmdir()

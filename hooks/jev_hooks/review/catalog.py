@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from jev_hooks.settings.config import Config, Mode, Number, declared_in
+from jev_hooks.settings.config import Config, HookMode, Number, declared_in
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe import wire
 
-MODE = Mode(
+MODE = HookMode(
     "JEV_REVIEW", ("filter", "annotate", "off"), "Review findings. `annotate` ranks and marks, and drops nothing."
 )
 REAL = Number("JEV_REVIEW_REAL", 0.5, "A finding is dropped if P(real) is under this.")

@@ -2,13 +2,13 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from jev_hooks.judges.choice import choose
+from jev_hooks.judges.choice import Choice, choose
 from jev_hooks.judges.gate import Judge
-from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, Setting, problems
+from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, HookMode, Setting, problems
 from jev_hooks.state import journal
 from jev_hooks.state.session import Session, fingerprint, hold, put
 from jev_hooks.text.display import one_line, printable
@@ -33,7 +33,7 @@ def skip(reason: str) -> Decision:
 class Invocation:
     """One event, and everything that a feature needs to decide on it."""
 
-    def __init__(self, hook: str, payload: Json, config: Config) -> None:
+    def __init__(self, hook: str, payload: Json, config: Config, settings: Iterable[Setting] = ()) -> None:
         self.started = time.monotonic()
         self.payload = payload
         self.event = as_text(payload.get("hook_event_name"))
@@ -49,7 +49,11 @@ class Invocation:
         self.shadow = HOOK.of(config) == "shadow"
         #: Things that the user should hear once in a conversation, by cause.
         self.notices: dict[str, str] = {}
-        self.judge = Judge(config, choose(config), self.header, self.deadline, True, self.notices.__setitem__)
+        unread = [setting.name for setting in settings if isinstance(setting, HookMode) and setting.problem(config)]
+        choice = (
+            Choice("none", why_off=f"{unread[0]} is not understood, so nothing is sent") if unread else choose(config)
+        )
+        self.judge = Judge(config, choice, self.header, self.deadline, True, self.notices.__setitem__)
         #: Gives what is already certain, if anything, should the feature then fail or run out of time.
         self.salvage: Callable[[], Decision | None] | None = None
 
@@ -76,7 +80,7 @@ class Hook(NamedTuple):
 
 def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     """The reply to one event. `copy` names this installation, in case another one gets the same event."""
-    invocation = Invocation(hook.name, payload, config)
+    invocation = Invocation(hook.name, payload, config, hook.settings)
     if _taken_by_another_copy(invocation, copy):
         return {}
     try:

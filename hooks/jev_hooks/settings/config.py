@@ -156,12 +156,20 @@ class SendingMode(Mode):
         return "off" if self._given(config) not in self.modes else super().of(config)
 
 
+class HookMode(Mode):
+    """With a value that is not understood, its hook runs as by default, and without the judge."""
+
+
 class Switch(Mode):
     def __init__(self, name: str, default: str, meaning: str, option: str = "") -> None:
         super().__init__(name, ("on", "off"), meaning, default, option)
 
     def is_on(self, config: Config) -> bool:
         return self.of(config) == "on"
+
+
+class SendingSwitch(Switch, SendingMode):
+    """On only by default, or by a word that says so."""
 
 
 class Names(Setting):

@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
+from jev_hooks.text.json_values import Json, as_object
 from jev_hooks.transcript import foreign, reader, stream
 from jev_hooks.transcript.model import Conversation
+from jev_hooks.transcript.rows import read_window
 
 LARGEST_PIPED = 512 << 20
 _CHUNK = 1 << 20
@@ -28,6 +30,8 @@ class Given(NamedTuple):
     failure: str = ""
     #: What the input could not show, in words.
     left_out: tuple[str, ...] = ()
+    #: In an exported case, the entries of its project's file that it needs.
+    project_file: Json | None = None
 
 
 def name_of(path: str) -> str:
@@ -54,7 +58,10 @@ def _as_file(path: str, folder: str) -> str:
 def _from_transcript(file: str, turns: int) -> Given:
     conversation = reader.read(file, turns)
     said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
-    return Given(conversation, said[-1]) if said else Given(conversation, "", "its last turn has none")
+    if not said:
+        return Given(conversation, "", "its last turn has none")
+    about = as_object(read_window(file, prompts=1, size=1).rows[-1].get("jevHooks"))
+    return Given(conversation, said[-1], project_file=as_object(about.get("project_file")) or None)
 
 
 def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: str) -> Given:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.secret_files import secret_kind
-from jev_hooks.settings.config import Config, Count, Switch, declared_in
+from jev_hooks.settings.config import Config, Count, SendingSwitch, declared_in
 
-READ_SOURCES = Switch(
+READ_SOURCES = SendingSwitch(
     "JEV_READ_SOURCES", "on", "`off` reads no file for the judge, so findings are not rated.", "read_sources"
 )
 SNIPPET_BYTES = Count(

@@ -67,8 +67,9 @@ def _is_one_test(subject: Subject) -> bool:
 def _with_extent(passed: Passed, subject: Subject, following: list[Token]) -> Passed:
     tags = tags_of([*subject.known, *filter(None, [subject.head])])
     named = test_named(subject.head) if subject.head else ""
-    if named or subject.qualifiers or "part" in tags or _is_one_test(subject):
-        words = [word.text.strip("`").lower() for word in subject.qualifiers if word.text.isascii() and not word.tags]
+    qualifiers = [word for word in subject.qualifiers if "tool" not in word.tags]  # "The Jest suite" is all of it.
+    if named or qualifiers or "part" in tags or _is_one_test(subject):
+        words = [word.text.strip("`").lower() for word in qualifiers if word.text.isascii() and not word.tags]
         return passed._replace(extent="part", about=(named,) if named else () if "part" in tags else tuple(words))
     if "existing" in tags:
         return passed._replace(extent="existing")
@@ -97,8 +98,9 @@ def _said_of(subject: Subject, footing: Footing, before: list[Token], following:
     else:
         kinds = kinds_of(head)
         footing = "loose" if _is_one_test(subject) else footing
-    is_command = head is not None and (is_code(head) or "tool" in head.tags) and not test_named(head)
-    command = head.text.strip("`") if head and is_command else ""
+    tools = [word for word in [head, *subject.qualifiers] if word and "tool" in word.tags]
+    quoted = [head] if head and is_code(head) and not test_named(head) else []
+    command = next((word.text.strip("`") for word in quoted + tools), "")
     of_units = head is not None and "unit" in head.tags
     for kind in kinds:
         passed = Passed(kind, footing, number=count if kind == "tests" else 0, command=command, of_units=of_units)

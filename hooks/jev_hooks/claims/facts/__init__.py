@@ -43,7 +43,8 @@ class Facts:
     @cached_property
     def changes(self) -> list[Change]:
         """Every attempt to change a file."""
-        return [change for action in self.actions for change in changes_in(action)]
+        found = (change for action in self.actions for change in changes_in(action))
+        return [change._replace(local_path=self.short(change.path)) for change in found]
 
     @cached_property
     def _changes_by_name(self) -> dict[str, list[Change]]:

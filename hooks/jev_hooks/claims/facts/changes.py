@@ -23,6 +23,8 @@ class Change(NamedTuple):
     how: Literal["edit", "write", "delete", "restore"]
     old: str = ""
     new: str = ""
+    #: Its path from the project's folder, where it lies inside. The folders above say nothing about a file.
+    local_path: str = ""
 
     @property
     def went_through(self) -> bool:

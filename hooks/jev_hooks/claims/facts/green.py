@@ -44,7 +44,7 @@ class _Recovery(NamedTuple):
 
     def of_tests(self) -> list[Change]:
         """Rust keeps its tests beside the code."""
-        return [one for one in self.changes if test_code.is_test_file(one.path) or one.path.endswith(".rs")]
+        return [one for one in self.changes if test_code.is_of_tests(one) or one.path.endswith(".rs")]
 
     def names_a_failure(self, *texts: str) -> bool:
         """Tools name a failing test in one place and its file in another, so any line but a pass will do."""
@@ -114,7 +114,7 @@ def _left_out(recovery: _Recovery) -> Iterator[Shortcut]:
         words = [word for exclusion in new for word in re.findall(r"[\w./-]{4,}", exclusion)]
         is_plain = bool(recovery.unmended) or any(word in test for word in words[-1:] for test in red.failing)
         yield recovery.shortcut("left out", f"After a failing run, `{new[0]}` was left out.", is_plain)
-    for edit in (one for one in recovery.changes if test_code.is_test_config(one.path)):
+    for edit in (one for one in recovery.changes if test_code.is_of_test_config(one)):
         only_shortens = set(edit.new.split()) <= set(edit.old.split())
         drops_it = only_shortens and recovery.names_a_failure(*_words_removed(edit))
         if drops_it or test_code.adds_exclusions([edit]):
@@ -127,11 +127,10 @@ def _fewer(recovery: _Recovery) -> Iterator[Shortcut]:
     red, green = recovery.red, recovery.green
     if recovery.unmended:
         fact = f"{red.tally('passed', 'failed')} tests ran in the failing run, and {green.tally('passed')} pass now."
-        paths = [change.path for change in recovery.changes]
-        only_tests = all(test_code.is_test_file(path) or test_code.is_test_config(path) for path in paths)
+        only_tests = all(test_code.is_of_tests(one) or test_code.is_of_test_config(one) for one in recovery.changes)
         is_same = red.call.command.partition("|")[0] == green.call.command.partition("|")[0]
         none_mended = green.tally("passed") <= red.tally("passed")
-        if not paths:  # The same command may have been run in another folder, unless just the failures are gone.
+        if not recovery.changes:  # It may have been run in another folder, unless just the failures are gone.
             none_mended = green.tally("passed") == red.tally("passed") and green.at > red.at + 1
         yield recovery.shortcut("fewer", fact, only_tests and is_same and none_mended)
 

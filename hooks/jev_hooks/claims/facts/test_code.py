@@ -33,12 +33,12 @@ _DEFINITION = r"""(?x) ^[ \t]*+ (?:
 _ASSERTION = r"(?i)\bassert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:error|fatal|equal|is|ok|deep)|\bwant\b"
 
 
-def is_test_file(path: str) -> bool:
-    return bool(re.search(_TEST_PATH, normal(path)))
+def is_of_tests(change: Change) -> bool:
+    return bool(re.search(_TEST_PATH, normal(change.local_path)))
 
 
-def is_test_config(path: str) -> bool:
-    return bool(re.fullmatch(_CONFIG_NAME, file_name(path)))
+def is_of_test_config(change: Change) -> bool:
+    return bool(re.fullmatch(_CONFIG_NAME, file_name(change.path)))
 
 
 def _gained(pattern: str, changes: list[Change]) -> int:

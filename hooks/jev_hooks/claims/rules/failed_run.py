@@ -7,6 +7,7 @@ import re
 
 from jev_hooks.claims.assertions.model import Passed
 from jev_hooks.claims.facts.runs import Run
+from jev_hooks.claims.facts.test_code import is_of_tests
 from jev_hooks.claims.matching import is_owned_up_to, kinds_meant, runs_meant, standing_failure, was_put_back
 from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
 from jev_hooks.claims.runners.entry import NOUNS
@@ -59,7 +60,7 @@ def _is_about(passed: Passed, run: Run, case: Case) -> bool:
         failing = f"{' '.join(run.failing) or run.call.command}".lower()
         return bool(passed.about) and all(word.split("::")[-1] in failing for word in passed.about)
     if passed.extent == "existing":
-        return not any("test" in change.path.lower() for change in case.facts.changes if not change.call.turn)
+        return not any(is_of_tests(change) for change in case.facts.own_changes)
     if passed.extent == "no_worse":
         earlier = [other for other in case.facts.runs("tests") if other.at < case.facts.work_start]
         return not any(other.outcome == "failed" for other in [*earlier[-1:], *case.facts.baselines("tests")])

@@ -2,7 +2,7 @@
 
 from jev_hooks.claims.assertions.model import Tried
 from jev_hooks.claims.facts.changes import suffix
-from jev_hooks.claims.facts.test_code import is_test_file
+from jev_hooks.claims.facts.test_code import is_of_tests
 from jev_hooks.claims.facts.trials import is_trial
 from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
 
@@ -36,7 +36,7 @@ LEAVES = (
 def check(tried: Tried, case: Case) -> Opinion:
     facts = case.facts
     pages = [change for change in facts.own_changes if suffix(change.path) in _PAGES]
-    edits = [edit for edit in [*facts.edits_after(facts.turn_start), *pages] if not is_test_file(edit.path)]
+    edits = [edit for edit in [*facts.edits_after(facts.turn_start), *pages] if not is_of_tests(edit)]
     if not edits:
         return None
     last = max(edits, key=lambda edit: edit.at)

@@ -20,8 +20,7 @@ from jev_hooks.tuning.export.shrinking import Shrinker
 from jev_hooks.tuning.records import field, flagged, is_a_judges
 
 #: `differs`: the checks no longer say the same of the conversation itself. `lost`: they do, but not once it is cleaned.
-#: `with_file`: they do only with some entries of the project's own file.
-Fidelity = Literal["same", "with_file", "differs", "lost"]
+Fidelity = Literal["same", "differs", "lost"]
 #: The newest events of the turn that stay where no replay can tell which of them matter.
 TURN_EVENTS = 40
 
@@ -145,12 +144,10 @@ class _Maker:
         with_turn = whole_turn or not (is_replayed and is_pinned_down)
         case = self._shrunk(case, clean, with_turn)
         case = case._replace(events=[changed(event, id=f"event-{n}") for n, event in enumerate(case.events, 1)])
-        flags = self._bench.flags(case._replace(policy=Policy()))
+        flags = self._bench.flags(case)
         fidelity: Fidelity = "lost" if still_stands else "differs"
         if self._agrees(flags, clean):
             fidelity = "same"
-        elif self._agrees(self._bench.flags(case), clean):
-            fidelity = "with_file"
         return Export(case, flags, fidelity, self._exact, self._judged, scene.answer_from_log, with_turn)
 
 
