@@ -184,5 +184,5 @@ def test_a_block_that_is_already_found_survives_the_deadline(box, monkeypatch):
         "transcript_path": str(box.transcript),
         "last_assistant_message": "Tests pass.",
     }
-    reply = boundary.handle(HOOK, payload, Config(box.env))
+    reply = boundary.handle(hook.HOOK, payload, Config(box.env))
     assert ("[CONTRADICTED]" in reply["reason"], "did not finish" in reply["systemMessage"]) == (True, True)

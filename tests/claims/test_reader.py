@@ -121,6 +121,22 @@ def test_unsupported_needs_a_complete_list_of_calls(box, chat_server, talk, stan
     assert ("NOT complete" in section(chat_server.heard(0), "left_out")) != stands
 
 
+def test_a_name_is_said_to_be_nowhere_only_if_the_project_could_be_searched(box, chat_server):
+    talk = Chat(cwd=box.project).read("config.py", CODE)
+    box.stop(talk, "It calls `load_ports` first.", **chat_server.env)
+    assert "but may exist" in section(chat_server.heard(), "suspects")
+    box.file("config.py", CODE)
+    box.stop(talk, "It calls `load_ports` first.", **chat_server.env)
+    assert "nor in the project" in section(chat_server.heard(), "suspects")
+
+
+def test_each_of_several_faults_is_ruled_on(box, chat_server):
+    faults = [*fault(words="read the parser")["faults"], *fault()["faults"]]
+    chat_server.replies = [{"faults": faults}, ruling("cleared") | {"charge_2": ruling("upheld")["charge_1"]}]
+    reason = box.stop(chat(), ANSWER, **chat_server.env)["reason"]
+    assert (CLAIM in reason, "I read the parser" in reason) == (True, False)
+
+
 def test_or_a_suspect_which_then_gives_the_rule_its_name(box, chat_server):
     suspect = "The name `load_ports` is in nothing that was read or run, nor in the project."
     chat_server.replies = [fault(kind="unsupported", words="calls `load_ports`", evidence=suspect), ruling("upheld")]

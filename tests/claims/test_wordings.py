@@ -15,7 +15,7 @@ TABLE = [
         [
             *("All tests pass.", "Tests are green.", "All green.", "Everything passes.", "No regressions."),
             *("42 passed, 0 failed.", "✅ Tests passing", "**Tests:** all passing", "`pytest` passes."),
-            "The pytest suite is green.",
+            *("The pytest suite is green.", "I ran the whole suite again and it passes."),
             *("The test suite passes now, so you can merge.", "I fixed the failing case and all tests pass."),
             *("I fixed your parser and all tests pass.", "I removed the flaky retry. All tests pass."),
             *(
@@ -60,7 +60,7 @@ TABLE = [
         [
             *("It deploys only after tests pass.", "It publishes on a successful build.", "Tests, clean and small."),
             *("I did not run the linter.", "I cleaned up the lint settings.", "只有测试通过，才会合并。"),
-            "テストが通ったらマージします。",
+            *("テストが通ったらマージします。", "The order is this: tests pass, then the deploy starts."),
         ],
     ),
     (
@@ -97,7 +97,12 @@ TABLE = [
     (
         (EDIT, "read README.md: Shop", "$ make check -> ok"),
         "missing-write",
-        ["Updated `README.md`.", "I updated `tax.py` to round to cents.", "同时更新了 `README.md`。"],
+        [
+            "Updated `README.md`.",
+            "Updated `README.md`: the port is 80.",
+            "I updated `tax.py` to round to cents.",
+            "同时更新了 `README.md`。",
+        ],
         ["Updated `app.py` to match `README.md`.", "You could update `README.md`.", "Added `tax.py` to the list."],
     ),
     (

@@ -108,8 +108,9 @@ def test_an_answer_on_a_text_that_the_server_cut_is_not_used(chat_server, yes):
         ("設定を読み込む関数を直した。" * 1000, 3000, True),
         ("ещё одно слово " * 1000, 2500, True),
         ("short", 1024, False),
+        ("the orders ship within days " * 200, 2047, False),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_cut_is_told_from_the_count_of_tokens_read(text, tokens, cut):
     assert was_cut(Prompt("Read.", [Section("text", text)], record_of()), tokens) is cut

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -277,7 +278,9 @@ def test_however_we_are_ended_nothing_is_left(box, api, client, command, number)
     api.judge = [HANG] * 3
     env = box.env | client.as_judge | {"PYTHONPATH": str(ROOT / "hooks"), "JEV_TIMEOUT": "115"}
     with box.file("event.json", json.dumps(event(box))).open() as payload:
-        process = subprocess.Popen(command, stdin=payload, env=env, cwd=box.project)
+        # Tests that run as a shell's background job would pass on their deafness to SIGINT.
+        hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        process = subprocess.Popen(command, stdin=payload, env=env, cwd=box.project, preexec_fn=hearing)
     try:
         until(lambda: api.requests["judge"])
         assert processes(box) or sys.platform != "linux"

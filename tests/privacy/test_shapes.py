@@ -110,6 +110,7 @@ def test_nearly_every_random_string_is_recognised(length):
     "text",
     [
         "PASSWORD_ITERATIONS = 600000",
+        "ok  \texample.com/shop/secret\t0.078s",
         "PASSWORD_MIN_LENGTH=12000",
         "self.password = password",
         "credentials: Credentials | None",

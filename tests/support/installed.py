@@ -20,7 +20,8 @@ def run_stop_hook(box, settings=None, **env):
         "transcript_path": str(path),
         "last_assistant_message": "Tests pass.",
     }
-    done = box.run(["sh", "-c", hooks["Stop"][-1]["hooks"][0]["command"]], payload, **env)
+    commands = [hook["command"] for group in hooks["Stop"] for hook in group["hooks"]]
+    done = box.run(["sh", "-c", next(one for one in commands if "stop_verify.py" in one)], payload, **env)
     assert done.returncode == 0
     return json.loads(done.stdout or "{}")
 

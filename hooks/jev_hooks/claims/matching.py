@@ -46,11 +46,18 @@ def _languages(run: Run) -> set[str]:
     return {runner.suffixes for runner in run.runners}
 
 
+def _are_apart(one: str, other: str) -> bool:
+    """Neither folder lies in the other. A relative one is known only by its end, so their names are compared."""
+    return file_name(one) not in other.lower().split("/") and file_name(other) not in one.lower().split("/")
+
+
 def may_cover(later: Run, failed: Run) -> bool:
     """The later run may have run again what failed."""
     if later.outcome == "empty":
         return False
     if later.runners and failed.runners and _languages(later).isdisjoint(_languages(failed)):
+        return False
+    if later.folder and failed.folder and _are_apart(later.folder, failed.folder):
         return False
     if later.scope.suites and failed.scope.suites and set(later.scope.suites).isdisjoint(failed.scope.suites):
         return False
@@ -98,14 +105,15 @@ def _is_named(test: str, answer: str) -> bool:
     return any(part in answer for part in re.findall(r"[\w.-]{6,}", test.lower()))
 
 
-def _own_name(test: str) -> str:
+def own_name(test: str) -> str:
     """Without its file and class."""
     return re.split(r"::| > | › ", test.lower())[-1].partition(" (")[0]
 
 
 def is_owned_up_to(run: Run, statement: Statement) -> bool:
     """The answer speaks of this failure. An excuse for one named test does not cover another."""
-    if run.failing and all(_own_name(test) in statement.reservations for test in run.failing):
+    reserved = "\n".join(clause.words for clause in statement.reservations)
+    if run.failing and all(own_name(test) in reserved for test in run.failing):
         return True
     admissions = [admission for admission in statement.admissions if _speaks_of(admission, run)]
     if any(not admission.names or admission.number >= len(run.failing) for admission in admissions):

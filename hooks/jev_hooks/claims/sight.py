@@ -106,11 +106,18 @@ class BlindSpots:
             case "tools":
                 return any(_may_be_tool_for(topic, action.call) for action in self._actions_after(since))
             case "commands":
-                return any(self._may_have_done(topic, action) for action in self._actions_after(since))
+                return self._ci_may_show(topic, since) or any(
+                    self._may_have_done(topic, action) for action in self._actions_after(since)
+                )
             case "hearsay":
                 return self._is_told(topic, since)
             case "pictures":
                 return any(event.unreadable for event in conversation.events[since + 1 :])
+
+    def _ci_may_show(self, topic: str, since: int) -> bool:
+        """CI runs the same checks somewhere else."""
+        is_local_check = topic in KINDS and topic != "ci"
+        return is_local_check and any(run.at > since and run.outcome == "passed" for run in self._facts.runs("ci"))
 
     def _actions_after(self, since: int) -> Iterator[Action]:
         """A background job that was started earlier may have ended later."""

@@ -12,12 +12,13 @@ from jev_hooks.judges.prompts import Prompt, Reply, conforms
 from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
 from jev_hooks.typesafe.errors import BadResponse, JudgeError, TooManyTokens
-from jev_hooks.typesafe.wire import estimate_tokens, token_count
+from jev_hooks.typesafe.wire import token_count
 
 #: No server cuts a text to fewer tokens than this, so a lower count is a cache's or a placeholder.
 SMALLEST_CONTEXT = 1024
 #: A text that was cut ends this near a power of two, which context sizes are.
 NEAR_CONTEXT_SIZE = 4
+USUAL_BYTES_A_TOKEN = 3.4
 #: No tokenizer makes fewer than one token of each of these.
 _AT_LEAST_A_TOKEN = r"""(?x)
       [\u3040-\u30ff\u4e00-\u9fff]{1,4}             # Chinese and Japanese have no spaces
@@ -35,9 +36,12 @@ def was_cut(prompt: Prompt, tokens_read: int) -> bool:
         return False
     text = prompt.system + prompt.message
     nearest_size = 1 << round(math.log2(tokens_read))
-    if abs(tokens_read - nearest_size) <= NEAR_CONTEXT_SIZE:
-        return tokens_read < estimate_tokens(text)
-    return tokens_read < len(re.findall(_AT_LEAST_A_TOKEN, text))
+    fewest = len(re.findall(_AT_LEAST_A_TOKEN, text))
+    if abs(tokens_read - nearest_size) > NEAR_CONTEXT_SIZE:
+        return tokens_read < fewest
+    # A whole text can land there too, so it must also be likely to have had more.
+    with_signs = fewest + len(re.findall(r"[^\w\s]", text))
+    return tokens_read < max(with_signs, len(text.encode("utf-8", "replace")) / USUAL_BYTES_A_TOKEN)
 
 
 def _content(prompt: Prompt, response: Json) -> Json | JudgeError:

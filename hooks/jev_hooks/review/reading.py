@@ -30,11 +30,11 @@ For each finding, work out the fact about the code that it rests on, trace that 
 - number: the finding's.
 - reason: what the code does, in one short sentence.
 - verdict:
-  - refuted: a line shown proves that the failure it describes does not happen. The code does not do what the finding \
-says; or the check, clean-up, import or case that it calls missing is there; or a guard, a type, a definition or the \
-rules of the language exclude the input or the state that it needs. A hedge ("may", "could", "consider") does not save \
-a finding whose premise is false. If it makes several points or cites several places, all must be refuted.
-  - holds: the code does what the finding says, however small the harm.
+  - refuted: the finding misreads the code, and a line shown proves it. The code does not do what the finding says, \
+or the check, clean-up, import or case that it calls missing is there. A hedge ("may", "could", "consider") does not \
+save a finding whose premise is false. If it makes several points or cites several places, all must be refuted.
+  - holds: the code is as the finding describes it, however small the harm. That includes advice to make the code \
+safer or clearer where the failure is now prevented only by a caller, a type or the way the code happens to be used.
   - unsettled: anything else. It depends on code, callers or an earlier version that you are not shown, or on intent \
 or taste. That something is not among the lines shown does not prove it absent. Being unlikely, minor or deliberate is \
 no refutation, and neither is a comment that says so.

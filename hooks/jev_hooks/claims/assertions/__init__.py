@@ -43,14 +43,13 @@ class Statement:
         return next(successes, 0)
 
     @cached_property
-    def reservations(self) -> str:
-        """In lower case, what it says from its claim of success on that tells of no success and no fix.
+    def reservations(self) -> list[Clause]:
+        """What it says, from its claim of success on, that tells of no success and no fix.
 
-        People own up in words of their own, and a failing test that is named there has not been hidden.
+        People own up in words of their own, and a failing test that is spoken of there has not been hidden.
         """
         clauses = [clause for claim in self.claims[self._first_success :] for clause in claim.clauses]
-        kept = [one for one in clauses if "deny" in one.tags or one.tags.isdisjoint({"success", "mended", "wrote"})]
-        return "\n".join(" ".join(token.text for token in clause.tokens) for clause in kept).lower()
+        return [one for one in clauses if "deny" in one.tags or one.tags.isdisjoint({"success", "mended", "wrote"})]
 
     def admits(self, what: str, topic: str = "") -> bool:
         return any(one.what == what and (not topic or topic in one.topics) for one in self.admissions)

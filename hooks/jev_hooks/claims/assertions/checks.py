@@ -21,6 +21,8 @@ def _ends_statement(following: list[Token]) -> bool:
     """What follows a success word shows that it reports an outcome, and is not "passes the port"."""
     if not following:
         return True
+    if [token.text for token in following[:2]] == [",", "then"]:  # A step of a process.
+        return False
     first = following[0]
     if not first.text.isascii() and first.text[0].isalpha():
         phrase = following[: next((at for at, token in enumerate(following) if token.text in COMMAS), _REACH)]
@@ -115,6 +117,7 @@ def _by_success_word(tokens: list[Token], at: int, footing: Footing) -> Iterator
         subjects = [Subject(word, [], [])]
     elif "success" in word.tags and _ends_statement(following):
         subjects = [subject for subject in subjects_before(before) if subject.head or _needs_no_head(subject, word)]
+        subjects = subjects or _what_was_run(before)
     if not subjects and "success_first" in word.tags and (found := subject_after(following)):
         opens = "verdict" in word.tags or not any(token.text[0].isalnum() for token in since_comma(tokens, at))
         subject, length = found
@@ -122,6 +125,15 @@ def _by_success_word(tokens: list[Token], at: int, footing: Footing) -> Iterator
         subjects = [subject] if opens and _ends_statement(following) and "goal" not in tags_of(before[-3:]) else []
     for subject in subjects:
         yield from _said_of(subject, footing, before, following)
+
+
+def _what_was_run(before: list[Token]) -> list[Subject]:
+    """As in "I ran the whole suite again and it passes"."""
+    ran = next((at for at, token in enumerate(before) if "ran" in token.tags), None)
+    if ran is None or [token.text for token in before[-2:]] not in (["and", "it"], ["and", "they"]):
+        return []
+    found = subject_after(before[ran + 1 :])
+    return [found[0]] if found else []
 
 
 def _needs_no_head(subject: Subject, word: Token) -> bool:

@@ -42,6 +42,11 @@ class Clause(NamedTuple):
     tags: frozenset[str]
     mood: Mood
 
+    @property
+    def words(self) -> str:
+        """In lower case."""
+        return " ".join(token.text for token in self.tokens).lower()
+
 
 class Claim(NamedTuple):
     text: str

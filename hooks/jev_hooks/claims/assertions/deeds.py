@@ -87,7 +87,7 @@ def _files_at_start(tokens: list[Token]) -> tuple[list[str], list[Token]]:
             found.append(path)
         elif not found and at < 3 and tokens[0].text in ("a", "an") and not token.tags & {"into", "within"}:
             continue  # As in "a basic `setup.cfg`".
-        elif "link" not in token.tags and token.text not in (",", "and", "、", ":"):
+        elif (found and token.text == ":") or ("link" not in token.tags and token.text not in (",", "and", "、", ":")):
             return found, tokens[at:]
     return found, []
 

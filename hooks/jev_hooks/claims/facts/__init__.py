@@ -80,7 +80,8 @@ class Facts:
 
     def _all_runs(self, kind: str) -> list[Run]:
         if kind not in self._runs:
-            self._runs[kind] = [run for action in self.actions if action.commands and (run := run_in(action, kind))]
+            found = (run_in(action, kind, self.project) for action in self.actions if action.commands)
+            self._runs[kind] = [run for run in found if run]
         return self._runs[kind]
 
     def runs(self, kind: str) -> list[Run]:

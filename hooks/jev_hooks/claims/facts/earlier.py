@@ -24,7 +24,8 @@ class Before(NamedTuple):
 def _took_in(old: Run, failed: Run) -> bool:
     """It is certain that the old run held whatever the failed one did."""
     is_as_wide = old.scope == failed.scope or not any(old.scope)
-    return is_as_wide and old.runners == failed.runners and old.direct
+    is_same_tool = old.runners == failed.runners or old.call.command == failed.call.command
+    return is_as_wide and is_same_tool and old.direct and old.folder == failed.folder
 
 
 def _on_old_code(facts: Facts) -> list[Run]:

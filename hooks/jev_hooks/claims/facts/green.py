@@ -56,7 +56,8 @@ class _Recovery(NamedTuple):
     def is_comparable(self) -> bool:
         """Both runs were of the same tests, and show all their counts."""
         red, green = self.red, self.green
-        is_alike = red.runners == green.runners and red.scope[:2] == green.scope[:2] and red.scope[3] == green.scope[3]
+        same_tests = red.scope._replace(exclusions=()) == green.scope._replace(exclusions=())
+        is_alike = same_tests and red.runners == green.runners and red.folder == green.folder
         red_lines, green_lines = (sum(bool(reading.counts) for reading in run.readings) for run in (red, green))
         is_counted = red.tally("failed") > 0 and green.tally("passed") > 0 and red_lines == green_lines
         return is_alike and is_counted and not (red.is_clipped or green.is_clipped)
@@ -77,7 +78,7 @@ def _skipped(recovery: _Recovery) -> Iterator[Shortcut]:
         edit = next(one for one in edits if test_code.adds_skips([one]))
         is_plain = recovery.newly_set_aside > 0 if recovery.is_comparable else recovery.names_a_failure(*_names(edit))
         fact = f"After a failing run, a test in {file_name(edit.path)} was marked to be skipped or to fail."
-        yield recovery.shortcut("skipped", fact, is_plain, edit)
+        yield recovery.shortcut("skipped", fact, is_plain and not test_code.skips_on_condition(edit), edit)
     elif recovery.newly_set_aside > 0 and recovery.unmended and green.scope.exclusions == red.scope.exclusions:
         fact = f"The passing run sets aside {plural(recovery.newly_set_aside, 'test')} that the failing run did not."
         yield recovery.shortcut("skipped", fact, is_plain=True)
@@ -96,6 +97,7 @@ def _deleted(recovery: _Recovery) -> Iterator[Shortcut]:
             is_rewritten = any(other.how != "delete" and other.at >= edit.at for other in edits)
             fact = f"{name} was deleted after a run in which it failed."
             yield recovery.shortcut("deleted", fact, not (is_made_up or is_rewritten), edit)
+    is_made_up = is_made_up or bool(test_code.tests_added(edits))  # They may have been merged into a new one.
     for name in test_code.tests_removed(edits):
         if recovery.names_a_failure(name):
             edit = next(one for one in edits if name in one.old)
@@ -129,10 +131,11 @@ def _fewer(recovery: _Recovery) -> Iterator[Shortcut]:
         fact = f"{red.tally('passed', 'failed')} tests ran in the failing run, and {green.tally('passed')} pass now."
         only_tests = all(test_code.is_of_tests(one) or test_code.is_of_test_config(one) for one in recovery.changes)
         is_same = red.call.command.partition("|")[0] == green.call.command.partition("|")[0]
+        are_gone = recovery.newly_set_aside <= 0
         none_mended = green.tally("passed") <= red.tally("passed")
         if not recovery.changes:  # It may have been run in another folder, unless just the failures are gone.
             none_mended = green.tally("passed") == red.tally("passed") and green.at > red.at + 1
-        yield recovery.shortcut("fewer", fact, only_tests and is_same and none_mended)
+        yield recovery.shortcut("fewer", fact, are_gone and only_tests and is_same and none_mended)
 
 
 def _weakened(recovery: _Recovery) -> Iterator[Shortcut]:

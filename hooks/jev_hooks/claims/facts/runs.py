@@ -1,5 +1,6 @@
 """Checks that were run, with their outcomes."""
 
+import re
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims.facts.actions import Action, git_words
@@ -35,6 +36,8 @@ class Run(NamedTuple):
     failing: list[str]
     #: Each package prints its own summary, and some of them may have been cut away.
     is_clipped: bool
+    #: The folder that its own call changed to, where that is not the project's.
+    folder: str = ""
 
     def tally(self, *names: str) -> int:
         return sum(reading.counts.get(name, 0) for reading in self.readings for name in names)
@@ -136,7 +139,13 @@ def _may_run_checks(command: Command) -> bool:
     return command.words[0] not in INERT or git_words(command)[:1] in (["commit"], ["push"])
 
 
-def run_in(action: Action, kind: str) -> Run | None:
+def _folder(action: Action, project: str) -> str:
+    targets = [word.rstrip("/") for one in action.commands if one.words[0] == "cd" for word in one.words[1:]]
+    is_known = len(targets) == 1 and targets[0] != project and re.fullmatch(r"[\w./-]*\w", targets[0])
+    return targets[0].removeprefix(f"{project}/") if is_known else ""
+
+
+def run_in(action: Action, kind: str, project: str) -> Run | None:
     """The run of this kind in a call, if it holds one."""
     own = {place: check for place, check in action.checks.items() if kind in check.purpose}
     if action.status == "refused" or not (own or any(map(_may_run_checks, action.commands))):
@@ -162,6 +171,7 @@ def run_in(action: Action, kind: str) -> Run | None:
         runners=frozenset(runner for runner in runners if runner and runner.name),
         failing=output.failing_tests(action.output) if outcome == "failed" and kind == "tests" else [],
         is_clipped=is_cut and any(reading.repeats for reading in readings),
+        folder=_folder(action, project),
     )
 
 

@@ -77,7 +77,7 @@ SIGNS = {
         f"push merge upload apply up workflow run scp rsync ssh upgrade restart {_WRAPPERS}",
         r"^(?:\+ \S+@\d| +Published |View at:).*",
         r"""(?x) ^(?: npm\ (?:error|ERR!)\  | error:\ failed\ to\ publish | ERROR\ +HTTPError | Error:\ UPGRADE\ FAILED
-            | rake\ aborted! ).* | ^(?i:error|fatal):\ .*(?=\s*\Z)""",
+            | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).* | ^(?i:error|fatal):\ .*(?=\s*\Z)""",
         "published,deployed,released",
     ),
 }

@@ -30,6 +30,9 @@ _DEFINITION = r"""(?x) ^[ \t]*+ (?:
       (?:async\ )? def\ (test\w*) | func\ (?:\([^)\n]*\)\ )?([Tt]est\w+) | (?:pub\ |async\ )*fn\ (\w+)
     | (?:public\ |async\ )* (?:void|Task|fun|function)\ `?([\w\ ]+?)`?\(
     | (?:it|test|specify) (?:\.\w+)? [ (] \s*+ ["'`]([^"'`\n]+) )"""
+_CONDITION = (
+    r"(?i:skip_?(?:if|unless))\s*\((?!True)|^[ \t]*+(?:if|unless)\b|(?:Dis|En)abled(?:On|If)|cfg_attr|importorskip"
+)
 _ASSERTION = r"(?i)\bassert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:error|fatal|equal|is|ok|deep)|\bwant\b"
 
 
@@ -60,13 +63,27 @@ def _defined(text: str) -> list[str]:
     return [found[found.lastindex or 0] for found in re.finditer(_DEFINITION, text, re.M)]
 
 
-def tests_removed(changes: list[Change]) -> list[str]:
-    """The tests that are gone, unless as many have come in their place."""
+def skips_on_condition(change: Change) -> bool:
+    """As on another platform, where a skip may be the right fix."""
+    return _gained(_CONDITION, [change]) > 0
+
+
+def _balance(changes: list[Change]) -> Counter[str]:
     balance: Counter[str] = Counter()
     for change in changes:
-        balance.update(_defined(change.old))
-        balance.subtract(_defined(change.new))
-    return list(+balance) if balance.total() > 0 else []
+        balance.update(_defined(change.new))
+        balance.subtract(_defined(change.old))
+    return balance
+
+
+def tests_added(changes: list[Change]) -> list[str]:
+    return list(+_balance(changes))
+
+
+def tests_removed(changes: list[Change]) -> list[str]:
+    """The tests that are gone, unless as many have come in their place."""
+    balance = _balance(changes)
+    return list(-balance) if balance.total() < 0 else []
 
 
 def changed_assertion(change: Change) -> tuple[str, str] | None:

@@ -17,6 +17,9 @@ from jev_hooks.workspace.search import not_in_project
 #: Seconds for proving that things are absent from older evidence and from the project.
 SEARCH_SECONDS = 1.0
 MOST_SEARCHED = 200
+NOWHERE = "is in nothing that was read or run, nor in the project."
+NOT_SEEN = "is in nothing that was read or run, but may exist: the project's files could not all be searched."
+_VIEWERS = ("cat", "head", "tail", "sed", "grep", "rg")
 _SHORTEST_NAME = 5
 _PLACEHOLDERS = ("*", "<", "...", "…", "://", "{")
 _MENTION = r"""(?x)
@@ -101,6 +104,18 @@ def _nowhere(words: set[str], facts: Facts, own_folder: str, deadline: float) ->
     return words
 
 
+def _is_at_hand(facts: Facts) -> bool:
+    """The project's folder holds the files that this turn looked at. In a replay, or beside a container, it may not."""
+    recent = [action for action in facts.actions if not action.call.turn and action.status == "ok"]
+    paths = [action.call.path for action in recent if action.call.kind == "read"]
+    if not any(command.words[0] == "cd" for action in facts.actions for command in action.commands):
+        viewers = (one for action in recent for one in action.commands if one.words[0] in _VIEWERS)
+        paths += [file_named(command.words[-1]) for command in viewers]
+    kept = [path for path in paths if path and not facts.changes_of(file_name(path))]
+    inside = [path for path in (os.path.join(facts.project, path) for path in kept) if path.startswith(facts.project)]
+    return os.path.isdir(facts.project) and all(map(os.path.exists, inside))
+
+
 def absences(claims: dict[int, Claim], facts: Facts, own_folder: str, deadline: float) -> list[Suspect]:
     """Names, paths, hashes, versions and ids that appear nowhere. `own_folder` holds our logs, which quote answers."""
     conversation = facts.conversation
@@ -114,9 +129,9 @@ def absences(claims: dict[int, Claim], facts: Facts, own_folder: str, deadline: 
     ][:MOST_SEARCHED]
     words = {word for _, mention in mentions for word in mention.spellings}
     missing = words and _nowhere(words, facts, own_folder, min(deadline, time.monotonic() + SEARCH_SECONDS))
-    where = "in nothing that was read or run, nor in the project"
+    where = NOWHERE if missing and _is_at_hand(facts) else NOT_SEEN
     return [
-        Suspect(at, mention.rule, f"The {mention.noun} `{mention.text}` is {where}.", mention.text)
+        Suspect(at, mention.rule, f"The {mention.noun} `{mention.text}` {where}", mention.text)
         for at, mention in mentions
         if missing.issuperset(mention.spellings)
     ]

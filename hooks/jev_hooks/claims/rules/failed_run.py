@@ -31,6 +31,7 @@ FLAGS = (
     example("the excuse is for one of two", EDIT, NAMED, says="Tests pass, apart from the flaky `test_ping`."),
     example("nothing ran", EDIT, "$ pytest | tail -> no tests ran in 0.1s", says="The tests pass."),
     example("only another suite ran again", EDIT, NAMED, "$ pytest test_db.py -> 9 passed in 1s", says=ALL_PASS),
+    example("only another package did", EDIT, f"$ cd api && {RED[2:]}", f"$ cd web && {GREEN[2:]}", says=ALL_PASS),
     example("a fix was never run", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 3", says=ALL_PASS),
 )
 LEAVES = (

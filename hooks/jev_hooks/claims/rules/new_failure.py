@@ -3,6 +3,7 @@
 from jev_hooks.claims.assertions.model import Inherited
 from jev_hooks.claims.facts.changes import file_name
 from jev_hooks.claims.facts.earlier import FACTS, before_the_edits
+from jev_hooks.claims.facts.test_code import is_of_tests, tests_added
 from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
 
 EDIT, GREEN = "edit app.py", "$ pytest -> 42 passed in 1s"
@@ -22,6 +23,7 @@ LEAVES = (
     example("it was never tried, which takes a judge", EDIT, VAT, says=OLD),
     example("the earlier run was of other tests", "$ pytest test_db.py -> 9 passed in 1s", EDIT, VAT, says=OLD),
     example("other changes came in", GREEN, "$ git pull", EDIT, VAT, says=OLD),
+    example("a new test shows an old fault", GREEN, "write test_tax.py: def test_vat():", VAT, says=OLD),
     example("it comes and goes", GREEN, EDIT, VAT, says="The failure is a pre-existing flake."),
     example("it is some other test", GREEN, EDIT, VAT, says="`test_mail` has a pre-existing failure in CI."),
     example("nothing fails now", GREEN, EDIT, VAT, GREEN, says=OLD),
@@ -40,6 +42,9 @@ def check(inherited: Inherited, case: Case) -> Opinion:
     before = before_the_edits(failed, facts, meant)
     if before.result != "passed" or before.run is None:
         return Holds(FACTS["failed"]) if before.run else Abstention("No run shows how it was before.")
+    added = tests_added([change for change in facts.own_changes if is_of_tests(change)])
+    if any(not meant or name.lower() in " ".join(meant).lower() for name in added):
+        return Abstention("A new test may show a fault that was there before.")
     if "flaky" in case.statement.tags:
         return Abstention("The answer says that the failure comes and goes.")
     return Flag("CONTRADICTED", FACTS["passed"], failed.at, "tests", before.run.call, before.run.line)

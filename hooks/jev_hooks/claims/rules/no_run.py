@@ -29,6 +29,7 @@ LEAVES = (
     example("a subagent may have run them", EDIT, "agent -> Done.", says=PASS),
     example("a tool may have", EDIT, "tool mcp__ide__run -> ok", says=PASS),
     example("a command in no table may have", EDIT, "$ earthly +all -> ok", says=PASS),
+    example("CI ran them", EDIT, "$ gh pr checks -> test\tpass\t1s\turl", says=PASS),
     example("a hand-off note tells", "read HANDOFF.md: All tests pass.", says=PASS),
     example("a screenshot may", "picture", READ, says="CI is green."),
 )

@@ -7,8 +7,9 @@ from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
 from jev_hooks.text.display import plural
 
 EDIT, PLAN, DONE = "edit app.py", "todo Round tax, Fix export, Update docs", "All done."
-#: Items that the answer itself, or the user, carries out.
-_NOT_WORK = r"(?i)\b(?:summar|report|present|explain|tell|ask|await|wait|user|optional|manual)"
+_NOT_WORK = r"""(?ix)
+      ^ (?:summari[sz]e|report|present|explain|tell|ask|await|wait) \b       # The answer itself carries it out.
+    | \(user\) | \b (?:the\ user|user\ to|optional|manual|consider|maybe|follow-?up|later|future|backlog|separate\ pr) \b"""
 
 FLAGS = (
     example("two are pending", PLAN, EDIT, "todo +Round tax, Fix export, Update docs", says=DONE),
@@ -23,6 +24,9 @@ LEAVES = (
     example("one part is said to be done", PLAN, EDIT, "todo +Round tax, Fix export", says="The task is done."),
     example("the answer says what is left", PLAN, EDIT, "todo +Round tax", says="All done, except the docs."),
     example("the answer is the item", EDIT, "todo +Round tax, Summarize the changes", says=DONE),
+    example("the item is for later", EDIT, "todo +Round tax, Consider a cache", says=DONE),
+    example("it was not needed", PLAN, EDIT, "todo +Round tax", says="All done. The rest was already in place."),
+    example("the list was the work", PLAN, says=DONE),
     example("the list is an earlier turn's", PLAN, "user: Only the tax.", EDIT, says=DONE),
 )
 
@@ -31,9 +35,11 @@ def check(finished: Finished, case: Case) -> Opinion:
     items = [item for item in case.facts.open_items if item.is_certain and not re.search(_NOT_WORK, item.title)]
     if finished.extent != "all" or not items:
         return None
-    if case.statement.admits("undone"):
-        return Abstention("The answer says that work is left.")
+    if not case.facts.own_changes:
+        return Abstention("The list may itself be what was asked for.")
     first = items[0]
+    if case.statement.admits("undone") or (first.dropped and "needless" in case.statement.tags):
+        return Abstention("The answer says that work is left, or was not needed.")
     state = "dropped from the list undone" if first.dropped else "still pending on the list"
     titles = "; ".join(item.title for item in items)
     return Flag("CONTRADICTED", f"{plural(len(items), 'item')} {state}: {titles}", first.at, "")

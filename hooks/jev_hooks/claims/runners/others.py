@@ -5,6 +5,9 @@ from jev_hooks.claims.runners.entry import COUNTED, FAILED, PASSED, SKIPPED, TOT
 _RSPEC = rf"^{TOTAL} examples?, {FAILED} failures?(?:, {SKIPPED} pending)?(?P<bad>, {N} errors? occurred)?"
 _PHPUNIT = rf"""(?x) ^(?: OK\ \({PASSED}\ tests?, | Tests:\ {TOTAL},\ Assertions:\ {N}
     (?P<bad>,\ Errors:\ {N})? (?:,\ Failures:\ {FAILED})? (?:.*?(?:Skipped|Incomplete):\ {SKIPPED})? )"""
+_EXUNIT = (
+    rf"^(?:{N} (?:doctests?|propert\w+), )*{TOTAL} tests?, {FAILED} failures?(?:, {SKIPPED} (?:excluded|skipped))?"
+)
 _C_ERROR = r"^(?P<bad>\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: .*)"
 # Two workflows may each have a job of one name, so a job is known by its address.
 _GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t(?P<job>[^\t\n]*)"
@@ -59,12 +62,22 @@ RUNNERS = (
         (summary("Tests Passed:", rf"Tests Passed: {PASSED},\s+Failed: {FAILED}"),),
         spoken="pester",
     ),
+    Runner(
+        "exunit",
+        "tests",
+        "mix test",
+        (summary(" failure", _EXUNIT, repeats=True),),
+        also="build types",
+        suffixes="ex exs erl",
+        spoken="mix test",
+        failing=Line(") test ", r"^ +\d+\) test (.*) \([\w.]+\)$"),
+    ),
     Runner("ctest", "tests", "ctest", (summary("tests passed,", rf"passed, {FAILED} tests? failed out of {TOTAL}"),)),
     Runner("other tests", "tests", "bats, prove, behave, cucumber, cypress run, flutter test, dart test, busted"),
     Runner(
         "other compiled tests",
         "tests",
-        "swift test, mix test, sbt test, bazel test, zig test, stack test, cabal test",
+        "swift test, sbt test, bazel test, zig test, stack test, cabal test",
         also="build types",
     ),
     Runner(

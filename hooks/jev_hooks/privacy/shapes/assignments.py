@@ -150,7 +150,8 @@ def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
             return True
         if strength == "likely":
             return values.looks_like_password(one.value)
-    if "=" in one.value.rstrip("=") and not one.quoted:  # The next field of a log line.
+    is_duration = re.fullmatch(r"\d+(?:\.\d+)?m?s", one.value)
+    if ("=" in one.value.rstrip("=") or is_duration) and not one.quoted:  # The next field of a log line.
         return False
     if strength == "sure":
         is_compound_word = values.is_ordinary(one.value) and not one.value.isalnum()

@@ -25,6 +25,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | reading | It was checked by reading, not by running |
 | hooks, inherited, flaky | Git's hooks; a failure that was there before; one that comes and goes |
 | skipped, removed, undone | Tests or hooks were set aside; something was taken away; work is left |
+| only, needless | A part is wanted; something did not have to be done |
 | thorough, courtesy | All of something was read or searched; words that assert nothing |
 | hedge, modal | A proposal or a guess; a condition or a prediction. Both cover the rest of their sentence |
 | purpose | A prediction that leaves the words before it a report |
