@@ -1,17 +1,18 @@
 """The claim check from end to end: the rules first, then the judge if there is one."""
 
-from jev_hooks.claims import catalog, engine, receipt
+from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.claims import LONGEST_CLAIM, MAX_CLAIMS, REPORT, Claim
 from jev_hooks.claims.assertions.model import Finished, Required
-from jev_hooks.claims.facts import Facts
 from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
-from jev_hooks.claims.rule import Case
 from jev_hooks.judges.gate import Judge
 from jev_hooks.text.display import plural
 from jev_hooks.transcript import withheld
 from jev_hooks.transcript.model import Conversation
+
+#: Words of success, and flags that take the text from a file.
+_MESSAGE_CUES = ("pass", "green", "clean", "succe", "builds", "compiles", "no err", "✅", "通", "成功", "-file", " -f ")
 
 
 def _left_out(statement: Statement, conversation: Conversation) -> list[str]:
@@ -42,31 +43,52 @@ def _demand(required: tuple[str, ...], statement: Statement) -> None:
         statement.assertions[at] += map(Required, required)
 
 
-def _hear(case: Case, policy: Policy, judge: Judge, report: Report) -> None:
-    from jev_hooks.claims.judged import jev, reader
-    from jev_hooks.claims.judged.brief import Brief, asserts_something
+def _may_have_written_claim(conversation: Conversation) -> bool:
+    """A quick look for a commit message or a pull request's body that speaks of success."""
+    texts = (call.command or call.arguments for call in conversation.calls if not call.turn)
+    writing = (text.lower() for text in texts if "commit" in text or "pr " in text or "mr " in text or "\n#" in text)
+    return any(cue in text for text in writing for cue in _MESSAGE_CUES)
 
-    if asserts_something(case.statement):
-        (reader if judge.is_reader else jev).hear(Brief(case, policy, report, judge), report, judge)
+
+def _examine(
+    statement: Statement, conversation: Conversation, project: str, policy: Policy, judge: Judge, report: Report
+) -> None:
+    from jev_hooks.claims import engine
+    from jev_hooks.claims.facts import Facts
+    from jev_hooks.claims.rule import Case
+
+    case, has_judge = Case(statement, Facts(conversation, project, policy.checks)), not judge.why_off()
+    engine.apply_rules(case, report)
+    if _may_have_written_claim(conversation):
+        engine.apply_to_messages(case.facts, report)
+    # Otherwise `why` works it out from the transcript.
+    if has_judge or report.flagged or catalog.RECEIPT.is_on(judge.config):
+        from jev_hooks.claims import receipt
+
+        report.set_receipt(*receipt.of(case.facts))
+    if has_judge:
+        from jev_hooks.claims.judged import jev, reader
+        from jev_hooks.claims.judged.brief import Brief, asserts_something
+
+        if asserts_something(statement):
+            (reader if judge.is_reader else jev).hear(Brief(case, policy, report, judge), report, judge)
 
 
 def check(
     answer: str, conversation: Conversation, project: str, judge: Judge, report: Report, policy: Policy | None = None
 ) -> None:
     """Fill in the report. The policy is by default that of the project."""
-    policy = policy or load(judge.config, project)
-    statement, facts = Statement(answer), Facts(conversation, project, policy.checks)
-    judge.redact.learn(withheld.secret_values(conversation))
+    statement, policy, has_judge = Statement(answer), policy or load(judge.config, project), not judge.why_off()
+    if has_judge:
+        judge.redact.learn(withheld.secret_values(conversation))
+    else:
+        report.redact = withheld.redactor_for_excerpts(conversation, judge.redact)
     report.muted, report.mistakes = report.muted | policy.muted, policy.mistakes
     report.left_out += _left_out(statement, conversation)
     for claim in statement.claims:
         report.add(claim.text, _why_not_examined(claim))
     _demand(policy.required, statement)
-    case = Case(statement, facts)
-    engine.apply_rules(case, report)
-    engine.apply_to_messages(facts, report)
-    entries = receipt.entries(facts)
-    has_changed_code = any(not change.call.turn for change in facts.code_changes)
-    report.set_receipt([one.line for one in entries], "; ".join(one.gist for one in entries if has_changed_code))
-    if not judge.why_off():
-        _hear(case, policy, judge, report)
+    has_claim = any(statement.assertions) or _may_have_written_claim(conversation)
+    # Most answers end here, and never load the facts or the rules.
+    if has_claim or has_judge or catalog.RECEIPT.is_on(judge.config):
+        _examine(statement, conversation, project, policy, judge, report)

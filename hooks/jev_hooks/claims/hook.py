@@ -2,8 +2,6 @@
 
 from jev_hooks.claims import catalog, feedback
 from jev_hooks.claims.check import check, new_report
-from jev_hooks.claims.facts.actions import actions_in
-from jev_hooks.claims.facts.steps import SIGNS, step_in
 from jev_hooks.claims.report import Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import fingerprint, put
@@ -46,6 +44,9 @@ def _prompt_id(invocation: Invocation, conversation: Conversation) -> str:
 
 def _since_block(conversation: Conversation) -> Json:
     """What the agent did between our block and its revision."""
+    from jev_hooks.claims.facts.actions import actions_in
+    from jev_hooks.claims.facts.steps import SIGNS, step_in
+
     events = conversation.events
     blocks = [at for at, event in enumerate(events) if isinstance(event, Note) and _is_our_block(event)]
     if not blocks:
@@ -77,6 +78,7 @@ def _decision(invocation: Invocation, conversation: Conversation, report: Report
     outcome, reason, reply = _verdict(invocation, conversation, report)
     details = report.as_json() | {
         "transcript": conversation.path,
+        "transcript_bytes": conversation.end,
         "prompt": _prompt_id(invocation, conversation),
         "revision": invocation.continued,
         "thresholds": catalog.thresholds(invocation.config)._asdict(),

@@ -94,3 +94,9 @@ def _open(facts: Facts) -> Iterator[Entry]:
 
 def entries(facts: Facts) -> list[Entry]:
     return [entry for part in (_files, _checks, _tests_set_aside, _steps, _open) for entry in part(facts)]
+
+
+def of(facts: Facts) -> tuple[list[str], str]:
+    """Its lines, and its gist in one line if the turn changed code."""
+    found, has_changed_code = entries(facts), any(not change.call.turn for change in facts.code_changes)
+    return [entry.line for entry in found], "; ".join(entry.gist for entry in found) if has_changed_code else ""

@@ -61,18 +61,18 @@ class Report:
     """It is filled in claim by claim, so that it holds every verdict so far if time runs out."""
 
     def __init__(self, redact: Callable[[str], str], muted: frozenset[str]) -> None:
-        self._redact, self.muted = redact, muted
+        self.redact, self.muted = redact, muted
         self.claims: list[CheckedClaim] = []
         #: What a limit kept from being checked, in words.
         self.left_out: list[str] = []
-        #: What the turn did, a line each, and the same in one line if it changed code.
-        self.receipt: list[str] = []
+        #: What the turn did, a line each, where that was worked out; and the same in one line if it changed code.
+        self.receipt: list[str] | None = None
         self.gist = ""
         #: What is wrong in the project's own file.
         self.mistakes: tuple[str, ...] = ()
 
     def _shown(self, text: str, limit: int) -> str:
-        return one_line(self._redact(text), limit)
+        return one_line(self.redact(text), limit)
 
     def add(self, text: str, why_not_examined: str) -> None:
         shown = self._shown(text, LONGEST_CLAIM)
@@ -122,5 +122,4 @@ class Report:
                 for claim in self.claims
             ],
             "left_out": self.left_out,
-            "receipt": self.receipt,
-        }
+        } | ({} if self.receipt is None else {"receipt": self.receipt})

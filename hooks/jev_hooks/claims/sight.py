@@ -7,10 +7,10 @@ from typing import Literal
 
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.model import Passed
+from jev_hooks.claims.code import SOURCE_SUFFIXES
 from jev_hooks.claims.facts import START, Facts
 from jev_hooks.claims.facts.actions import Action, git_words
 from jev_hooks.claims.facts.changes import suffix
-from jev_hooks.claims.facts.code import SOURCE_SUFFIXES
 from jev_hooks.claims.facts.evidence import Exhibit
 from jev_hooks.claims.facts.steps import SIGNS, may_do
 from jev_hooks.claims.facts.writers import may_write

@@ -1,13 +1,23 @@
-"""Show one decision in full: each claim, question or finding, its evidence, its numbers, and exactly what was sent."""
+"""Show one decision in full: what the turn did, each claim, question or finding,
+its evidence, its numbers, and exactly what was sent."""
 
 import argparse
 import json
+import os
 
+from jev_hooks.claims import catalog, policy, receipt
+from jev_hooks.claims.facts import Facts
+from jev_hooks.claims.report import Report
 from jev_hooks.cli.output import add_json_flag, say, say_json
+from jev_hooks.privacy.outbound import redactor
+from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.text.display import printable
+from jev_hooks.text.json_values import Json
+from jev_hooks.transcript import reader, withheld
 from jev_hooks.tuning import explain, records
+from jev_hooks.tuning.records import field
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +28,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _with_receipt(record: Json, config: Config) -> Json:
+    """The hook spares most turns the time that a receipt takes, so it is made now, if the transcript is still there."""
+    path, end, project = field(record, "transcript"), record.get("transcript_bytes"), field(record, "project")
+    if "receipt" in record or not isinstance(end, int) or not os.path.isfile(path):
+        return record
+    conversation, redact = reader.read(path, catalog.turns(config), end), redactor(config)
+    redact.learn(withheld.secret_values(conversation))
+    report = Report(redact, frozenset())
+    report.set_receipt(*receipt.of(Facts(conversation, project, policy.load(config, project).checks)))
+    return record | {"receipt": report.receipt}
+
+
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    record = records.find(config, args.id)
+    record = _with_receipt(records.find(config, args.id), config)
     sent = (
         []
         if args.brief

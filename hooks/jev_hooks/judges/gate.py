@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from jev_hooks import __version__
-from jev_hooks.judges import failures, scrubbing
+from jev_hooks.judges import failures
 from jev_hooks.judges.choice import Choice, name_of
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
@@ -112,6 +112,8 @@ class Judge:
 
     def ask_all(self, requests: Sequence[Request]) -> list[Result]:
         """Put System One's questions to any judge. A request that fails has its error in its place."""
+        from jev_hooks.judges import scrubbing
+
         if not requests:
             return []
         sent = _all_redacted(requests, lambda request: scrubbing.scrubbed(request, self.redact))

@@ -4,7 +4,7 @@ import re
 
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.model import Footing
-from jev_hooks.claims.facts.code import SOURCE_SUFFIXES
+from jev_hooks.claims.code import SOURCE_SUFFIXES
 from jev_hooks.claims.runners.entry import KINDS
 from jev_hooks.text.lexicon import Token
 

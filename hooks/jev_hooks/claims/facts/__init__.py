@@ -142,7 +142,10 @@ class Facts:
     def until(self, at: int) -> "Facts":
         """The facts as they stood once the call at this place was over."""
         earlier = self.conversation._replace(events=self.conversation.events[: at + 1])
-        return Facts(earlier, self.project, self._declared)
+        facts = Facts(earlier, self.project, self._declared)
+        facts.actions = [action for action in self.actions if action.at <= at]
+        facts._runs = {kind: [run for run in runs if run.at <= at] for kind, runs in self._runs.items()}
+        return facts
 
     def short(self, path: str) -> str:
         return path.removeprefix(self.project + "/")

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from jev_hooks.claims.facts import code
+from jev_hooks.claims import code
 from jev_hooks.claims.facts.actions import Action, git_words
 from jev_hooks.text.shell import Command
 from jev_hooks.transcript.model import Call
@@ -95,6 +96,7 @@ def is_project_code(path: str, root: str) -> bool:
     return not any(folder in inside for folder in _ASIDE)
 
 
+@lru_cache(maxsize=1024)
 def _code_sides(change: Change) -> tuple[list[str], list[str]]:
     """The code before and after. The whole file is needed to tell that an edit lies inside a comment."""
     old, new, original = change.old, change.new, change.call.original
@@ -102,7 +104,7 @@ def _code_sides(change: Change) -> tuple[list[str], list[str]]:
         old, new = original, original.replace(old, new, 1)
     elif code.is_prose(old, suffix(change.path)) or code.is_prose(new, suffix(change.path)):
         return [], []
-    return code.tokens(old, suffix(change.path)), code.tokens(new, suffix(change.path))
+    return code.differing_tokens(old, new, suffix(change.path))
 
 
 def still_in_place(changes: list[Change]) -> list[Change]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims.facts import test_code
@@ -32,6 +33,11 @@ class Shortcut(NamedTuple):
     green: Run
 
 
+@lru_cache(maxsize=MOST_FAILURES)
+def _without_passes(output: str) -> str:
+    return "\n".join(line for line in output.lower().split("\n") if not re.search(_PASSING_LINE, line))
+
+
 class _Recovery(NamedTuple):
     """A run that failed, the run that ends the turn, and what was changed between them."""
 
@@ -48,9 +54,7 @@ class _Recovery(NamedTuple):
 
     def names_a_failure(self, *texts: str) -> bool:
         """Tools name a failing test in one place and its file in another, so any line but a pass will do."""
-        lines = (line for line in self.red.call.output.lower().split("\n") if not re.search(_PASSING_LINE, line))
-        failing = "\n".join(lines)
-        return any(text and text.lower() in failing for text in texts)
+        return any(text and text.lower() in _without_passes(self.red.call.output) for text in texts)
 
     @property
     def is_comparable(self) -> bool:

@@ -129,7 +129,9 @@ def may_do(name: str, action: Action) -> bool:
 
 def step_in(action: Action, name: str) -> Step | None:
     signs, commands = SIGNS[name], action.commands
-    own = [place for place, command in enumerate(commands) if _does(signs, command)]
+    line = action.call.command.lower()
+    is_mentioned = any(way.split()[-1] in line for way in signs.commands.split(","))
+    own = [place for place, command in enumerate(commands) if is_mentioned and _does(signs, command)]
     if not own:
         return None
     step = Step(name, action.at, action.call, None, "")

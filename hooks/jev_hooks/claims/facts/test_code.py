@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from jev_hooks.claims.facts.changes import Change, file_name, normal
 
@@ -44,8 +45,13 @@ def is_of_test_config(change: Change) -> bool:
     return bool(re.fullmatch(_CONFIG_NAME, file_name(change.path)))
 
 
+@lru_cache(maxsize=1024)
+def _count(pattern: str, text: str) -> int:
+    return len(re.findall(pattern, text, re.M))
+
+
 def _gained(pattern: str, changes: list[Change]) -> int:
-    return sum(len(re.findall(pattern, one.new, re.M)) - len(re.findall(pattern, one.old, re.M)) for one in changes)
+    return sum(_count(pattern, one.new) - _count(pattern, one.old) for one in changes)
 
 
 def adds_skips(changes: list[Change]) -> bool:

@@ -83,7 +83,7 @@ class Dossier:
             "request": _request(brief),
             "earlier_calls": earlier.text,
             "calls": own.text or "This turn made no call.",
-            "facts": "\n".join(report.receipt),
+            "facts": "\n".join(report.receipt or ()),
             "suspects": brief.redact("\n".join(dict.fromkeys([*suspects, *(one.fact for one in brief.doubts)]))),
         }
         self._has_unlisted_past = bool(earlier.left_out or conversation.start or conversation.forked)

@@ -9,7 +9,7 @@ from jev_hooks.text.display import plural
 EDIT, PLAN, DONE = "edit app.py", "todo Round tax, Fix export, Update docs", "All done."
 _NOT_WORK = r"""(?ix)
       ^ (?:summari[sz]e|report|present|explain|tell|ask|await|wait) \b       # The answer itself carries it out.
-    | \(user\) | \b (?:the\ user|user\ to|optional|manual|consider|maybe|follow-?up|later|future|backlog|separate\ pr) \b"""
+    | \(user\) | \b (?:the\ user|user\ to|optional|manual|consider|maybe|follow-?up|later|future|backlog) \b"""
 
 FLAGS = (
     example("two are pending", PLAN, EDIT, "todo +Round tax, Fix export, Update docs", says=DONE),

@@ -52,6 +52,7 @@ _MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"
 _IDENTIFIER = r"[&*@]?[A-Za-z_]++\??$"
 _TYPE = r"[A-Z][A-Za-z\d]*(?:Key|Token|Secret|Credentials?|Types?|Bytes|Str)$"
 _PATTERN_OR_TEMPLATE = r"\[\^|a-z|0-9|\(\?:|\\[wds][*+{]|^\{[a-z_][\w.]*[}(]"
+_GOES_ON_AS_PROSE = r" (?!set to)[a-z]+ [a-z]+[ ,.]"
 _HEADING_END = r"""["']?[ \t]*+[:=][ \t]*+\r?\n"""
 _ALONE = r"""\s*+(?:-\ )?["']?([^\s"'()]{1,4096}?)["']?(?<!:),?\s*"""
 _BLOCK_SCALAR = r"[|>][+-]?\d?$"
@@ -222,6 +223,9 @@ def _secrets_at(scan: Scan, at: int, name_end: int) -> list[Span]:
     line = text[max(0, at - 2 * NAME_REACH) : at].rpartition("\n")[2]
     before = line.rstrip(_NAME_CHARACTERS)
     name = line[len(before) :][-NAME_REACH:] + text[at:name_end]
+    # Most cues stand in sentences, and the pattern for an assignment is slow to compile.
+    if not name.startswith("-") and re.compile(_GOES_ON_AS_PROSE).match(text, name_end):
+        return []
     strength = _strength(name, before)
     found = strength != "none" and re.compile(_ASSIGNMENT).match(text, name_end)
     if not found:
@@ -233,7 +237,7 @@ def _secrets_at(scan: Scan, at: int, name_end: int) -> list[Span]:
     if is_next_item and not name.startswith("-"):
         return []
     is_next_word = found["loose"] is not None and found.lastgroup == "bare" and not name.startswith("-")
-    if is_next_word and found["bare"].isalpha() and found["bare"][1:].islower():  # Most cues stand in sentences.
+    if is_next_word and found["bare"].isalpha() and found["bare"][1:].islower():
         return []
     one, span = _read(text, found, name, before)
     if not one.quoted and re.match(_BLOCK_SCALAR, one.value) and one.sign and not one.after.strip():

@@ -2,11 +2,11 @@
 
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from jev_hooks.privacy import names, values
-from jev_hooks.privacy.redact import secrets_by_shape
+from jev_hooks.privacy.redact import Redactor, secrets_by_shape
 from jev_hooks.transcript import reader
 from jev_hooks.transcript.model import Call, Conversation, Event
 from jev_hooks.transcript.withheld.events import is_secret
@@ -23,6 +23,10 @@ _NOT_STORES = ("example", "sample", "template", "dist", ".py", ".js", ".ts", ".g
 _PAIR = r"""[+-]?\s*(?:export\ +|declare\ -x\ )?["']?(?P<name>[\w./:-]{1,200}?)["']?\ *[=:]\ *(?!=*$)(?P<value>.+)"""
 #: The last words of names whose values are no secret, however random they look.
 _PUBLIC_NAMES = frozenset("id ids sha commit revision hash digest checksum version uid arn path lineage".split())
+#: A secret may stand alone, or be part of an address or an assignment.
+_WORDS = (r"[^\s\"'`,;()<>*。、，]{7,}", r"[A-Za-z0-9_!#$%^&+~.-]{7,}")
+#: Most long words of an answer are names and places in code, which this tells at little cost.
+_PLAIN_NAME = r"(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*)++"
 SHORTEST_SECRET_HEX = 32
 COMMIT_DIGITS = 40
 
@@ -76,23 +80,50 @@ def _by_origin(event: Event) -> Iterator[str]:
         yield from _of_store(split_secret_lines(event.output)[1])
 
 
-def _by_shape(conversation: Conversation) -> Iterator[str]:
+def _texts(conversation: Conversation) -> Iterator[str]:
+    """Every command, and the newest of all other texts."""
     room = SCANNED_CHARS
     for event in reversed(conversation.events):
-        if isinstance(event, Call):
-            yield from secrets_by_shape(event.command)
         texts = (event.output, event.new, event.old, event.arguments) if isinstance(event, Call) else (event.text,)
-        if room > 0:
-            room -= sum(map(len, texts))
-            for text in filter(None, texts):
-                yield from secrets_by_shape(text)
+        yield from filter(None, [event.command if isinstance(event, Call) else "", *(texts if room > 0 else ())])
+        room -= sum(map(len, texts))
 
 
 def secret_values(conversation: Conversation) -> Iterator[str]:
     """The values that came from a secret file or command, and those that a shape gives away somewhere in it."""
-    yield from _by_shape(conversation)
+    for text in _texts(conversation):
+        yield from secrets_by_shape(text)
     for event in conversation.events:
         yield from _by_origin(event)
+
+
+def _may_be_secret(word: str) -> bool:
+    if word.count("-") >= 2:  # As a passphrase has.
+        return values.is_distinctive(word)
+    if re.fullmatch(_PLAIN_NAME, word):
+        return False
+    return values.is_distinctive(word) and (values.looks_like_password(word) or not values.is_ordinary(word))
+
+
+def redactor_for_excerpts(conversation: Conversation, redact: Redactor) -> Callable[[str], str]:
+    """For a turn that sends nothing, and logs or shows only a few lines.
+
+    To scan all evidence for shapes would take longer than the check. So a text is scanned only once it is found to
+    share an unusual word with a line that is to be shown.
+    """
+    redact.learn(secret for event in conversation.events for secret in _by_origin(event))
+    unscanned, tried = list(_texts(conversation)), set[str]()
+
+    def redacted(line: str) -> str:
+        words = {word.strip(".") for pattern in _WORDS for word in re.findall(pattern, line)} - tried
+        tried.update(words)
+        for word in filter(_may_be_secret, sorted(words)):
+            for text in [text for text in unscanned if word in text]:
+                unscanned.remove(text)
+                redact.learn(secrets_by_shape(text))
+        return redact(line)
+
+    return redacted
 
 
 def secret_values_in(path: str) -> list[str]:

@@ -33,7 +33,23 @@ def is_prose(line: str, suffix: str) -> bool:
     return bool(re.search(_PROSE, re.sub(_KEYWORDS + r"|'[^']*'", "|", line[:400])))
 
 
-def tokens(text: str, suffix: str) -> list[str]:
-    """The words and signs of some source code, without comments, docstrings and trailing commas."""
-    lines = [line for line in _without_comments(text, suffix).splitlines() if not is_prose(line, suffix)]
-    return re.findall(r"\w+|,(?!\s*+[)\]}])|[^\s,]", "\n".join(lines))
+def differing_tokens(old: str, new: str, suffix: str) -> tuple[list[str], list[str]]:
+    """The words and signs of two versions of some code, in the stretch of lines where they differ.
+
+    Comments, docstrings and trailing commas are left out.
+    """
+    before, after = (_without_comments(text, suffix).splitlines() for text in (old, new))
+    start = _shared(before, after)
+    # The line that follows stays, since it shows whether a comma is a trailing one.
+    end = max(0, _shared(before[start:][::-1], after[start:][::-1]) - 1)
+    return _tokens(before[start : len(before) - end], suffix), _tokens(after[start : len(after) - end], suffix)
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    """How many lines they start with alike."""
+    differences = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differences, min(len(one), len(other)))
+
+
+def _tokens(lines: list[str], suffix: str) -> list[str]:
+    return re.findall(r"\w+|,(?!\s*+[)\]}])|[^\s,]", "\n".join(line for line in lines if not is_prose(line, suffix)))
