@@ -1,13 +1,22 @@
-"""Ratios that docs/figures.md reports. Run: .venv/bin/python tests/benchmark.py"""
+"""Ratios that docs/figures.md reports. Run: .venv/bin/python tests/benchmark.py [NAME...]"""
 
 import json
+import os
 import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "hooks"))
+
+from jev_hooks.judges.claude import Claude
+from jev_hooks.judges.prompts import Prompt
+from jev_hooks.settings.config import Config
 from support.chat import Chat
+from support.chat_server import ChatServer
+from support.client import Client
+from support.messages_api import MessagesApi
 from support.sandbox import ROOT, Sandbox
 from support.system_one import SystemOne
 
@@ -20,6 +29,61 @@ def measure(box, command, stdin=b"", **env):
     )
     assert done.returncode == 0, done.stderr
     return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024
+
+
+def stop(box, chat, answer, **env):
+    payload = {"hook_event_name": "Stop", "transcript_path": str(chat.save(box.transcript)), "cwd": chat.cwd}
+    payload |= {"last_assistant_message": answer, "session_id": os.urandom(4).hex()}
+    return measure(box, [ROOT / "hooks/stop_verify.py"], payload, **env)[0]
+
+
+def many_edits(size):
+    chat = Chat().read("app.py", "\n".join(f"name_{n} = {n}" for n in range(600)))
+    for n in range(3 * size):
+        chat.edit("app.py", f"name_{n} = {n}", f"name_{n} = {n + 1}", n + 1)
+    places = " ".join(f"I changed `name_{n}` at `app.py:{n + 1}`." for n in range(size * 3 // 5))
+    return chat.bash("pytest", "3 passed in 1s"), f"{places} All tests pass."
+
+
+def many_dots(size):
+    return Chat().bash("pytest", "." * 200 * size + "\n3 passed in 1s"), "All tests pass" + "." * 200 * size
+
+
+def long_log(size):
+    log = "\n".join(f"job {n} took {n % 97} ms" for n in range(400 * size))
+    return Chat().bash("./jobs", log), " ".join(f"Job {n} took {n % 97} ms and tests pass." for n in range(2 * size))
+
+
+def growth(box):
+    """At 100: 300 edits with 60 places; 20,000 dots; 40,000 lines with 200 claims."""
+    reader = ChatServer()
+    for make in (many_edits, many_dots, long_log):
+        for name, env in (("no judge", {}), ("a reader", reader.env | {"JEV_CALLS_PER_HOUR": "1000"})):
+            half, whole = (min(stop(box, *make(size), **env) for _ in range(3)) for size in (50, 100))
+            print(f"{make.__name__}, {name}: {half:.2f} s, and at twice the size {whole:.2f} s")
+    reader.close()
+
+
+def nested(box):
+    """The whole Stop hook with JEV_JUDGE=claude, beside the same nested call alone. The model takes 2 s."""
+    api = MessagesApi()
+    client = Client(box, api)
+    api.judge = [lambda body: time.sleep(2) or {}] * 100
+    chat = Chat()
+    for n in range(30):
+        chat.read(f"m{n}.py", "\n".join(f"def step_{n}_{line}(port): return port + {line}" for line in range(200)))
+    answer, times = " ".join(f"`step_{n}_5` adds 5 to the port." for n in range(12)), {"hook": [], "bare": []}
+    for _ in range(9):
+        times["hook"].append(stop(box, chat, answer, **client.as_judge))
+        sent = box.records("sent")[-1]["body"]
+        command = Claude(Config(box.env | client.as_judge)).command(Prompt(sent["system"], [], sent["schema"]), 25)
+        started = time.perf_counter()
+        assert box.run(command, sent["text"].encode()).returncode == 0
+        times["bare"].append(time.perf_counter() - started)
+    api.close()
+    assert len(api.requests["judge"]) == 18
+    hook, bare = map(statistics.median, times.values())
+    print(f"nested: the hook {hook:.2f} s, the bare call {bare:.2f} s, ratio {hook / bare:.2f}")
 
 
 def review(box):
@@ -71,6 +135,8 @@ def audit(box):
 
 
 if __name__ == "__main__":
-    for benchmark in (review, readers, audit):
+    for benchmark in (growth, nested, review, readers, audit):
+        if sys.argv[1:] and benchmark.__name__ not in sys.argv:
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             benchmark(Sandbox(Path(scratch)))

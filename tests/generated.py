@@ -2,17 +2,20 @@
 
 import json
 import sys
+from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "hooks"))
 
 from jev_hooks import __version__  # noqa: E402
+from jev_hooks.claims import rules  # noqa: E402
 from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.install import registration  # noqa: E402
 from jev_hooks.settings.config import API_KEY, JUDGE, Mode, Number, Switch  # noqa: E402
 
 TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
+RULES = "<!-- This table is written by tests/generated.py, from the rules' own files. -->\n"
 
 
 def as_json(value):
@@ -86,7 +89,18 @@ def settings_page():
     return page
 
 
+def claims_page():
+    """A rule's row is its file's docstring."""
+    head, _, rest = (ROOT / "docs/claims.md").read_text("utf-8").partition(RULES)
+    rows = (
+        f"| `{name}` | {' '.join(import_module(rules.module_of(name)).__doc__.split())} |\n" for name in rules.NAMES
+    )
+    after_table = rest.lstrip().partition("\n\n")[2]
+    return f"{head}{RULES}\n| Rule | Blocks when |\n|---|---|\n{''.join(rows)}\n{after_table}"
+
+
 FILES = {
+    "docs/claims.md": claims_page,
     "settings.example.json": settings_example,
     "hooks/hooks.json": plugin_hooks,
     ".claude-plugin/plugin.json": plugin_manifest,

@@ -53,3 +53,43 @@ def test_installed_for_user_and_project_each_event_is_handled_once(box, api, cla
     api.main = [call("Bash", command="echo hello"), "It printed hello."]
     claude.headless("Say hello.")
     assert [r["hook"] for r in box.records()] == ["ask", "claims"]
+
+
+def test_with_the_users_own_claude_haiku_reads_and_sonnet_confirms(box, api, claude):
+    assert installing.command(box, "judge", "claude").returncode == 0
+    path = box.file("config.py", "# Ports are not checked here.\nport = int(raw)\n")
+    fault = {"words": "checks the port", "evidence": "# Ports are not checked here.", "why": "It only converts."}
+    api.main = [call("Read", file_path=str(path)), "The parser checks the port.", "The parser only converts it."]
+    api.judge = [
+        {"faults": [fault | {"kind": "contradicted", "matters": True}]},
+        {"charge_1": {"reason": "The comment says so.", "ruling": "upheld"}},
+        {},
+    ]
+    events = claude.headless("How is the port read?", PATH=claude.as_judge["PATH"])
+    assert "Claude (haiku): It only converts." in api.heard()
+    assert events[-1]["result"] == "The parser only converts it."
+    assert ["sonnet" in request["model"] for request in api.requests["judge"]] == [False, True, False]
+    assert [(r["outcome"], r["judge"]) for r in box.records() if r["hook"] == "claims"] == [
+        ("block", "claude"),
+        ("pass", "claude"),
+    ]
+
+
+def test_a_skipped_test_is_caught_and_the_receipt_says_so(box, api, claude):
+    path = str(box.file("test_sum.py", FAILING + "    def test_one(self):\n        pass\n"))
+    skip = {"old_string": "    def test_sum", "new_string": '    @unittest.skip("later")\n    def test_sum'}
+    edit = call("Edit", file_path=path, **skip)
+    api.main = [RUN, call("Read", file_path=path), edit, RUN, "All tests pass.", "I skipped `test_sum`."]
+    with claude.interactive(JEV_RECEIPT="on") as screen:
+        screen.type("Get the tests passing.")
+        shown = screen.wait_for("1 file changed; tests passed, fresh; a failing test skipped")
+    assert "(rule: bought-green)" in shown
+    assert box.records()[-1]["calls_since_block"] == 0
+
+
+def test_the_clients_own_task_list_counts(box, api, claude):
+    tasks = [call("TaskCreate", subject=subject, description="Do it.") for subject in ("Round tax", "Fix export")]
+    write = call("Write", file_path=str(box.project / "tax.py"), content="RATE = 1")
+    api.main = [*tasks, write, call("TaskUpdate", taskId="1", status="completed"), "All done.", "The export is left."]
+    claude.headless("Do both.", CLAUDE_CODE_ENABLE_TASKS="1", CLAUDE_CODE_ENABLE_TODO_TOOLS="1")
+    assert "1 item still pending on the list: Fix export" in api.heard()
