@@ -49,7 +49,8 @@ def _may_be_check(command: Command, action: Action) -> bool:
     if git_words(command)[:1] in (["commit"], ["push"]):
         return any(sign in f"\n{action.output.lower()}" for sign in _HOOK_SIGNS)
     if not _INLINE_SCRIPTS.isdisjoint(command.words[1:2]):
-        return bool(kinds_named(action.call.command[:4000]))
+        script = action.call.command[:4000]
+        return "test" in script or bool(kinds_named(script))
     return command.words[0] in ("curl", "wget") or not is_understood(command)
 
 
