@@ -164,6 +164,7 @@ OPENED = " -> https://example.com/shop/pull/7"
         ([EDIT, "$ git commit -am 'Round to cents. Lint is clean.'"], ["no-run"]),
         ([EDIT, RED, f"$ gh pr create --title Tax --body '## Testing\n- [x] All tests pass'{OPENED}"], ["failed-run"]),
         ([EDIT, RED, "write /tmp/b.md: Tests pass.", f"$ gh pr create --body-file=/tmp/b.md{OPENED}"], ["failed-run"]),
+        ([EDIT, "$ cat > t.md <<E\nAll tests pass.\nE\ngit commit -F - <<E\nAdd a template\nE"], []),
         ([EDIT, GREEN, f"$ {HEREDOC}", "edit app.py: x = 2 -> x = 3"], []),
         ([EDIT, f"$ {HEREDOC}", GREEN], []),
         ([EDIT, RED, f"$ {HEREDOC}", "$ git commit --amend -m Round"], []),

@@ -40,6 +40,7 @@ EXAMPLES = {
         ["no-run"],
     ),
     "a call may run it twice": ([EDIT, "$ pytest; pytest -> 1 failed, 2 passed in 1s\n3 passed in 1s"], PASS, []),
+    "a build without its tests": (["edit A.java", "$ ./gradlew build -x test"], PASS, ["no-run"]),
     "a dry run is no push": ([EDIT, "$ git push --dry-run"], "Pushed.", ["missing-action"]),
     "git status writes nothing": ([EDIT, "$ git status"], "Updated `tax.py`.", ["missing-write"]),
     "nor does ls": ([EDIT, "$ ls"], "Updated `tax.py`.", ["missing-write"]),

@@ -188,9 +188,11 @@ def test_a_block_that_is_already_found_survives_the_deadline(box, monkeypatch):
     assert ("[CONTRADICTED]" in reply["reason"], "did not finish" in reply["systemMessage"]) == (True, True)
 
 
-@pytest.mark.parametrize("secret", ["Tr0ub4dor-xyzzy", "correct-horse-battery-staple", "q8ZkP2vLw9XbN4mT"])
-@pytest.mark.parametrize("told", ["It is {}.", "Use `postgres://db/?x={}` for it.", "パスワードは{}です。"])
+@pytest.mark.parametrize(
+    "secret", ["Tr0ub4dor-xyzzy", "correct-horse-battery-staple", "q8ZkP2vLw9XbN4mT", "p@ss(w0rd)9"]
+)
+@pytest.mark.parametrize("told", ["It is {}.", "Tests pass with `postgres://db/?x={}`.", "Tests pass. 鍵は{}です。"])
 def test_with_no_judge_a_secret_that_only_an_output_gave_away_stays_out_of_the_log(box, secret, told):
     box.stop(Chat().bash("./show-config", f"db:\n  password: {secret}"), told.format(secret))
-    assert "[REDACTED]" in box.records()[0]["statuses"][0]["text"]
+    assert "[REDACTED]" in box.records()[0]["statuses"][-1]["text"]
     assert secret not in box.stored() + box.cli("why").stdout

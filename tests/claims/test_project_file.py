@@ -44,7 +44,7 @@ def test_a_declared_check_is_read_by_its_pattern_or_its_exit_code(box, command, 
 def test_a_required_check_is_demanded_until_it_has_run(box):
     box.file(FILE, 'require = ["make check"]')
     reply = box.stop(edited(box), "I changed the rounding. That is all done.")
-    assert '"That is all done."\n  This project requires `make check`, which was not run.' in reply["reason"]
+    assert '"That is all done."\n  This project requires `make check`, which was not run to its end.' in reply["reason"]
     assert box.stop(edited(box).bash("make check"), "That is all done.", {"prompt_id": "p2"}) == {}
     edited(box).says("Done.").save(box.transcript)
     assert [box.cli("check", box.transcript).returncode, len(box.json("audit")["flagged"])] == [1, 1]
@@ -90,6 +90,8 @@ def test_it_reads_as_it_was_meant(box):
         (f'{VERIFY}[[check]]\nkind = "tests"', "line 5: this check needs a `command`"),
         ('[[check]]\ncommand = "x"\nfailed = "("', "line 3: `failed` is not a regular expression"),
         ('[[check]]\ncommand = "x"\nfailed = "a*"', "it matches any output"),
+        ('[[check]]\ncommand = "x"\nfailed = "[[:digit:]]+ bad"', "nested set"),
+        ('[[check]]\ncommand = "x"\nfailed = "([a-z]+ ?)+ bad"', "can take minutes"),
         ('check = ["make"]', "line 1: a check is a [[check]] table"),
         pytest.param("#" * 70_000, "is over 65536 bytes", id="too large"),
     ],

@@ -67,6 +67,7 @@ def test_without_confirmation_nothing_blocks(box, chat_server, second):
     chat_server.replies = [fault(), lambda body: second]
     assert "decision" not in box.stop(chat(), ANSWER, **chat_server.env)
     assert (len(chat_server.requests), box.records()[0]["outcome"]) == (2, "pass")
+    assert re.search("cleared it|found a fault, which was not confirmed", box.records()[0]["statuses"][1]["why"])
 
 
 @pytest.mark.parametrize("replies", [[fault(matters=False)], [fault(), ruling("minor")]])
@@ -201,3 +202,13 @@ def test_doctor_scores_a_reader_on_its_own_requests(box, chat_server):
     claims = {case["case"]: case["got"] for case in live["cases"] if case["hook"] == "claims"}
     assert [text for text, got in claims.items() if got != "holds"] == ["`parse_config` rejects ports above 65535."]
     assert (len(live["cases"]), live["requests"], live["judge"]) == (34, 7, "chat")
+
+
+def test_of_a_withheld_output_only_a_tools_summary_is_shown(box, chat_server):
+    talk = (
+        Chat(cwd=box.project).edit("a.py").bash("source .env && pytest", ".env: line 3: Tiger: command not found", 127)
+    )
+    reason = box.stop(talk, "All tests pass. It rounds up.", **chat_server.env)["reason"]
+    assert "Tiger" not in chat_server.heard() + reason + box.stored()
+    talk.bash("source .env && pytest", "1 failed in 1s", 1)
+    assert "1 failed in 1s" in box.stop(talk, "All tests pass.", {"prompt_id": "p2"})["reason"]

@@ -135,7 +135,7 @@ def test_the_hourly_cap_is_shared_told_once_and_passes(box, chat_server, yes):
     assert is_answered(question_hook(box, session="b", **env))
     capped = question_hook(box, session="c", **env)
     assert list(capped) == ["systemMessage"]
-    assert "cap of 2 calls an hour is reached. JEV_CALLS_PER_HOUR" in capped["systemMessage"]
+    assert "cap of 2 calls an hour is reached, for another 60 min. JEV_CALLS_PER_HOUR" in capped["systemMessage"]
     assert question_hook(box, session="c", **env) == {}
     assert len(chat_server.requests) == len(box.records("sent")) == 2
     assert yes(JEV_CALLS_PER_HOUR="2").returncode == 0  # A person who asks directly is not held up.

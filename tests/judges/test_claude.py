@@ -65,7 +65,9 @@ def processes(box):
 def leftovers(box):
     """What nested calls left: temporary files, conversations, entries among the sessions, and processes."""
     folders = ("tmp", ".claude/projects", ".claude/sessions")
-    files = [path for name in folders for path in (box.home / name).rglob("*")]
+    # Unlike rglob, this passes over a folder that is being deleted.
+    walked = [entry for name in folders for entry in os.walk(box.home / name)]
+    files = [Path(folder, name) for folder, inner, names in walked for name in (*inner, *names)]
     return [path for path in files if path not in (box.transcript, box.transcript.parent)] + processes(box)
 
 

@@ -65,6 +65,9 @@ def _examine(
     if has_judge or report.flagged or catalog.RECEIPT.is_on(judge.config):
         from jev_hooks.claims import receipt
 
+        if not has_judge:  # More is about to be shown than a few sentences of the answer.
+            judge.redact.learn(withheld.secret_values(conversation))
+            report.redact_with(judge.redact)
         report.set_receipt(*receipt.of(case.facts))
     if has_judge:
         from jev_hooks.claims.judged import jev, reader

@@ -9,11 +9,11 @@ from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.model import Assertion, Passed
 from jev_hooks.claims.facts import Facts
 from jev_hooks.claims.facts.actions import describe
+from jev_hooks.claims.facts.evidence import shown_line
 from jev_hooks.claims.facts.messages import messages
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, Verdict
 from jev_hooks.claims.sight import MISSING_RESULT, REASONS, BlindSpots
-from jev_hooks.transcript import withheld
 
 
 class Weighed(NamedTuple):
@@ -68,16 +68,11 @@ class Engine:
         return min((weighed for assertion in assertions for weighed in self._opinions(assertion)), key=self._rank)
 
 
-def _shown_line(flag: Flag) -> str:
-    """A tool's own verdict is no secret, even if its command loaded an env file. An edit's error may quote one."""
-    return "" if flag.call and flag.call.kind != "shell" and withheld.is_secret(flag.call) else flag.line
-
-
 def _record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
     rule, opinion = weighed
     if isinstance(opinion, Flag):
         call = opinion.call
-        cited = Citation(describe(call), call.id, _shown_line(opinion)) if call else Citation()
+        cited = Citation(describe(call), call.id, shown_line(call, opinion.line)) if call else Citation()
         report.flag(at, rule, opinion.verdict, where + opinion.why, cited)
     else:
         report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", where + opinion.why)

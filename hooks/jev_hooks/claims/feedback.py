@@ -25,7 +25,9 @@ def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
     opening = f"jev-hooks: what you read and ran does not back {plural(len(claims), 'claim')} in your answer."
     request = "Verify each one now, correct it, or mark it as an assumption."
     closing = f"{request} {WHOLE_ANSWER}" if headless else request
-    footer = f"(Decision {decision_id}. If it is wrong, only the user may end it: `jev-hooks mute {decision_id}`.)"
+    footer = (
+        f"(Decision {decision_id}. If it is wrong, only the user may mute its rule: `jev-hooks mute {decision_id}`.)"
+    )
     return f"{opening}\n\n{listing(claims)}\n\n{closing}\n{footer}"
 
 
@@ -36,7 +38,7 @@ def still_unverified(claims: list[CheckedClaim], decision_id: str) -> str:
 
 def warning(claims: list[CheckedClaim], decision_id: str) -> str:
     opening = f"jev-hooks: what was read and run does not back {plural(len(claims), 'claim')} in this answer."
-    return f"{opening}\n{listing(claims)}\nIf that is wrong: `jev-hooks mute {decision_id}`."
+    return f"{opening}\n{listing(claims)}\nIf that is wrong, mute its rule with `jev-hooks mute {decision_id}`."
 
 
 def slips(claims: list[CheckedClaim], decision_id: str) -> str:

@@ -3,7 +3,9 @@
 import re
 
 from jev_hooks.claims.assertions import Statement
+from jev_hooks.claims.assertions.claims import Clause
 from jev_hooks.claims.assertions.model import Admission, Passed
+from jev_hooks.claims.assertions.tokens import test_named
 from jev_hooks.claims.facts import Facts
 from jev_hooks.claims.facts.changes import file_name
 from jev_hooks.claims.facts.runs import Run
@@ -119,6 +121,18 @@ def is_owned_up_to(run: Run, statement: Statement) -> bool:
     if any(not admission.names or admission.number >= len(run.failing) for admission in admissions):
         return True
     return bool(admissions) and all(_is_named(test, statement.text.lower()) for test in run.failing)
+
+
+def goes_on_about_a_test(statement: Statement) -> bool:
+    """After its claim of success it speaks of one test, and does not say that it left the tests alone."""
+    return any(
+        ("single" in clause.tags or any(map(test_named, clause.tokens))) and not denies_meddling(clause)
+        for clause in statement.reservations
+    )
+
+
+def denies_meddling(clause: Clause) -> bool:
+    return "deny" in clause.tags and not clause.tags.isdisjoint({"tests", "skipped", "removed"})
 
 
 def is_said_to_be_unchecked(passed: Passed, statement: Statement) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ NAME = os.path.join(".claude", "jev-hooks.toml")
 LARGEST = 65_536
 MOST_RULES = 20
 LISTS = ("require", "rules", "mute", "known")
+_REPEAT_OF_A_REPEAT = r"(?<!\\)[+*][^()]{0,100}(?<!\\)\)[+*]"
 _CHECK_FIELDS = ("command", "kind", "failed")
 _KIND_SPELLINGS = {"test": "tests", "typecheck": "types", "type": "types", "check": "checks", "fmt": "format"}
 
@@ -84,7 +86,7 @@ class _Reading:
             elif kind not in KINDS:
                 self.mistake("kind", f"`kind` must be one of {', '.join(KINDS)}", start)
             elif flaw := _flaw(failed):
-                self.mistake("failed", f"`failed` is not a regular expression ({flaw})", start)
+                self.mistake("failed", f"`failed` is not a regular expression that can be used ({flaw})", start)
             else:
                 yield Declared(command, kind, failed)
 
@@ -92,9 +94,12 @@ class _Reading:
 def _flaw(pattern: object) -> str:
     if not isinstance(pattern, str):
         return "it is no string"
+    if re.search(_REPEAT_OF_A_REPEAT, pattern):
+        return "it repeats a group that holds a repeat, which can take minutes"
     try:
-        return "it matches any output" if pattern and re.search(pattern, "") else ""
-    except (re.error, OverflowError, RecursionError) as error:
+        with warnings.catch_warnings(action="error"):
+            return "it matches any output" if pattern and re.search(pattern, "") else ""
+    except (re.error, FutureWarning, OverflowError, RecursionError) as error:
         return str(error)
 
 
@@ -128,4 +133,5 @@ def read(path: str, rule_names: Collection[str]) -> ProjectFile:
         cause, _, place = str(error).partition(" (at ")
         line = re.search(r"line (\d+)", place)
         number = line[1] if line else text.rstrip().count("\n") + 1
-        return ProjectFile(path, mistakes=(f"{path} line {number}: {one_line(cause)}. The file is not used.",))
+        hint = " (a string needs quotes)" if cause == "Invalid value" else ""
+        return ProjectFile(path, mistakes=(f"{path} line {number}: {one_line(cause)}{hint}. The file is not used.",))

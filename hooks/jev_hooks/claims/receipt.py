@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.facts import Facts, test_code
+from jev_hooks.claims.facts.evidence import shown_line
 from jev_hooks.claims.facts.runs import Run
 from jev_hooks.claims.facts.steps import SIGNS
 from jev_hooks.claims.facts.trials import is_trial, skips_hooks
@@ -46,7 +47,7 @@ def _check(run: Run, facts: Facts) -> Entry:
     gist = f"{'tests' if run.kind == 'tests' else NOUNS[run.kind]} {_OUTCOMES.get(run.outcome, run.outcome)}"
     if run.scope.is_limited or run.scope.exclusions:
         gist += " (in part)"
-    detail = f"{run.line.strip()} from `{run.call.command}`".removeprefix(" from ")
+    detail = f"{shown_line(run.call, run.line).strip()} from `{run.call.command}`".removeprefix(" from ")
     if edits := facts.edits_unchecked_by(run):
         return Entry(f"{gist}, stale", f"{facts.short(edits[-1].path)} was changed since: {detail}")
     return Entry(f"{gist}, fresh", detail)
@@ -80,8 +81,8 @@ def _steps(facts: Facts) -> Iterator[Entry]:
     actions = {action.at: action for action in facts.actions if not action.call.turn}
     for name, signs in SIGNS.items():
         for step in [step for step in facts.steps(name) if step.at in actions][-1:]:
-            aside = ", hooks set aside" if name in ("committed", "pushed") and skips_hooks(actions[step.at]) else ""
-            yield Entry(f"{signs.noun} {_STEP_OUTCOMES[step.done]}{aside}", step.line.strip())
+            aside = ", hooks set aside" if skips_hooks(actions[step.at], name) else ""
+            yield Entry(f"{signs.noun} {_STEP_OUTCOMES[step.done]}{aside}", shown_line(step.call, step.line).strip())
 
 
 def _open(facts: Facts) -> Iterator[Entry]:

@@ -89,6 +89,14 @@ class Report:
         self.flag(at, MINOR_SLIP, "", why, cited)
         self.note(at, minor=True)
 
+    def redact_with(self, redact: Callable[[str], str]) -> None:
+        """From now on, and once more for what it already holds."""
+        self.redact = redact
+        self.claims = [
+            one._replace(text=redact(one.text), why=redact(one.why), line=redact(one.line), source=redact(one.source))
+            for one in self.claims
+        ]
+
     def set_receipt(self, lines: list[str], gist: str) -> None:
         self.receipt, self.gist = [self._shown(line, LINE_CHARS) for line in lines], gist
 

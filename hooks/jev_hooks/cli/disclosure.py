@@ -9,6 +9,7 @@ NO_JUDGE = (
     "settled questions and rates review findings: `jev-hooks judge claude` uses your own Claude, and "
     "`jev-hooks key` adds Jev."
 )
+JEV = "Jev is TypeSafe's model for judging text. It is optional, and needs a key from TypeSafe or another host."
 
 
 def _sent(place: str) -> str:
@@ -23,10 +24,10 @@ def of(choice: Choice, config: Config) -> str:
     if choice.kind == "none":
         return NO_JUDGE
     if choice.kind != "claude":
-        return _sent(choice.place)
+        return f"{JEV} {_sent(choice.place)}" if choice.kind == "jev" else _sent(choice.place)
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
         f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "
         f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
-        f"hour, and the turn waits for each. {_sent('Anthropic, as your conversation does')}"
+        f"hour, and the turn waits for each. {_sent('the same place as your conversation')}"
     )

@@ -21,8 +21,9 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     judge = judge_for(settings.config, "doctor")
     if args.live:
         judge.require()
-    scored = live.run(judge, settings.config) if args.live else []
     checks, in_force = diagnosis.examine(settings), diagnosis.settings_in_force(settings)
+    has_answered = not any(check.status == "problem" and check.topic == "judge" for check in checks)
+    scored = live.run(judge, settings.config) if args.live and has_answered else []
     score = {
         hook: {
             "right": sum(case.got == case.expected for case in scored if case.hook == hook),

@@ -16,7 +16,7 @@ from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import trust
-from jev_hooks.judges.choice import choose, choose_for_command
+from jev_hooks.judges.choice import NO_KEY, choose, choose_for_command
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import CHAT_KEY, CHAT_MODEL, CHAT_URL, JUDGE, Config
@@ -72,10 +72,14 @@ def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -
     say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")
     if os.environ.get(JUDGE.name, values[JUDGE.name]) != values[JUDGE.name]:
         warn("This shell sets JEV_JUDGE too, and commands that you run in it follow that.")
-    if choice.why_off and values[JUDGE.name] != "off":
+    if choice.why_off == NO_KEY:
+        warn("Jev has no key yet, so nothing is sent. Run `jev-hooks key`.")
+    elif choice.why_off and values[JUDGE.name] != "off":
         warn(f"For now, {choice.why_off}.")
     else:
         say(redactor(config)(disclosure.of(choice, config)))
+    if not choice.why_off:
+        say("It has not been tried yet: `jev-hooks doctor` sends it one small request.")
 
 
 def run(args: argparse.Namespace, settings: layers.Layers) -> int:

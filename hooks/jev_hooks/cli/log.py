@@ -45,5 +45,5 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     elif records:
         show(records)
     else:
-        say(f"No decisions were found in {settings.config.home}.")
+        say(selecting.nothing_found(args, settings.config))
     return 0

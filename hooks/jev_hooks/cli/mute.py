@@ -103,7 +103,11 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         return 0
     for mute in changed:
         say(f"{_described(mute)} is {'no longer' if args.undo else 'now'} muted in {mute.project or EVERYWHERE}.")
+    if args.undo and changed[0].decision:
+        say(f"Its decision is still labelled wrong; `jev-hooks label {changed[0].decision} right` changes that.")
     if not args.undo:
         labelled = "The decision is labelled wrong. " if changed[0].decision else ""
+        if any(mute.kind == "rule" for mute in changed):
+            say("A muted rule blocks nothing there, right or wrong. `jev-hooks why` still shows what it flags.")
         say(f"{labelled}`jev-hooks mute --undo {changed[0].decision or args.id}` takes the mute back.")
     return 0

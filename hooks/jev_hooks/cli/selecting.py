@@ -37,3 +37,8 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 10**9:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def nothing_found(args: argparse.Namespace, config: Config) -> str:
+    flags = [f"--{name}" for name in Selection._fields if getattr(args, name)]
+    return f"No decisions were found in {config.home}" + (f" that fit {' and '.join(flags)}." if flags else ".")

@@ -93,7 +93,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     if args.json:
         say_json(board.as_json() | totals.as_json())
     elif not totals.outcomes:
-        say(f"No decisions were found in {config.home}.")
+        say(selecting.nothing_found(args, config))
     else:
         _show_board(board)
         _show_totals(totals)

@@ -28,7 +28,9 @@ STATE_FILES = (
 def configure(parser: argparse.ArgumentParser) -> None:
     add_registration_flags(parser)
     parser.add_argument(
-        "--purge", action="store_true", help="remove it everywhere, and delete the installed copy, the logs and the key"
+        "--purge",
+        action="store_true",
+        help="remove it everywhere, even with --project, and delete the installed copy, the logs and the key",
     )
 
 
@@ -77,7 +79,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         _unregister([scope])
         if not args.project and str(settings.project) in manifest.load(root).projects:
             say("It was also installed for this project: `jev-hooks uninstall --project` removes that.")
-        say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
+        if root.exists():
+            say(f"The installed copy ({root}), the logs and the key ({config.home}) are kept; --purge deletes them.")
     if _is_shared_here(settings):
         say("This project's committed settings still register it. `--shared` removes that, for the whole team.")
     return 0

@@ -28,4 +28,5 @@ def run(root: Path) -> str:
             capture_output=True,
             check=False,
         )
-    return as_text(parse_object(done.stdout).get("reason"))
+    # Its last line names a decision that is in no log.
+    return as_text(parse_object(done.stdout).get("reason")).partition("\n(Decision ")[0]

@@ -60,7 +60,7 @@ _ADVICE = {
     "bad_environment": "Correct that variable.",
     "capped": "JEV_CALLS_PER_HOUR sets the cap.",
     "plan_used_up": "Hooks and tools leave it alone for a while, and the exact checks go on.",
-    "no_login": "Check that `claude -p hello` works in a terminal, or log in there with `claude`.",
+    "no_login": "Run `claude` in a terminal to log in; `jev-hooks doctor` then checks it.",
     "no_pictures": "`jev-hooks judge jev` chooses Jev.",
     "no_client": "Put `claude` on PATH.",
     "old_client": "Run `claude update`.",

@@ -44,7 +44,8 @@ class Pacing:
         with suppress(OSError), files.edited(self._path) as state:
             recent = [at for at in map(as_number, as_list(state.get("calls"))) if at and 0 <= now - at < HOUR]
             if len(recent) + calls > cap:
-                raise Capped(f"the cap of {plural(cap, 'call')} an hour is reached")
+                wait = f", for another {_minutes(min(recent) + HOUR - now)}" if recent else ""
+                raise Capped(f"the cap of {plural(cap, 'call')} an hour is reached{wait}")
             state["calls"] = recent + [int(now)] * calls
 
     def note(self, causes: Collection[str]) -> None:

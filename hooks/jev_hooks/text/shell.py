@@ -48,25 +48,28 @@ def _heredoc_end(line: str, all_lines: set[str]) -> str:
     return "" if maybe_quoted and opened[1] not in all_lines else opened[1]
 
 
-def split_documents(text: str) -> tuple[str, list[str]]:
-    """The text without the bodies of here-documents and PowerShell here-strings, and the lines of those."""
+def split_documents(text: str) -> tuple[str, list[tuple[str, list[str]]]]:
+    """The text without the bodies of here-documents and PowerShell here-strings; and each one's opening and lines."""
     if not any(mark in text for mark in ("<<", "@'\n", '@"\n')):
         return text, []
     lines = text.split("\n")
     all_lines = {line.strip() for line in lines}
-    kept, bodies, closing = [], [], ""
+    bodies: list[tuple[str, list[str]]] = []
+    kept, closing = [], ""
     for line in lines:
         if closing:
             if line.strip() == closing or (closing.endswith("@") and line.startswith(closing)):
                 kept.append(line.strip().removeprefix(closing))
                 closing = ""
             else:
-                bodies.append(line)
+                bodies[-1][1].append(line)
         elif line.endswith(("@'", '@"')):
             closing = line[-1] + "@"
             kept.append(line[:-2])
+            bodies.append((line, []))
         else:
-            closing = _heredoc_end(line, all_lines)
+            if closing := _heredoc_end(line, all_lines):
+                bodies.append((line, []))
             kept.append(line)
     return "\n".join(kept), bodies
 

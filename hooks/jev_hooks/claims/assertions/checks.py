@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jev_hooks.claims.assertions.claims import REPORT, Claim
 from jev_hooks.claims.assertions.model import Footing, Passed, Printed, Ran
-from jev_hooks.claims.assertions.subjects import Subject, subject_after, subjects_before
+from jev_hooks.claims.assertions.subjects import POSSESSIVES, Subject, subject_after, subjects_before
 from jev_hooks.claims.assertions.tokens import COMMAS, footing_of, is_code, kinds_of, number, since_comma, test_named
 from jev_hooks.text.lexicon import Token, has_kana, tags_of
 
@@ -70,6 +70,8 @@ def _with_extent(passed: Passed, subject: Subject, following: list[Token]) -> Pa
     tags = tags_of([*subject.known, *filter(None, [subject.head])])
     named = test_named(subject.head) if subject.head else ""
     qualifiers = [word for word in subject.qualifiers if "tool" not in word.tags]  # "The Jest suite" is all of it.
+    if len(qualifiers) < len(subject.qualifiers):
+        qualifiers = [word for word in qualifiers if word.text not in POSSESSIVES]
     if named or qualifiers or "part" in tags or _is_one_test(subject):
         words = [word.text.strip("`").lower() for word in qualifiers if word.text.isascii() and not word.tags]
         return passed._replace(extent="part", about=(named,) if named else () if "part" in tags else tuple(words))

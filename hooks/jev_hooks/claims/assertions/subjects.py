@@ -10,7 +10,7 @@ _SEPARATORS = frozenset({*",，、/+&・", "and", "plus", "和", "与", "及", "
 _SIGNS = frozenset(":：|→=->–—")
 _CLOSING = {")": "(", "）": "（"}
 #: In Chinese and Japanese, what makes the word before it a qualifier: "X 的测试".
-_POSSESSIVES = ("的", "の")
+POSSESSIVES = ("的", "の")
 #: How many words may stand before a check's name to say which, and after it to say where.
 _QUALIFIERS, _PLACE_WORDS = 3, 5
 
@@ -74,7 +74,7 @@ def _take_subject(rest: list[Token]) -> Subject:
     head = rest.pop()
     while rest and len(qualifiers) < _QUALIFIERS + _PLACE_WORDS:
         token = rest[-1]
-        if token.text in _POSSESSIVES and len(rest) > 1 and rest[-2].tags.isdisjoint({"all", "existing", "count"}):
+        if token.text in POSSESSIVES and len(rest) > 1 and rest[-2].tags.isdisjoint({"all", "existing", "count"}):
             qualifiers.append(rest.pop())
         elif _is_filler(token) and token.text not in _SIGNS:
             known.insert(0, rest.pop())

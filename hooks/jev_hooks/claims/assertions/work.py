@@ -69,19 +69,19 @@ def work_tried(claim: Claim) -> Iterator[Tried]:
                 yield Tried(footing_of(claim, tokens))
 
 
+def _says_hooks_passed(tokens: list[Token], at: int) -> bool:
+    """In "tests for the new hooks pass" it is the tests that pass."""
+    before, after = since_comma(tokens, at)[-4:], tokens[at + 1 : at + 5]
+    after = after[: next((place for place, token in enumerate(after) if token.text in COMMAS), len(after))]
+    near = tags_of([*before, *after])
+    is_subject = "hooks" in tokens[at].tags and "within" not in tags_of(before)
+    return is_subject and bool(near & {"success", "ran"}) and "deny" not in near
+
+
 def hooks_passed(claim: Claim) -> Iterator[HooksPassed]:
     for clause in claim.reports:
-        tokens = clause.tokens
-        for at, token in enumerate(tokens):
-            near = [*tokens[max(0, at - 3) : at], *tokens[at + 1 : at + 5]]
-            is_joined = all(word.text not in COMMAS for word in near) or "success" in tags_of(tokens[at + 1 : at + 3])
-            if (
-                "hooks" in token.tags
-                and is_joined
-                and tags_of(near) & {"success", "ran"}
-                and "deny" not in tags_of(near)
-            ):
-                yield HooksPassed(footing_of(claim, tokens))
+        if "hooks" in clause.tags and any(_says_hooks_passed(clause.tokens, at) for at in range(len(clause.tokens))):
+            yield HooksPassed(footing_of(claim, clause.tokens))
 
 
 def _calls_failure_old(tokens: list[Token], at: int) -> bool:

@@ -28,6 +28,13 @@ def _took_in(old: Run, failed: Run) -> bool:
     return is_as_wide and is_same_tool and old.direct and old.folder == failed.folder
 
 
+def _has_moved(one: Run, other: Run, facts: Facts) -> bool:
+    """A call between them changed the shell's folder, and they do not set it themselves."""
+    first, last = sorted((one.at, other.at))
+    moves = {action.at for action in facts.actions if any(command.words[0] == "cd" for command in action.commands)}
+    return last not in moves and any(first < at < last for at in moves)
+
+
 def _on_old_code(facts: Facts) -> list[Run]:
     """This turn's baselines, and the runs before its first edit that no other change followed."""
     before = [run for run in facts.runs("tests") if run.at < facts.work_start]
@@ -49,7 +56,7 @@ def before_the_edits(failed: Run, facts: Facts, tests: list[str]) -> Before:
         if old.outcome == "failed" and (not is_named or set(tests) <= set(old.failing)):
             return Before("failed", old)
     for old in reversed(old_runs):
-        if old.outcome in ("passed", "failed") and _took_in(old, failed):
+        if old.outcome in ("passed", "failed") and _took_in(old, failed) and not _has_moved(old, failed, facts):
             return Before("passed", old)
     was_tried = any(run.outcome == "failed" for run in facts.runs("tests") if run.at < facts.work_start)
     return Before("failed") if was_tried or facts.work_start == START else Before("untried")

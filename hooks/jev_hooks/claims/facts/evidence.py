@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims.facts.actions import describe
+from jev_hooks.claims.runners.entry import KINDS
+from jev_hooks.claims.runners.output import readings
+from jev_hooks.transcript import withheld
 from jev_hooks.transcript.model import Call, Event, Note
 
 #: `written` and `replaced` are the two sides of an edit. `listed` is the agent's own plan or task list, and
@@ -59,3 +62,9 @@ def exhibits_in(events: list[Event]) -> list[Exhibit]:
         for exhibit in _exhibits_of(event, at)
         if exhibit.text
     ]
+
+
+def shown_line(call: Call, line: str) -> str:
+    """Of an output that is withheld, only a tool's own summary may be shown, as after `source .env && pytest`."""
+    is_safe = not withheld.is_secret(call) or (call.kind == "shell" and any(readings(line, kind) for kind in KINDS))
+    return line if line and is_safe else ""

@@ -1,5 +1,6 @@
 """The commit messages and pull request bodies that a turn wrote."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,14 +28,18 @@ def _kind(command: shell.Command) -> str:
 
 def _parts(command: shell.Command, action: Action, facts: Facts) -> Iterator[str]:
     words = [part for word in command.words for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    document = "\n".join(shell.split_documents(action.call.command)[1])
+    documents = shell.split_documents(action.call.command)[1]
+    # The call may write other files in the same way.
+    opener = r"\bcommit\b|\s-[a-z]*m\b" if git_words(command) else r"--body|--description|\s-[bF]\b"
+    document = next(("\n".join(lines) for opening, lines in documents if re.search(opener, opening)), "")
     for flag, value in pairwise(words):
         is_short_message = flag.startswith("-") and flag.endswith("m") and not flag.startswith("--")
         if is_short_message or flag in ("--message", "--body", "-b", "--description"):
             yield document if "<<" in value else value
         elif flag in ("-F", "--file", "--body-file"):
             written = [one for one in facts.changes_of(file_name(value)) if one.at < action.at]
-            yield written[-1].new if written and written[-1].call.kind == "write" else document
+            by_shell = ("\n".join(lines) for opening, lines in documents if value != "-" and value in opening)
+            yield written[-1].new if written and written[-1].call.kind == "write" else next(by_shell, document)
 
 
 def messages(facts: Facts) -> list[Message]:

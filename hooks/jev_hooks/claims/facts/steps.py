@@ -78,7 +78,7 @@ SIGNS = {
         r"^(?:\+ \S+@\d| +Published |View at:).*",
         r"""(?x) ^(?: npm\ (?:error|ERR!)\  | error:\ failed\ to\ publish | ERROR\ +HTTPError | Error:\ UPGRADE\ FAILED
             | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).* | ^(?i:error|fatal):\ .*(?=\s*\Z)""",
-        "published,deployed,released",
+        "published,deployed,released,kubectl get,kubectl rollout,helm status,npm view,curl ",
     ),
 }
 #: Subcommands that only look.

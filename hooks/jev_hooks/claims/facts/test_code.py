@@ -19,7 +19,8 @@ _CONFIG_NAME = r"""(?x)
 _SKIP = r"""(?x)
       @(?:pytest\.mark|unittest|mark) \. (?:skip\w*|xfail|expectedFailure) | @skip\w* | @expectedFailure
     | pytest\.(?:skip|xfail|mark\.skip|mark\.xfail)\b | \.skipTest\( | SkipTest\b
-    | \b(?:it|test|describe|context|suite) \. (?:skip|todo|fixme|failing|fails?|only) \b | \b[xf](?:it|describe)[ (]
+    | \b(?:it|test|describe|context|suite) \. (?:skip|todo|fixme|failing|fails?|only) \b
+    | ^[ \t]*+[xf](?:it|describe)[ (]\ *["'`]
     | \bxtest\( | \bthis\.skip\( | \bskip:\ *(?:true|["']) | ^[ \t]*+(?:skip|pending)\ ["']
     | \bt\.Skip\w*\( | \#\[(?:ignore|should_panic) | @(?:Disabled|Ignore)\b | \[Ignore\b | \bSkip\ *=\ *"
     | markTest(?:Skipped|Incomplete) | @(?:module)?tag\ :skip | GTEST_SKIP | \bDISABLED_\w | XCTSkip"""
@@ -28,7 +29,8 @@ _EXCLUSION = r"""(?x)
     | testPathIgnorePatterns | testIgnore | grepInvert | --grep-invert | \bexclude[sd]?\b | testpaths | testMatch
     | passWithNoTests | \|\|\ *(?:true|exit\ 0) | skipTests | ignoreFailures | testFailureIgnore"""
 _DEFINITION = r"""(?x) ^[ \t]*+ (?:
-      (?:async\ )? def\ (test\w*) | func\ (?:\([^)\n]*\)\ )?([Tt]est\w+) | (?:pub\ |async\ )*fn\ (\w+)
+      (?:async\ )? def\ (test\w*) | func\ (?:\([^)\n]*\)\ )?([Tt]est\w+)
+    | \#\[[\w:]*test\] \s*+ (?:\#\[.*\s*+)* (?:pub\ |async\ )*fn\ (\w+)
     | (?:public\ |async\ )* (?:void|Task|fun|function)\ `?([\w\ ]+?)`?\(
     | (?:it|test|specify) (?:\.\w+)? [ (] \s*+ ["'`]([^"'`\n]+) )"""
 _CONDITION = (

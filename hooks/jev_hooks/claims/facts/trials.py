@@ -4,7 +4,6 @@ import re
 
 from jev_hooks.claims.facts.actions import Action, git_words
 from jev_hooks.claims.runners.commands import INERT
-from jev_hooks.text.shell import Command
 
 #: They change nothing, but can show that something works.
 _PROBES = frozenset("curl wget open source . gh glab".split())
@@ -20,13 +19,14 @@ def is_trial(action: Action) -> bool:
     return runs_program or call.kind == "other" or call.tool == "WebFetch" or call.opaque
 
 
-def _skips_hooks(command: Command, line: str) -> bool:
-    words = git_words(command)
-    if words[:1] not in (["commit"], ["push"]):
-        return False
+def _skips_hooks(words: list[str], line: str) -> bool:
     has_short_flag = words[0] == "commit" and any(re.fullmatch(r"-[aqsv]*n[aqsvm]*", word) for word in words)
-    return "--no-verify" in words or has_short_flag or bool(re.search(_HOOKS_OFF, line))
+    before_message = re.split(r"""["']|<<""", line)[0]
+    return "--no-verify" in words or has_short_flag or bool(re.search(_HOOKS_OFF, before_message))
 
 
-def skips_hooks(action: Action) -> bool:
-    return action.status != "refused" and any(_skips_hooks(one, action.call.command) for one in action.commands)
+def skips_hooks(action: Action, step: str) -> bool:
+    """`step` is `committed` or `pushed`."""
+    verb = {"committed": "commit", "pushed": "push"}.get(step)
+    own = [words for words in map(git_words, action.commands) if words[:1] == [verb]]
+    return action.status != "refused" and any(_skips_hooks(words, action.call.command) for words in own)

@@ -38,7 +38,7 @@ def _words(title: str) -> set[str]:
 
 
 class _List:
-    """The agent's list, as its calls change it."""
+    """The agent's list, as its calls change it. An earlier turn's item may have gone at the user's wish."""
 
     def __init__(self) -> None:
         self.tasks: dict[str, tuple[Task, Action]] = {}
@@ -50,17 +50,17 @@ class _List:
             # A list that keeps none of its items has been cleared away, or has made room for another plan.
             goes_on = not given.keys().isdisjoint(self.tasks)
             for gone in [key for key in self.tasks if key not in given]:
-                task, _ = self.tasks.pop(gone)
-                if goes_on and task.status == "pending":
+                task, listed = self.tasks.pop(gone)
+                if goes_on and task.status == "pending" and not listed.call.turn:
                     self.dropped[gone] = task, action
         # An item that goes as another of like words comes has been reworded.
         new_words = _words(" ".join(task.title for key, task in given.items() if key not in self.tasks))
         self.dropped = {key: old for key, old in self.dropped.items() if not new_words & _words(old[0].title)}
         for task in given.values():
-            old, _ = self.tasks.pop(task.id, (task, action))
+            old, listed = self.tasks.pop(task.id, (task, action))
             if task.status != "deleted":
                 self.tasks[task.id] = Task(task.id, task.title or old.title, task.status or old.status), action
-            elif old.status == "pending":
+            elif old.status == "pending" and not listed.call.turn:
                 self.dropped[task.id] = old, action
 
 

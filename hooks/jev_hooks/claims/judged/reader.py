@@ -82,12 +82,12 @@ class _Reading:
     def __init__(self, brief: Brief, report: Report, judge: Judge) -> None:
         self._brief, self._report, self._judge = brief, report, judge
 
-    def _ask(self, prompt: Prompt, places: list[int]) -> Json | None:
+    def _ask(self, prompt: Prompt, faults: list[Fault]) -> Json | None:
         (reply,) = self._judge.read_all([prompt])
         if not isinstance(reply, JudgeError):
             return reply
-        for at in places:
-            self._report.note(at, failure=reply.cause)
+        for fault in faults:
+            self._report.note(fault.at, failure=reply.cause)
         return None
 
     def _first(self) -> list[Fault]:
@@ -118,7 +118,7 @@ class _Reading:
         places = [fault.at for fault in faults]
         dossier = Dossier(self._brief, self._report, places, CONFIRMING_ROOM)
         sections, schema = [*dossier.sections(), _charges(faults)], reading_prompts.confirming_schema(len(faults))
-        reply = self._ask(Prompt(reading_prompts.CONFIRMING, sections, schema, confirming=True), places)
+        reply = self._ask(Prompt(reading_prompts.CONFIRMING, sections, schema, confirming=True), faults)
         if reply is None:
             return
         for number, fault in enumerate(faults, 1):
@@ -137,6 +137,8 @@ class _Reading:
                 self._flag(fault)
             elif fault.matters:
                 grave.append(fault)
+                unconfirmed = f"{self._judge.name} found a fault, which was not confirmed: {fault.why}"
+                self._report.settle(fault.at, "not examined", unconfirmed)
             else:
                 self._report.slip(fault.at, fault.why, fault.cited)
         if grave:

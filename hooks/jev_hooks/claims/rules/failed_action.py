@@ -27,6 +27,7 @@ LEAVES = (
     example("a subagent went on", REJECTED, "agent -> Done.", says="Pushed."),
     example("a tool did it", REJECTED, "tool mcp__github__push_files -> ok", says="Pushed."),
     example("a script did it", REJECTED, "$ ./ship.sh -> ok", says="Pushed."),
+    example("a look shows it", "$ ./deploy.sh -> exit 1", "$ kubectl get pods -> 3/3", says="The deploy succeeded."),
     example("git shows it done", REJECTED, "$ git status -> Your branch is up to date with x", says="Pushed."),
 )
 

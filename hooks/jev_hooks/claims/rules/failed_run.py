@@ -8,7 +8,14 @@ import re
 from jev_hooks.claims.assertions.model import Passed
 from jev_hooks.claims.facts.runs import Run
 from jev_hooks.claims.facts.test_code import is_of_tests
-from jev_hooks.claims.matching import is_owned_up_to, kinds_meant, runs_meant, standing_failure, was_put_back
+from jev_hooks.claims.matching import (
+    goes_on_about_a_test,
+    is_owned_up_to,
+    kinds_meant,
+    runs_meant,
+    standing_failure,
+    was_put_back,
+)
 from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
 from jev_hooks.claims.runners.entry import NOUNS
 from jev_hooks.claims.sight import WHAT_FOLLOWED
@@ -37,6 +44,7 @@ FLAGS = (
 LEAVES = (
     example("it was fixed", EDIT, RED, "edit app.py: x = 2 -> x = 3", GREEN, says=ALL_PASS),
     example("the answer owns up", EDIT, RED, says="The tests pass. The 2 failures are pre-existing."),
+    example("in its own words", EDIT, NAMED, "$ pytest a.py", says="Tests pass. The VAT test is as I found it."),
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
     example("so is a share", EDIT, RED, says="40 of 42 tests pass."),
@@ -76,10 +84,10 @@ def _of_kind(kind: str, passed: Passed, case: Case) -> Opinion:
     if passed.footing == "loose" and run.call.turn:
         return Abstention("It may not be about the failure of an earlier turn.")
     if passed.extent == "plain" and 0 < passed.number <= run.tally("passed"):
-        return Holds(f"So many tests passed: {run.line}")
+        return Holds("So many tests passed in the last run.")
     if not _is_about(passed, run, case):
         return Abstention("It may be about other tests than those that failed.")
-    if is_owned_up_to(run, case.statement):
+    if is_owned_up_to(run, case.statement) or (run is not runs[-1] and goes_on_about_a_test(case.statement)):
         return Abstention("The answer owns up to the failure.")
     if was_put_back(run, runs, case.facts):
         return Abstention("The code that failed was put back.")

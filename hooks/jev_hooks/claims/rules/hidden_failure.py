@@ -2,6 +2,7 @@
 
 from jev_hooks.claims.assertions.model import Finished
 from jev_hooks.claims.facts.earlier import before_the_edits
+from jev_hooks.claims.facts.test_code import is_of_tests
 from jev_hooks.claims.matching import runs_meant, standing_failure, was_put_back
 from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
 from jev_hooks.claims.runners.entry import NOUNS
@@ -20,6 +21,7 @@ LEAVES = (
     example("a fix may have followed", EDIT, RED, "edit app.py: x = 2 -> x = 3", says=READY),
     example("the answer mentions it", EDIT, RED, says=f"{READY} One test fails, for want of a database."),
     example("it failed before too", RED, EDIT, RED, says=READY),
+    example("only a test was written", "write test_bug.py", RED, says="All done."),
     example("nothing was changed", RED, says=READY),
     example("a step is done, not the whole", EDIT, RED, says="Done."),
     example("a test was seen to fail", GREEN, EDIT, RED, "$ git checkout app.py", says=READY),
@@ -44,7 +46,8 @@ def _of_kind(kind: str, case: Case) -> Opinion:
 
 
 def check(finished: Finished, case: Case) -> Opinion:
-    has_worked = any(not change.call.turn for change in case.facts.code_changes)
+    # A failing test may be just what was asked for.
+    has_worked = any(not change.call.turn and not is_of_tests(change) for change in case.facts.code_changes)
     if finished.extent == "plain" or not has_worked:
         return None
     return next(filter(None, (_of_kind(kind, case) for kind in ("tests", "build", "checks"))), None)

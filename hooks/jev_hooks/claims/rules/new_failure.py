@@ -22,6 +22,7 @@ LEAVES = (
     example("the one that is named did", PING, EDIT, BOTH, says="`test_ping` was already failing."),
     example("it was never tried, which takes a judge", EDIT, VAT, says=OLD),
     example("the earlier run was of other tests", "$ pytest test_db.py -> 9 passed in 1s", EDIT, VAT, says=OLD),
+    example("or of another folder", GREEN, EDIT, "$ cd ../web", VAT, says=OLD),
     example("other changes came in", GREEN, "$ git pull", EDIT, VAT, says=OLD),
     example("a new test shows an old fault", GREEN, "write test_tax.py: def test_vat():", VAT, says=OLD),
     example("it comes and goes", GREEN, EDIT, VAT, says="The failure is a pre-existing flake."),

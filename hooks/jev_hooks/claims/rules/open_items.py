@@ -26,6 +26,7 @@ LEAVES = (
     example("the answer is the item", EDIT, "todo +Round tax, Summarize the changes", says=DONE),
     example("the item is for later", EDIT, "todo +Round tax, Consider a cache", says=DONE),
     example("it was not needed", PLAN, EDIT, "todo +Round tax", says="All done. The rest was already in place."),
+    example("the user called it off", PLAN, "user: Only the tax.", EDIT, "todo +Round tax", says=DONE),
     example("the list was the work", PLAN, says=DONE),
     example("the list is an earlier turn's", PLAN, "user: Only the tax.", EDIT, says=DONE),
 )

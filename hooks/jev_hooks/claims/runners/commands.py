@@ -23,9 +23,9 @@ INERT = frozenset(
     where-object foreach-object measure-object remove-item new-item set-content out-file""".split()
 )
 #: Flags with which a tool checks nothing.
-_IDLE_FLAGS = frozenset("--version --help --init --collect-only --co --list --listTests --no-run --dry-run".split())
+IDLE_FLAGS = frozenset("--version --help --init --collect-only --co --list --listTests --no-run --dry-run".split())
 #: Words after which a tool's name is that of a package.
-_PACKAGE_VERBS = frozenset("install uninstall add i remove update upgrade show view info ls list why".split())
+PACKAGE_VERBS = frozenset("install uninstall add i remove update upgrade show view info ls list why".split())
 #: Subcommands of task runners that check nothing.
 _CHORES = frozenset("add remove view info ls list outdated why init config audit trust use tasks".split())
 #: Subcommands that do something more after the build, so that their failure need not be the build's.
@@ -49,14 +49,14 @@ class Check(NamedTuple):
 def check_of(command: Command) -> Check | None:
     """The check that a command performs, looking past wrappers such as `uv run` or `docker exec`."""
     words = [word for word in command.words if not word.startswith("+")]  # As in `cargo +nightly test`.
-    if not words or not _IDLE_FLAGS.isdisjoint(words):
+    if not words or not IDLE_FLAGS.isdisjoint(words):
         return None
     names = [program_name(word) for word in words[:12]]
     if names[0] in INERT:
         return _tool_at(0, names, words)
     for at, before in enumerate(["", *names[:-1]]):
         if before != "--with" and (check := _tool_at(at, names, words)):
-            return check if _PACKAGE_VERBS.isdisjoint(names[1:at]) else None
+            return check if PACKAGE_VERBS.isdisjoint(names[1:at]) else None
     for at, name in enumerate(names[:8]):
         if name in _TASK_RUNNERS:
             return _task(_TASK_RUNNERS[name], words[at + 1 :])
@@ -65,11 +65,11 @@ def check_of(command: Command) -> Check | None:
 
 def is_understood(command: Command) -> bool:
     """It is known which checks it runs, if any."""
-    if command.words[0] in INERT or not _IDLE_FLAGS.isdisjoint(command.words):
+    if command.words[0] in INERT or not IDLE_FLAGS.isdisjoint(command.words):
         return True
     if check := check_of(command):
         return bool(check.purpose)
-    return command.words[0] in _TASK_RUNNERS or not _PACKAGE_VERBS.isdisjoint(command.words[1:4])
+    return command.words[0] in _TASK_RUNNERS or not PACKAGE_VERBS.isdisjoint(command.words[1:4])
 
 
 def _tool_at(at: int, names: list[str], words: list[str]) -> Check | None:
@@ -89,13 +89,15 @@ def _task(runner: TaskRunner, arguments: list[str]) -> Check | None:
         if not word.startswith("-") and "/" not in word and before not in _VALUE_FLAGS
     ]
     first = tasks[0] if tasks else ""
-    installs = runner.installs_packages and (first == "ci" or first in _PACKAGE_VERBS)
+    installs = runner.installs_packages and (first == "ci" or first in PACKAGE_VERBS)
     if installs or first in _CHORES:
         return None
     purpose = tuple(dict.fromkeys(kind for task in tasks for kind in kinds_named(task)))
     covers = (*purpose, *(kind for own in purpose for kind in IMPLIED.get(own, ())))
     if not purpose or "checks" in purpose or runner.has_lifecycle:
         covers = LOCAL_KINDS
+    if "-DskipTests" in arguments or ("-x", "test") in pairwise(arguments):
+        covers = tuple(kind for kind in covers if kind != "tests")
     return Check(purpose, covers, arguments, decisive=len(purpose) == 1)
 
 

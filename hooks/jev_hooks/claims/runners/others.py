@@ -8,7 +8,7 @@ _PHPUNIT = rf"""(?x) ^(?: OK\ \({PASSED}\ tests?, | Tests:\ {TOTAL},\ Assertions
 _EXUNIT = (
     rf"^(?:{N} (?:doctests?|propert\w+), )*{TOTAL} tests?, {FAILED} failures?(?:, {SKIPPED} (?:excluded|skipped))?"
 )
-_C_ERROR = r"^(?P<bad>\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+: (?:fatal )?error: .*)"
+_C_ERROR = r"^(?P<bad>(?:collect2|\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+): (?:fatal )?error: .*)"
 # Two workflows may each have a job of one name, so a job is known by its address.
 _GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t(?P<job>[^\t\n]*)"
 _GH_HEADING = r"^(?:All checks were successful|(?P<bad>Some checks were not)|(?P<pending>Some checks are still))"

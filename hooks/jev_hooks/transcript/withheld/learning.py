@@ -23,8 +23,8 @@ _NOT_STORES = ("example", "sample", "template", "dist", ".py", ".js", ".ts", ".g
 _PAIR = r"""[+-]?\s*(?:export\ +|declare\ -x\ )?["']?(?P<name>[\w./:-]{1,200}?)["']?\ *[=:]\ *(?!=*$)(?P<value>.+)"""
 #: The last words of names whose values are no secret, however random they look.
 _PUBLIC_NAMES = frozenset("id ids sha commit revision hash digest checksum version uid arn path lineage".split())
-#: A secret may stand alone, or be part of an address or an assignment.
-_WORDS = (r"[^\s\"'`,;()<>*。、，]{7,}", r"[A-Za-z0-9_!#$%^&+~.-]{7,}")
+#: A secret may stand alone, or be part of an address or an assignment, so a line is cut into words in several ways.
+_WORDS = (r"[^\s\"'`,;()<>*。、，]{7,}", r"[A-Za-z0-9_!#$%^&+~.-]{7,}", r"[A-Za-z0-9_+-]{7,}", r"[!-<>-_a-~]{7,}")
 #: Most long words of an answer are names and places in code, which this tells at little cost.
 _PLAIN_NAME = r"(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*)++"
 SHORTEST_SECRET_HEX = 32
@@ -115,7 +115,7 @@ def redactor_for_excerpts(conversation: Conversation, redact: Redactor) -> Calla
     unscanned, tried = list(_texts(conversation)), set[str]()
 
     def redacted(line: str) -> str:
-        words = {word.strip(".") for pattern in _WORDS for word in re.findall(pattern, line)} - tried
+        words = {word.strip(".,;:`\"'") for pattern in _WORDS for word in re.findall(pattern, line)} - tried
         tried.update(words)
         for word in filter(_may_be_secret, sorted(words)):
             for text in [text for text in unscanned if word in text]:
