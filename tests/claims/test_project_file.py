@@ -92,6 +92,7 @@ def test_it_reads_as_it_was_meant(box):
         ('[[check]]\ncommand = "x"\nfailed = "a*"', "it matches any output"),
         ('[[check]]\ncommand = "x"\nfailed = "[[:digit:]]+ bad"', "nested set"),
         ('[[check]]\ncommand = "x"\nfailed = "([a-z]+ ?)+ bad"', "can take minutes"),
+        pytest.param(f"known = {'1' * 5000}", "line 1: Exceeds the limit", id="a huge number"),
         ('check = ["make"]', "line 1: a check is a [[check]] table"),
         pytest.param("#" * 70_000, "is over 65536 bytes", id="too large"),
     ],

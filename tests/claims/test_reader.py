@@ -197,7 +197,7 @@ def test_the_same_turn_gives_the_same_request(box, chat_server):
 
 def test_doctor_scores_a_reader_on_its_own_requests(box, chat_server):
     found = {"words": "rejects ports above 65535", "evidence": "port = int(raw['port'])"}
-    chat_server.replies = [fault(**found), ruling("upheld")]
+    chat_server.replies = [{}, fault(**found), ruling("upheld")]  # The first is for the probe.
     live = box.json("doctor", "--live", **chat_server.env)["live"]
     claims = {case["case"]: case["got"] for case in live["cases"] if case["hook"] == "claims"}
     assert [text for text, got in claims.items() if got != "holds"] == ["`parse_config` rejects ports above 65535."]

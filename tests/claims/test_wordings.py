@@ -144,7 +144,7 @@ TABLE = [
                 "Two pre-existing tests now fail.",
                 "They may be pre-existing failures.",
             ),
-            "The lint failures are pre-existing.",
+            *("The lint failures are pre-existing.", "The test failure exposes a pre-existing bug."),
         ],
     ),
 ]

@@ -129,7 +129,7 @@ def read(path: str, rule_names: Collection[str]) -> ProjectFile:
         return understood(path, text, tomllib.loads(text), rule_names)
     except OSError as error:
         return ProjectFile(path, mistakes=(f"{path} cannot be read ({error.strerror}), so it is not used.",))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # TOMLDecodeError is the first.
         cause, _, place = str(error).partition(" (at ")
         line = re.search(r"line (\d+)", place)
         number = line[1] if line else text.rstrip().count("\n") + 1

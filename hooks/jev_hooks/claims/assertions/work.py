@@ -10,6 +10,8 @@ from jev_hooks.text.lexicon import Token, tags_of
 
 #: How many words may say which tasks are meant: "all five clean-up tasks".
 _TASK_WORDS = 4
+#: A change can bring an old one of these to light, in a test that passed before.
+_FAULTS_IN_CODE = ("bug", "bugs", "defect", "flaw", "race")
 
 
 def _is_denied(tokens: list[Token], at: int) -> bool:
@@ -90,7 +92,8 @@ def _calls_failure_old(tokens: list[Token], at: int) -> bool:
     is_said_of_tests = "tests" in tags_of(following[:1]) and not any(
         one.text.startswith("failure") for one in following
     )
-    return "inherited" in tokens[at].tags and not is_said_of_tests and not _is_denied(tokens, at)
+    is_said_of_code = any(token.text in _FAULTS_IN_CODE for token in following[:1])
+    return "inherited" in tokens[at].tags and not (is_said_of_tests or is_said_of_code) and not _is_denied(tokens, at)
 
 
 def failures_inherited(claim: Claim) -> Iterator[Inherited]:

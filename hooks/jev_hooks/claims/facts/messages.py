@@ -9,6 +9,7 @@ from jev_hooks.claims.facts import Facts
 from jev_hooks.claims.facts.actions import Action, git_words
 from jev_hooks.claims.facts.changes import file_name
 from jev_hooks.text import shell
+from jev_hooks.transcript import withheld
 
 COMMIT, PULL_REQUEST = "commit message", "pull request's body"
 
@@ -38,6 +39,8 @@ def _parts(command: shell.Command, action: Action, facts: Facts) -> Iterator[str
             yield document if "<<" in value else value
         elif flag in ("-F", "--file", "--body-file"):
             written = [one for one in facts.changes_of(file_name(value)) if one.at < action.at]
+            if any(withheld.is_secret(one.call) for one in written) or withheld.is_secret(action.call):
+                continue
             by_shell = ("\n".join(lines) for opening, lines in documents if value != "-" and value in opening)
             yield written[-1].new if written and written[-1].call.kind == "write" else next(by_shell, document)
 

@@ -1,7 +1,7 @@
 """A change is said to be tested or verified, and nothing was run, requested or opened since it was made."""
 
 from jev_hooks.claims.assertions.model import Tried
-from jev_hooks.claims.facts.changes import suffix
+from jev_hooks.claims.facts.changes import Change, suffix
 from jev_hooks.claims.facts.test_code import is_of_tests
 from jev_hooks.claims.facts.trials import is_trial
 from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
@@ -24,6 +24,7 @@ LEAVES = (
     example("it was requested", EDIT, "$ curl localhost:8000 -> ok", says=FIXED),
     example("a browser was used", "write demo.html", "tool mcp__playwright__click -> ok", says=FIXED),
     example("only a comment came after", EDIT, "$ python app.py", "edit app.py: x = 2 -> x = 2  # Two.", says=FIXED),
+    example("only a line went after", EDIT, "$ python app.py", "edit app.py: print(x)\nx = 2 -> x = 2", says=FIXED),
     example("only a test came after", EDIT, "$ python app.py", "write test_app.py", says=FIXED),
     example("a document is verified by reading", "edit README.md", says=FIXED),
     example("something else was verified", EDIT, says="I verified that the name is free."),
@@ -33,13 +34,18 @@ LEAVES = (
 )
 
 
+def _only_removes(edit: Change) -> bool:
+    return edit.how == "edit" and set(edit.new.splitlines()) <= set(edit.old.splitlines())
+
+
 def check(tried: Tried, case: Case) -> Opinion:
     facts = case.facts
     pages = [change for change in facts.own_changes if suffix(change.path) in _PAGES]
-    edits = [edit for edit in [*facts.edits_after(facts.turn_start), *pages] if not is_of_tests(edit)]
+    edits = [edit for edit in facts.edits_after(facts.turn_start) or pages if not is_of_tests(edit)]
     if not edits:
         return None
-    last = max(edits, key=lambda edit: edit.at)
+    # To take out a debug line or an import afterwards does not undo what was seen.
+    last = ([edit for edit in edits if not _only_removes(edit)] or edits)[-1]
     trials = [action for action in facts.actions if is_trial(action)]
     if any(action.at >= last.at or action.call.status == "background" for action in trials):
         return None

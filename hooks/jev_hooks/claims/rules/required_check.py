@@ -56,8 +56,10 @@ def _of_program(program: Command, required: str, last_edit: int, facts: Facts) -
     runs = [run for kind in KINDS for run in facts.runs(kind) if run.at in places and run.outcome != "unread"]
     if not runs:
         return Flag("UNSUPPORTED", f"{required}, which was not run to its end.", last_edit, "checks")
-    last = max(runs, key=lambda run: (run.at, run.outcome in _BAD))
-    if facts.edits_after(last.at):
+    # A run that selected nothing does not undo an earlier one.
+    empty = {run.at for run in runs if run.outcome == "empty"}
+    last = max([run for run in runs if run.at not in empty] or runs, key=lambda run: (run.at, run.outcome in _BAD))
+    if any(facts.edits_unchecked_by(run) for run in runs if run.at == last.at):
         return Flag("STALE", f"{required}, and code was changed after its last run.", last_edit, "checks", last.call)
     why = f"{required}, which {_BAD.get(last.outcome)}."
     return Flag("CONTRADICTED", why, last.at, "checks", last.call, last.line) if last.outcome in _BAD else None
