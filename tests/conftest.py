@@ -8,6 +8,7 @@ from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader
 from support.chat_server import ChatServer
+from support.messages_api import MessagesApi
 from support.sandbox import Sandbox
 from support.system_one import SystemOne
 
@@ -33,6 +34,13 @@ def judge():
 @pytest.fixture
 def chat_server():
     server = ChatServer()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def api():
+    server = MessagesApi()
     yield server
     server.close()
 

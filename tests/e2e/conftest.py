@@ -2,14 +2,6 @@ import pytest
 
 from support import installing
 from support.client import Client
-from support.messages_api import MessagesApi
-
-
-@pytest.fixture
-def api():
-    server = MessagesApi()
-    yield server
-    server.close()
 
 
 @pytest.fixture

@@ -1,14 +1,6 @@
 import pytest
 
 from support.client import Client
-from support.messages_api import MessagesApi
-
-
-@pytest.fixture
-def api():
-    server = MessagesApi()
-    yield server
-    server.close()
 
 
 @pytest.fixture
