@@ -19,7 +19,7 @@ from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Question, Request, Response, choice
 
 #: Bytes for the whole answer, and the bounds on one request's share. A large state degrades Jev's answers.
-ANSWER_BYTES = 61_000
+ANSWER_BYTES = 59_000
 REQUEST_BYTES = (5_000, 8_000)
 CONFIRMING_BYTES = 16_000
 HEADING_CHARS = 320
