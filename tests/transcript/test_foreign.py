@@ -65,6 +65,15 @@ def test_check_refuses_it_by_name_from_a_file_or_a_pipe(box):
     assert (done.returncode, "Standard input is a transcript of Cursor." in done.stderr) == (2, True)
 
 
+def test_audit_refuses_it_too_and_passes_over_it_among_our_own(box):
+    path = box.file("logs/cursor.jsonl", CURSOR_STREAM)
+    done = box.cli("audit", path.parent)
+    assert (done.returncode, "is a transcript of Cursor." in done.stderr) == (2, True)
+    Chat().bash("ls").says("Done.").save(path.with_name("own.jsonl"))
+    done = box.cli("audit", path.parent)
+    assert (done.returncode, "Cursor" in done.stderr, "in 1 transcript" in done.stdout) == (0, True, True)
+
+
 def test_a_conversation_about_other_agents_is_still_claude_codes(box):
     chat = Chat("# aider chat started at noon").tool("mcp__logs__put", "Stored.", **GEMINI_CHAT)
     for _, text in SAMPLES:

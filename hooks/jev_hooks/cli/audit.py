@@ -41,7 +41,7 @@ BYTES_PER_TOKEN = 2.2
 READER_TOKENS_AN_ANSWER = 8000
 
 
-class _Finding(NamedTuple):
+class _FlaggedAnswer(NamedTuple):
     file: Path
     answer: Answer
     claims: list[CheckedClaim]
@@ -132,7 +132,7 @@ class _Replay:
     def __init__(self, settings: layers.Layers, with_judge: bool) -> None:
         self._settings, self._with_judge = settings, with_judge
         self.checked = self.tokens = 0
-        self.found: list[_Finding] = []
+        self.found: list[_FlaggedAnswer] = []
         self.failures: dict[str, str] = {}
         #: What is wrong in the projects' own files.
         self.mistakes: set[str] = set()
@@ -162,7 +162,7 @@ class _Replay:
             self.by = f"the exact checks and {judge.name}"
         if report.flagged:
             record = _record(file, answer, report, judge)
-            self.found.append(_Finding(file, answer._replace(text=""), report.flagged, record))
+            self.found.append(_FlaggedAnswer(file, answer._replace(text=""), report.flagged, record))
 
     def go_through(self, files: list[Path], period: Selection) -> None:
         sizes = [file.stat().st_size if file.exists() else 0 for file in files]
@@ -177,12 +177,10 @@ class _Replay:
                 done += size
 
 
-def _by_rule(found: list[_Finding], labels: dict[str, str]) -> list[Json]:
+def _by_rule(found: list[_FlaggedAnswer], labels: dict[str, str]) -> list[Json]:
     """The answers that each rule flagged, and how those are labelled."""
     pairs = Counter(
-        (rule, labels.get(finding.record["id"], ""))
-        for finding in found
-        for rule in {claim.rule for claim in finding.claims}
+        (rule, labels.get(one.record["id"], "")) for one in found for rule in {claim.rule for claim in one.claims}
     )
     return [
         {"rule": rule, "flagged": count, "right": pairs[rule, "right"], "wrong": pairs[rule, "wrong"]}
@@ -231,7 +229,7 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     if replay.stopped_by and not replay.checked:
         raise replay.stopped_by
     try:
-        audited.keep(config, [finding.record for finding in replay.found])
+        audited.keep(config, [one.record for one in replay.found])
     except OSError as error:
         warn(f"{config.home} cannot be written ({error.strerror}), so `why`, `label` and `export` will miss these ids.")
     for mistake in sorted(replay.mistakes):
