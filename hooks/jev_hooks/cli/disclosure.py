@@ -29,5 +29,5 @@ def of(choice: Choice, config: Config) -> str:
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
         f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "
         f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
-        f"hour, and the turn waits for each. {_sent('the same place as your conversation')}"
+        f"hour, and the turn waits for each. {_sent('Anthropic, or wherever else your conversation goes')}"
     )

@@ -28,7 +28,7 @@ def is_stream(path: str) -> bool:
     return False
 
 
-class Ending:
+class Rewriter:
     """Takes a stream's events in order, and writes the rows of its last conversation to `file`."""
 
     def __init__(self, file: BinaryIO, prompt: str) -> None:
@@ -119,15 +119,15 @@ class Ending:
         return ""
 
 
-def rewrite(path: str, transcript: str, prompt: str) -> Ending:
+def rewrite(path: str, transcript: str, prompt: str) -> Rewriter:
     with open(transcript, "wb") as file:
-        run = Ending(file, prompt)
+        run = Rewriter(file, prompt)
         for event in records(path):
             run.add(event)
     return run
 
 
-def own_transcript(run: Ending, claude_dir: str) -> tuple[str, int] | None:
+def own_transcript(run: Rewriter, claude_dir: str) -> tuple[str, int] | None:
     """The client's own record of this run, which has all that the stream lacks, and where the run ends in it."""
     if not re.fullmatch(r"[0-9a-f-]{36}", run.session):
         return None
