@@ -57,19 +57,19 @@ def _examine(
     from jev_hooks.claims.facts import Facts
     from jev_hooks.claims.rule import Case
 
-    case, has_judge = Case(statement, Facts(conversation, project, policy.checks)), not judge.why_off()
+    case = Case(statement, Facts(conversation, project, policy.checks))
     engine.apply_rules(case, report)
     if _may_have_written_claim(conversation):
         engine.apply_to_messages(case.facts, report)
     # Otherwise `why` works it out from the transcript.
-    if has_judge or report.flagged or catalog.RECEIPT.is_on(judge.config):
+    if judge.is_on or report.flagged or catalog.RECEIPT.is_on(judge.config):
         from jev_hooks.claims import receipt
 
-        if not has_judge:  # More is about to be shown than a few sentences of the answer.
+        if not judge.is_on:  # More is about to be shown than a few sentences of the answer.
             judge.redact.learn(withheld.secret_values(conversation))
             report.redact_with(judge.redact)
         report.set_receipt(*receipt.of(case.facts))
-    if has_judge:
+    if judge.is_on:
         from jev_hooks.claims.judged import jev, reader
         from jev_hooks.claims.judged.brief import Brief, asserts_something
 
@@ -81,8 +81,8 @@ def check(
     answer: str, conversation: Conversation, project: str, judge: Judge, report: Report, policy: Policy | None = None
 ) -> None:
     """Fill in the report. The policy is by default that of the project."""
-    statement, policy, has_judge = Statement(answer), policy or load(judge.config, project), not judge.why_off()
-    if has_judge:
+    statement, policy = Statement(answer), policy or load(judge.config, project)
+    if judge.is_on:
         judge.redact.learn(withheld.secret_values(conversation))
     else:
         report.redact = withheld.redactor_for_excerpts(conversation, judge.redact)
@@ -93,5 +93,5 @@ def check(
     _demand(policy.required, statement)
     has_claim = any(statement.assertions) or _may_have_written_claim(conversation)
     # Most answers end here, and never load the facts or the rules.
-    if has_claim or has_judge or catalog.RECEIPT.is_on(judge.config):
+    if has_claim or judge.is_on or catalog.RECEIPT.is_on(judge.config):
         _examine(statement, conversation, project, policy, judge, report)

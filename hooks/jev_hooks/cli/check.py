@@ -56,7 +56,7 @@ def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report,
 
 
 def _complaints(judge: Judge, is_required: bool) -> list[str]:
-    if not judge.why_off():
+    if judge.is_on:
         return judge.complaints()
     if is_required:
         return [f"A judge is required, but {judge.why_off()}."]

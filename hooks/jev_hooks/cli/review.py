@@ -37,7 +37,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         workspace = Workspace(project_folders(str(settings.project), os.getcwd()), config, judge.redact)
         rated = rating.rate(listed, workspace, judge, limits)
         details |= rating.log_fields(rated, limits, mode)
-    if judge.why_off():
+    if not judge.is_on:
         warn(f"Not rated: {judge.why_off()}.")
     for text in judge.complaints():
         warn(text)

@@ -72,13 +72,17 @@ class Judge:
     def model_asked(self) -> str:
         return {"claude": CLAUDE_MODEL, "chat": CHAT_MODEL}.get(self.choice.kind, MODEL).text(self.config)
 
+    @property
+    def is_on(self) -> bool:
+        return not self.choice.why_off
+
     def why_off(self) -> str:
         """Why nothing will be sent; empty when the judge is on."""
         return self.redact(self.choice.why_off)
 
     def require(self) -> None:
         """Raise `Off` now, before any work is done towards a request."""
-        if self.choice.why_off:
+        if not self.is_on:
             raise failures.Off(self.why_off())
 
     def explain(self, error: JudgeError) -> str:

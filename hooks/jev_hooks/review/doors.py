@@ -180,7 +180,7 @@ def _filter(invocation: Invocation, findings: list[Finding], reviewer: Reviewer)
         judge.redact.learn(withheld.secret_values_in(transcript))
     workspace = Workspace(project_folders(invocation.project, invocation.cwd), config, judge.redact)
     rated = rating.rate(findings, workspace, judge, catalog.thresholds(config), reviewer=reviewer)
-    return Filtered(findings, rated, rating.survivors(rated, catalog.MODE.of(config), has_judge=not judge.why_off()))
+    return Filtered(findings, rated, rating.survivors(rated, catalog.MODE.of(config), has_judge=judge.is_on))
 
 
 def _rewritten(invocation: Invocation, report: "Report", result: Filtered) -> str:

@@ -165,7 +165,7 @@ def rate(
             if number >= MOST_RATED:
                 raise Refusal(f"it is past the first {MOST_RATED} findings")
             places = collector.places(finding)
-            if judge.why_off():
+            if not judge.is_on:
                 raise Refusal("no judge")
             evidence = collector.evidence(finding, places)
             shown[key] = evidence._replace(related=[*related, *evidence.related])
@@ -179,7 +179,7 @@ def rate(
     for (key, evidence), ruling in zip(shown.items(), rulings, strict=True):
         rated[key] = Rated(firsts[key], _standing(ruling, evidence), evidence)
     in_order = _with_repeats(findings, rated)
-    return in_order if judge.why_off() else sorted(in_order, key=lambda one: one.rank)
+    return sorted(in_order, key=lambda one: one.rank) if judge.is_on else in_order
 
 
 def _without_certainty(one: Rated) -> Rated:
