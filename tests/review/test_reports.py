@@ -143,6 +143,45 @@ The total can go negative, which is a bug.
 »### tax.py:9
 The rate is never refreshed, which is a bug.
 """,
+    "fields with no title": """\
+«File: cart.py
+Line: 4
+Issue: the total can go negative.
+Fix: clamp it.
+
+»File: tax.py
+Line: 9
+Issue: the rate is stale.
+Fix: read it each day.
+
+That is all.
+""",
+    "a list of fields each": """\
+## Audit
+
+«- **Location**: `cart.py:4`
+- **Problem**: the total can go negative.
+
+```python
+total -= discount
+```
+
+»- **Location**: `tax.py:9`
+- **Problem**: the rate is stale.
+""",
+    "topics, then severities": """\
+«- **Money**
+  - **High**
+    - The total can go negative at `cart.py:4`
+»- **Upkeep**
+  - **Low**
+    - The rate is stale at `tax.py:9`
+""",
+    "changes to make": """\
+### Requested changes
+«- [ ] `cart.py:4`: the total can go negative.
+»- [ ] `tax.py:9`: the rate is stale.
+""",
     "in Japanese": """\
 «### 指摘 1: 合計が負になる
 - ファイル: `cart.py` 4行目
@@ -176,7 +215,11 @@ def test_a_finding_goes_whole_and_the_rest_stays_byte_for_byte(shape, saved):
 
 @pytest.mark.parametrize(
     ("name", "remark"),
-    [("bold titles between rules", "Overall it is in good shape."), ("items with children", "`tax.py:2` does not")],
+    [
+        ("bold titles between rules", "Overall it is in good shape."),
+        ("items with children", "`tax.py:2` does not"),
+        ("fields with no title", "That is all."),
+    ],
 )
 def test_a_closing_remark_does_not_go_with_the_last_finding(name, remark):
     left = without(whole(SHAPES[name]), 1)

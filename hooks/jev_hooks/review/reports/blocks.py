@@ -9,6 +9,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from jev_hooks.review.places import places_in
 from jev_hooks.review.reports import words
 
 #: A `section` is a heading with what follows it. An `entry` is a paragraph that acts as a heading, with what follows.
@@ -34,6 +35,10 @@ class Block:
     @property
     def title(self) -> str:
         return self.text.partition("\n")[0]
+
+    @property
+    def first_line(self) -> str:
+        return self.children[0].title if self.kind == "list" else self.title
 
     def walk(self) -> Iterator["Block"]:
         yield self
@@ -122,7 +127,7 @@ def _own_length(head: Block, following: list[Block], is_open_ended: bool) -> int
     """How many of the blocks after a title are its own. With no title after them, they may end in a closing remark."""
     for at, (before, block) in enumerate(pairwise([head, *following])):
         ahead = following[at + 1 : at + 2]
-        if block.kind == "rule" and not (ahead and words.is_field(ahead[0].title)):
+        if block.kind == "rule" and not (ahead and words.is_field(ahead[0].first_line)):
             return at
         if block.kind == "paragraph" and is_open_ended:
             is_complete = words.has_body(head.text) and head.kind != "section"
@@ -172,11 +177,30 @@ def _tail_length(item: Block, rest: list[Block]) -> int:
     return _own_length(item, rest, is_open_ended=True)
 
 
+def _with_records(blocks: list[Block]) -> list[Block] | None:
+    """Findings with no titles, each a run of fields that starts with the same one. None if these are not such runs."""
+    names = [words.field_name(block.first_line) for block in blocks]
+    opening = next(filter(None, names), None)
+    starts = [at for at, name in enumerate(names) if name == opening]
+    if len(starts) < 2:
+        return None
+    result = blocks[: starts[0]]
+    for start, end in pairwise([*starts, len(blocks)]):
+        record = Block("entry", blocks[start].start, blocks[start].end)
+        rest = start + _own_length(record, blocks[start:end], is_open_ended=end == len(blocks))
+        record.adopt(blocks[start:rest])
+        record.text = words.stated_problem(record.prose)
+        if not (record.text and places_in(record.prose)):
+            return None
+        result += [record, *blocks[rest:end]]
+    return result
+
+
 def _with_entries(blocks: list[Block]) -> list[Block]:
     """Give each paragraph that acts as a heading the blocks under it."""
     styles = [words.title_style(block.title) if block.kind == "paragraph" else None for block in blocks]
     if not any(styles):
-        return _with_whole_items(blocks)
+        return _with_records(blocks) or _with_whole_items(blocks)
     # Only the highest style divides here. The others divide what is under it, or are a finding's own small headings.
     highest = min(filter(None, styles))
     starts = [at for at, style in enumerate(styles) if style == highest]

@@ -192,8 +192,10 @@ def _in(block: Block, setting: Setting) -> list[Found]:
     is_heading = block.kind in ("section", "entry") and not words.has_body(block.text)
     if is_heading and words.is_aside(block.title) and not _states_severity(block):
         return []
-    inner = list(_among(block.children, _under(block.title, setting)))
-    if block.kind != "row" and _is_only_a_heading(block, inner):
+    below = _under(block.title, setting)
+    inner = list(_among(block.children, below))
+    is_divided_by_severity = not below.rated and any(one.setting.rated for one in inner)
+    if block.kind != "row" and (is_divided_by_severity or _is_only_a_heading(block, inner)):
         # A bare place may be the title of one finding, with the claim under it.
         is_titled_by_place = not inner and bool(places_in(block.title)) and not _is_a_chapter(block)
         if not is_titled_by_place:

@@ -33,8 +33,10 @@ _FIELD = rf"""(?ix) \W{{0,4}} (?: {_FIX}
     | current | before | after | expected | actual | note | references?
     | 文件 | 檔案 | ファイル | 位置 | 場所 | 影响 | 影響 | 问题 | 問題
     ) (?:\ [a-z'’]+){{0,3}} (?:\ \([^)]*\))? \** [:：]"""
+_STATEMENT_FIELD = r"(?im)^\W{0,4}(?:issue|problem|finding|title|description|问题|問題)(?: [a-z]+)?\**[:：][\s*]*(.+)"
+_DEMAND = r"(?:required|requested|suggested|recommended)\ (?:changes|fixes) | changes\ (?:requested|required|needed)"
 #: Headings over several findings are made of these words alone.
-_GROUP_WORD = rf"""(?ix) (?<![a-z]) (?: {_LEVEL} | (?:{_NOUN})s?
+_GROUP_WORD = rf"""(?ix) (?<![a-z]) (?: {_DEMAND} | {_LEVEL} | (?:{_NOUN})s?
     | vulnerabilities | suggestions | warnings | blockers | observations | notes | comments | improvements?
     | opportunities | removals | severity | priority | confidence | impact | found | identified | real | new | other
     | additional | remaining | detailed | confirmed | potential | recommended | key | top | non | code | quality
@@ -49,7 +51,7 @@ _ASIDE = rf"""(?ix) ^\W* (?: {_NONE_FOUND}
     | (?:files?|scope)\ (?:reviewed|examined|changed|read) | (?:relevant|key|reviewed)\ files | scope$ | methodology
     | non-?(?:issues?|findings?) | not\ (?:flagged|an?\ (?:issue|finding|bug)|issues|findings|vulnerable)
     | false\ positives | verified | verification | checked | cleared | clean\b(?!\ ?up) | ruled\ out | dismissed
-    | (?:already\ )?(?:fixed|resolved) | (?:changes|fixes)\ (?:made|applied) | everything\ else
+    | (?:already\ )?(?:fixed|resolved) | (?:changes|fixes)\ (?:made|applied) | bug\ fixes$ | everything\ else
     | 优点 | 優點 | 良い点 | 无问题 | 無問題 | 問題なし )"""
 #: An entry's own words for "there is nothing wrong here".
 _CLEARED = rf"""(?imx) ^{_NONE_FOUND} | ✅ | ✓ | (?: ^ | [(\[—–:] | \ -{{1,2}} ) [\ *]* (?:
@@ -131,6 +133,18 @@ def has_severity(text: str) -> bool:
 
 def is_field(line: str) -> bool:
     return re.match(_FIELD, line[:LONGEST_TITLE]) is not None
+
+
+def field_name(line: str) -> str:
+    """Such as "file" for "**File:** a.py"; empty for a line that is no field."""
+    found = re.match(_FIELD, line[:LONGEST_TITLE])
+    return " ".join(re.findall(r"\w+", found[0].lower())) if found else ""
+
+
+def stated_problem(text: str) -> str:
+    """What a field such as "Issue:" says is wrong."""
+    found = re.search(_STATEMENT_FIELD, text)
+    return found[1] if found else ""
 
 
 def proposes_fix(text: str) -> bool:
