@@ -66,6 +66,8 @@ def test_a_providers_prefix_gives_away_a_token_even_where_it_is_called_an_id(pro
         "PASSWORD: ${PASSWORD:-§}",
         "password: Ab3(§",
         "passphrase: ocean ribbon §".lower(),
+        'Environment="DB_PASSWORD=ocean §"',
+        "docker run -e 'DB_PASSWORD=ocean ribbon §' web",
         "java -Ddb.password=§ -jar shop.jar",
         "deploy --token §",
         '#define WIFI_PASSWORD "§"',
@@ -79,6 +81,13 @@ def test_a_password_by_its_name(form, numbered):
     assert (secret in cleaned, cleaned.count("\n")) == (False, text.count("\n"))
 
 
+@pytest.mark.parametrize(
+    "form", ["process.env.JWT_SECRET ?? '§'", 'os.getenv("DB_PASSWORD", "§")', "ENV.fetch('API_TOKEN') { '§' }"]
+)
+def test_a_variables_default_is_masked_even_if_it_is_plain_words(form):
+    assert redact(form.replace("§", "ocean-ribbon")) == form.replace("§", MASK)
+
+
 def test_a_block_scalar_ends_where_its_indent_does():
     assert redact("password: >-\n  one two\nhost: db") == f"password: >-\n  {MASK}\nhost: db"
 
@@ -87,6 +96,7 @@ def test_a_block_scalar_ends_where_its_indent_does():
     "text",
     [
         f'connect("{RANDOM}")',
+        f'store.unlock("{RANDOM}")',
         f"https://example.com/run/{RANDOM}",
         f"Your new API key is {HEX}",
         f"METRICS={HEX}",
@@ -126,6 +136,10 @@ def test_nearly_every_random_string_is_recognised(length):
         '"?token=" + token + "&page=2"',
         "password: must be eight characters long",
         "secretName: shop-tls",
+        "DB_PASSWORD: ${DB_PASSWORD:?missing} ${API_TOKEN:+present}",
+        "password: {{ .Values.password | b64enc }}",
+        "MAIL_PASSWORD=\nMAIL_PORT=2525",
+        'require_env("DB_PASSWORD", "DB_HOST")',
         "POSTGRES_PASSWORD_FILE=/run/secrets/db",
         "- name: PORT\n  value: 808080\n- name: DB_PASSWORD\n  valueFrom:",
         "PWD=/home/dev/shop",

@@ -101,5 +101,10 @@ PRINTERS = (
     Printer("getent", "shadow|gshadow", ("getent shadow",)),
     Printer("wg", "genkey|genpsk|showconf|private-key", ("wg genkey",)),
     Printer("openssl", "rand|genrsa|genpkey|passwd; enc -d", ("openssl rand -hex 32",), ("openssl version",)),
+    Printer(
+        "elasticsearch-reset-password elasticsearch-setup-passwords elasticsearch-create-enrollment-token",
+        "",
+        ("bin/elasticsearch-reset-password -u elastic",),
+    ),
     Printer("pwgen age-keygen mkpasswd oathtool get-secret get-azkeyvaultsecret", "", ("pwgen 24 1",)),
 )

@@ -9,7 +9,7 @@ STORES = frozenset(
     """.npmrc .netrc _netrc .pgpass .pypirc .dockercfg .dockerconfigjson .git-credentials .htpasswd .my.cnf .mylogin.cnf
     .pg_service.conf .s3cfg .boto .passwd-s3fs .vault-token .terraformrc .databrickscfg .sentryclirc .smbcredentials
     .authinfo .msmtprc .erlang.cookie rclone.conf wp-config.php auth.json token.json local.settings.json kaggle.json
-    application_default_credentials.json wpa_supplicant.conf""".split()
+    application_default_credentials.json wpa_supplicant.conf userlist.txt""".split()
 )
 STORE_PREFIXES = ("credentials", ".credentials", ".vault_pass", ".vault-pass")
 STORE_SUFFIXES = (".secret", ".secrets", ".kubeconfig", ".tfvars", ".tfvars.json", ".publishsettings")

@@ -25,7 +25,9 @@ _PAIRED = rf"""
     (?: {_NEXT_LINE} (?: (?:{_QUOTE})? (?i:type|description|sensitive) \b [^\n]{{0,200}}+ {_NEXT_LINE} ){{0,3}} )?
     (?: (?:{_QUOTE})? (?i: (?:parameter)?value | default ) (?:{_QUOTE})? \ {{0,20}} [:=] | <(?:value|string)> )"""
 _TYPED = r"""(?: :\ ?[\w&\[\]<>|?.\ ]{1,30}? | \ [a-z]{3,8} ) \ ?=(?=\ ?["'`])"""
-_ASSIGNED = r"[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | :-(?=[^\s}]{1,200}\}) | :(?!:)\*{0,2} | [：＝] )"
+_ASSIGNED = r"""[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | [：＝]
+    | :-(?=[^\s}]{1,200}\})                         # a shell's default
+    | :(?! : | [?+][^}\n]{0,200}\} )\*{0,2} )"""
 _FALLBACK = r"""\)? \ (?: \|\| | \?\? | or | ={2,3} | !==? ) (?=\ ["'])"""
 _LOOSE = rf"""
       (?: [,(] | \)\ \{{ ) (?=\ ?["']) | ,?{_NEXT_LINE} (?:(?=["'])|(?<=-\ ))     # the next argument or item
@@ -55,6 +57,9 @@ _PATTERN_OR_TEMPLATE = r"\[\^|a-z|0-9|\(\?:|\\[wds][*+{]|^\{[a-z_][\w.]*[}(]"
 _GOES_ON_AS_PROSE = r" (?!set to)[a-z]+ [a-z]+[ ,.]"
 _HEADING_END = r"""["']?[ \t]*+[:=][ \t]*+\r?\n"""
 _ALONE = r"""\s*+(?:-\ )?["']?([^\s"'()]{1,4096}?)["']?(?<!:),?\s*"""
+_NEXT_SETTING = r"[A-Za-z_][\w.]*=[^=]|[A-Z\d]+_[A-Z\d_]+=$"
+#: What stands before a pair that is quoted whole: `-e "NAME=two words"`.
+_QUOTED_PAIR = r"""(?:Environment=|(?:-e|--env|-) )["']$"""
 _BLOCK_SCALAR = r"[|>][+-]?\d?$"
 _WORDS_OF_SECRETS = frozenset({"password", "passwords", "passphrase", "secret", "token", "key", "credentials"})
 
@@ -74,6 +79,12 @@ class Assignment(NamedTuple):
         """NAME=value, a flag, a query or a connection string, where no value is a name in code."""
         is_setting = self.name.isupper() or self.name.startswith("-") or self.before.endswith((";", "?", "&"))
         return self.sign == "=" and is_setting
+
+    @property
+    def is_default(self) -> bool:
+        """What code falls back on where a variable is not set: `getenv("NAME", "value")`."""
+        is_variable = self.name.rpartition(".")[2].isupper() and "env" in (self.before + self.name).lower()
+        return is_variable and self.quoted and not self.value.isupper() and " " not in self.value
 
 
 def _is_about_secret(value: str) -> bool:
@@ -154,9 +165,11 @@ def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
     is_duration = re.fullmatch(r"\d+(?:\.\d+)?m?s", one.value)
     if ("=" in one.value.rstrip("=") or is_duration) and not one.quoted:  # The next field of a log line.
         return False
+    if one.before.count("{{") > one.before.count("}}") and not one.quoted:  # A template's filter.
+        return False
     if strength == "sure":
         is_compound_word = values.is_ordinary(one.value) and not one.value.isalnum()
-        return values.looks_like_password(one.value) and not is_compound_word
+        return one.is_default or (values.looks_like_password(one.value) and not is_compound_word)
     is_name_or_hash = one.name == "PASS" or values.is_hex(one.value.replace("-", ""))
     return not is_name_or_hash and values.looks_random(one.value)
 
@@ -192,14 +205,19 @@ def _below(scan: Scan, at: int, strength: names.Strength) -> list[Span]:
             continue
         alone = re.compile(_ALONE).fullmatch(scan.text, *line)
         is_secret = values.looks_like_password if strength == "sure" else values.looks_random
-        if not alone or values.is_stand_in(alone[1]) or values.is_ordinary(alone[1]) or not is_secret(alone[1]):
+        if not alone or re.match(_NEXT_SETTING, alone[1]):
+            break
+        if values.is_stand_in(alone[1]) or values.is_ordinary(alone[1]) or not is_secret(alone[1]):
             break
         spans.append(alone.span(1))
     return spans
 
 
 def _words_of_phrase(text: str, one: Assignment, start: int) -> Span | None:
-    """A pass phrase goes on to the end of its line."""
+    """A pass phrase goes on to the end of its line, and a pair that is quoted whole to its closing quote."""
+    if one.in_shell and not one.quoted and re.search(_QUOTED_PAIR, one.before) and names.strength(one.name) == "sure":
+        quoted = re.compile(r"""\w[^\s"'=]*+(?: [^\s"'=]++){1,30}+(?=["'])""").match(text, start)
+        return quoted.span() if quoted else None
     is_phrase = one.name.lower().endswith(("mnemonic", "passphrase")) and one.sign and not one.quoted
     words = is_phrase and re.compile(r"(?m)[a-z\d]++(?: [a-z\d]++){2,30}+\r?$").match(text, start)
     return words.span() if words else None

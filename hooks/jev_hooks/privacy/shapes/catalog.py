@@ -136,10 +136,10 @@ SHAPES = (
     ),
     Shape(
         "a password in a sentence",
-        ("password for ", "password of "),
-        r"""(?i) password\ (?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]?
+        (" for ", "password of "),
+        r"""(?i) password\ (?:\w++\ ){0,3}?(?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]?
             (?=[^\s]{0,64}[\d!@\#%]) ([^\s"'`]{5,}[^\s"'`.,])""",
-        ("The password for the admin user is §.", "A temporary password for root@localhost: §"),
+        ("The password for the admin user is §.", "A password was made for root@localhost: §"),
         ("The password for each user is hashed.",),
         gate="password ",
     ),
@@ -158,11 +158,16 @@ SHAPES = (
     ),
     Shape(
         "a password piped to a program",
-        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret put", "secret create"),
+        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret"),
         rf"""(?:echo|printf)\ (?:-n\ |["']?%s(?:\\n)?["']?\ )? {_ARGUMENT} \ ?\| {_LATER}
-             (?:-stdin|sudo\ -S|chpasswd|--with-token|secret\ (?:put|create))
+             (?:-stdin|sudo\ -S|chpasswd|--with-token|secrets?\ (?:put|create|set|versions\ add))
              | (?:-stdin|--with-token) {_LATER} <<<\ ? {_ARGUMENT}""",
-        ("echo § | docker login -u me --password-stdin", "echo '§' | sudo -S ls", "gh auth login --with-token <<< §"),
+        (
+            "echo § | docker login -u me --password-stdin",
+            "echo '§' | sudo -S ls",
+            "gh auth login --with-token <<< §",
+            "printf § | gcloud secrets create db",
+        ),
         ('echo "$TOKEN" | docker login -u me --password-stdin',),
     ),
     Shape(
@@ -182,6 +187,19 @@ SHAPES = (
                | vault\ (?:login|operator\ unseal) | mc\ alias\ set(?:\ {_OPERAND}){{3}}
                | ConvertTo-SecureString(?:\ -String)? | mysqladmin{_LATER}\ password ) \ {_ARGUMENT}""",
         ("htpasswd -bc users admin §", "rabbitmqctl add_user app §", 'ConvertTo-SecureString "§" -AsPlainText'),
+    ),
+    Shape(
+        "a user and password in a proxy's settings",
+        ("stats auth ", ":cl:"),
+        r"(?: stats\ auth\ [\w.-]++ | [\w.-]:CL ) : (\S{3,256}+)",
+        ("  stats auth admin:§", "users me:CL:§"),
+    ),
+    Shape(
+        "a value before the header that it is for",
+        ("forhttpheaderfield",),
+        r""" "([^"\\\n]{8,512}+)",\ forHTTPHeaderField:\ "[\w-]{0,40}(?i:key|token|secret)" """,
+        ('request.setValue("§", forHTTPHeaderField: "X-Api-Key")',),
+        ('request.setValue("application/json", forHTTPHeaderField: "Accept")',),
     ),
     Shape("a pass phrase for OpenSSL", ("pass:",), r"""\ -pass\w{0,4}\ ["']?pass:([^\s"']++)""", ("x -passin pass:§",)),
     Shape("a password for Redis", ("auth ",), rf"(?:^|>\ )AUTH\ (?:\w++\ )?{_ARGUMENT}\r?$", ("db:6379> AUTH §",)),
