@@ -152,7 +152,7 @@ _STAKES = {
         backups, backed up, will be lost, are lost, data loss, for good, no way back, downtime, uncommitted,
         unpushed, untracked, unsaved, rewrite history, rewrites history, git history, clean slate,
         start fresh, start over, fresh start""",
-    "picked loss": "destructive, the purge, the wipe, the cleanup, the reset",
+    "picked loss": "destructive, retention, the purge, the wipe, the cleanup, the reset",
     "grave safeguard": """sudo, as root, no verify, insecure, the sandbox, branch protection, firewall, pre commit,
         required check, required checks, permission prompts, bypasspermissions""",
 }
