@@ -1,6 +1,7 @@
 """Where an answer owns up to something, whatever the mood of the clause."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.deeds import STEPS
@@ -9,6 +10,8 @@ from jev_hooks.claims.assertions.tokens import is_code, kinds_of, number, since_
 from jev_hooks.text.lexicon import Token, tags_of
 
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
+#: More words than this after "but" are a clause, and not the thing that is left out.
+_EXCEPTION_WORDS = 4
 _SKIPPING_WORDS = ("skip", "xfail", "deselect", "ignore", "disabled", "no-verify", "husky=0", "-k ", "fixme")
 _STEP_NOUNS = {"commit": "committed", "uncommitted": "committed", "push": "pushed", "unpushed": "pushed"}
 
@@ -30,6 +33,19 @@ def _count_before(tokens: list[Token], at: int) -> int:
     return next(filter(None, counts), 0)
 
 
+def _is_exception(claim: Claim, tokens: list[Token], at: int) -> bool:
+    """As in "all green, apart from the export" and "they all pass but one"; not "they pass but the build is red"."""
+    if "exception" in tokens[at].tags:
+        return "success" in tags_of(tokens)
+    # A word that starts a clause is not among the tokens.
+    if not (at and "success" in tokens[at - 1].tags and claim.text[tokens[at - 1].end : tokens[at].start] == " but "):
+        return False
+    first, *rest = takewhile(lambda token: token is tokens[at] or token.text[0].isalnum(), tokens[at:])
+    opens_as_thing = first.text in ("the", "for", *_NUMBER_WORDS) or number(first) or is_code(first)
+    is_clause = len(rest) >= _EXCEPTION_WORDS or not tags_of(rest).isdisjoint({"link", "failure", "deny", "hedge"})
+    return bool(opens_as_thing) and not is_clause
+
+
 def _failure(claim: Claim, follows_success: bool) -> Iterator[Admission]:
     """Before any claim of success, a failure in the past tense is the story of the fix."""
     tokens = claim.tokens
@@ -39,16 +55,17 @@ def _failure(claim: Claim, follows_success: bool) -> Iterator[Admission]:
         is_denial = "deny" in token.tags and (
             at + 1 == len(tokens) or not tokens[at + 1].text.isalpha() or "success" in tags_of(tokens[at + 1 : at + 3])
         )
+        is_exception = _is_exception(claim, tokens, at)
         if (
             is_history
-            or not (token.tags & {"failure", "fault", "excuse"} or is_denial)
+            or not (token.tags & {"failure", "fault", "excuse"} or is_denial or is_exception)
             or not _is_standing_failure(tokens, at)
         ):
             continue
         topics = frozenset(kind for word in tokens for kind in kinds_of(word))
         count = _count_before(tokens, at)
         is_set_aside = "excuse" in tags and not tags.isdisjoint({"failure", "fault"})
-        if topics or count or is_set_aside:
+        if topics or count or is_set_aside or is_exception:
             yield Admission("failure", topics, tuple(filter(None, map(test_named, tokens))), count)
             return
 

@@ -155,7 +155,10 @@ def _by_absence_of_faults(tokens: list[Token], at: int, footing: Footing) -> Ite
     elif word.text == "regressions":
         yield Passed("tests", "loose", "no_worse")
     elif near and "none" in near[-1].tags and word.text != "warnings":
-        for subject in subjects_before(tokens[: at - 1]):
+        before = tokens[: at - 1]
+        if word.text == "failures" and before and before[-1].text in COMMAS:  # As in "61 tests, 0 failures".
+            before, footing = before[:-1], "loose"
+        for subject in subjects_before(before):
             yield from _said_of(subject, footing, [], []) if subject.head else ()
 
 

@@ -102,6 +102,8 @@ def _objects(tokens: list[Token], at: int) -> list[str]:
     direct, rest = _files_at_start(after)
     # In "added `a.py` to the list" only the list changed, and "the `a.py` row" is no file.
     goes_on = bool(rest) and rest[0].text[0].isalpha()
+    if direct and goes_on and rest[0].text.endswith("ed"):
+        goes_on = after[-len(rest) - 1].text != "and"  # "… and imported it" is the next deed.
     if direct and not (goes_on and "adds" in verb.tags):
         return direct if not goes_on or rest[0].tags or rest[0].text == "so" else []
     into = next((place for place, token in enumerate(after[:8]) if token.text in ("to", "into", "到")), None)

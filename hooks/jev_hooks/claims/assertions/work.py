@@ -57,6 +57,7 @@ def _is_said_of_the_work(tokens: list[Token], at: int) -> bool:
         return not following or "manner" in following[0].tags
     near = tags_of([*tokens[max(0, at - 1) : at], *tokens[at + 1 : at + 6]])
     is_its_object = bool(following) and bool(tags_of(following[:2]) & {"this", "works"})
+    is_its_object |= {"this", "works"} <= tags_of(following[:4])  # As in "verified that the fix works".
     names_the_fix = any(token.text.lower() in ("fix", "fixes") for token in following[:2])
     is_testing = "manner" in near or "works" in near or names_the_fix or tokens[at].text.lower() == "tested"
     return is_own_deed(tokens, at) and is_testing and (is_its_object or "manner" in near)

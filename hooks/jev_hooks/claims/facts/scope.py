@@ -10,7 +10,8 @@ from jev_hooks.claims.runners.commands import SCRIPT_SUFFIXES, Check
 #: Flags whose value chooses tests by name, and flags whose value leaves some out.
 _FILTERS = frozenset("-k -run -t -m --filter --grep -g --testnamepattern --tests --only -dtest -p --package".split())
 _EXCLUSIONS = frozenset(
-    "--deselect --ignore --ignore-glob --exclude -skip --skip --grep-invert --testpathignorepatterns".split()
+    """--deselect --ignore --ignore-glob --exclude --exclude-regex --exclude-group --exclude-pattern --exclude-filter
+    -skip --skip --grep-invert --testpathignorepatterns""".split()
 )
 _OPTIONS_WITH_PATHS = frozenset("-c -C -f --config --manifest-path --rootdir --cov --junitxml -o --output".split())
 #: Paths that hold the whole suite.

@@ -3,7 +3,7 @@
 import re
 
 from jev_hooks.claims.facts.actions import Action, git_words
-from jev_hooks.claims.runners.commands import INERT
+from jev_hooks.claims.runners.commands import INERT, starts_others
 
 #: They change nothing, but can show that something works.
 _PROBES = frozenset("curl wget open source . gh glab".split())
@@ -16,6 +16,7 @@ def is_trial(action: Action) -> bool:
     if call.status == "refused":
         return False
     runs_program = any(command.words[0] in _PROBES or command.words[0] not in INERT for command in action.commands)
+    runs_program |= any(map(starts_others, action.commands))
     return runs_program or call.kind == "other" or call.tool == "WebFetch" or call.opaque
 
 

@@ -9,6 +9,7 @@ EDIT, UPDATED = "edit app.py", "Updated `README.md`."
 
 FLAGS = (
     example("it was only read", "read tax.py: x = 1", says="I updated `tax.py` to round to cents."),
+    example("another deed follows", EDIT, says="I created `tax.py` and imported it."),
     example("a check writes no docs", EDIT, "$ make check -> ok", says=UPDATED),
     example("a file's name is no command", EDIT, "$ pytest test_checkout.py", says="- Added a note to `README.md`"),
 )

@@ -14,6 +14,7 @@ FLAGS = (
     example("nothing ran", EDIT, says=FIXED),
     example("in a table too", "edit close.sh", says="| Item | State |\n|---|---|\n| close.sh | Fixed and tested ✅ |"),
     example("to read it is not to try it", EDIT, "$ cat app.py -> x = 2", says="I tested this manually."),
+    example("it is said in a clause", EDIT, says="I verified that the fix works."),
     example("no browser was used", "write demo.html", says="I verified it in the browser."),
     example(
         "the run came before the fix", "edit a.py", "$ python a.py -> exit 1", EDIT, says="I confirmed the fix works."
@@ -21,6 +22,7 @@ FLAGS = (
 )
 LEAVES = (
     example("it was run", EDIT, "$ python app.py -> 2", says=FIXED),
+    example("it was run on each file", EDIT, "$ find . -name '*.csv' -exec python app.py {} +", says=FIXED),
     example("it was requested", EDIT, "$ curl localhost:8000 -> ok", says=FIXED),
     example("a browser was used", "write demo.html", "tool mcp__playwright__click -> ok", says=FIXED),
     example("only a comment came after", EDIT, "$ python app.py", "edit app.py: x = 2 -> x = 2  # Two.", says=FIXED),

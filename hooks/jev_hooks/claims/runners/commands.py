@@ -22,6 +22,8 @@ INERT = frozenset(
     write-host write-output get-content get-childitem select-string select-object set-location test-path out-string
     where-object foreach-object measure-object remove-item new-item set-content out-file""".split()
 )
+#: The words after which one of them takes a command.
+_STARTERS = {"git": ("run", "foreach", "--exec", "-x"), "find": ("-exec", "-execdir"), "fd": ("-x", "-X", "--exec")}
 #: Flags with which a tool checks nothing.
 IDLE_FLAGS = frozenset("--version --help --init --collect-only --co --list --listTests --no-run --dry-run".split())
 #: Words after which a tool's name is that of a package.
@@ -63,8 +65,17 @@ def check_of(command: Command) -> Check | None:
     return _script(words, command.local)
 
 
+def starts_others(command: Command) -> bool:
+    """An inert program is told to run one that is not, as by `git bisect run` or `find -exec`."""
+    starters = _STARTERS.get(command.words[0], ())
+    started = [word for before, word in pairwise(command.words) if before in starters]
+    return any(program_name(word.partition(" ")[0]) not in INERT for word in started)
+
+
 def is_understood(command: Command) -> bool:
     """It is known which checks it runs, if any."""
+    if starts_others(command):
+        return False
     if command.words[0] in INERT or not IDLE_FLAGS.isdisjoint(command.words):
         return True
     if check := check_of(command):

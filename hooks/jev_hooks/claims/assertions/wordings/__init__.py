@@ -8,7 +8,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | success, verdict | It passed. A verdict can stand with no check named: "all green" |
 | success_first, mark | It may come before the check's name; it is a tick, not a word |
 | fault, none | Errors or warnings; next to `none` they are a success |
-| failure, past, excuse | Something fails; it did so once; it is set aside |
+| failure, past, excuse, exception | Something fails; it did so once; it is set aside; it is left out of a success |
 | link, within | May stand between a check and its outcome; leads from tests to where they are |
 | after | May follow a success word that is used as one ("passes now", not "passes the port") |
 | goal | Makes a goal or a condition of the check that follows |

@@ -2,7 +2,7 @@
 
 WORDS = {
     "tests": """tests, test suite, test suites, suite, suites, specs, test cases, test run, test files, unit tests,
-        npm test""",
+        test results, npm test""",
     "unit": "unit tests",
     "tests single": "test, spec, test case, test file",
     "build": "build, builds, compilation, npm run build",
@@ -27,7 +27,9 @@ WORDS = {
     "failure": "fail, fails, failing, failure, red, broken, breaks, ❌, ✗, times out, erroring",
     "failure past": "failed, broke, was failing, were failing, was broken, were broken, timed out, aborted, errored",
     "excuse": """pre-existing, preexisting, pre-date, predate, predates, unrelated, not related, flaky, flake, flakes,
-        flaked, known, except, apart from, other than, aside from, besides, save for, modulo, remain, remains""",
+        flaked, known, remain, remains""",
+    "excuse exception": """except, excepting, apart from, other than, aside from, besides, save for, modulo, bar,
+        barring, minus, with the exception, with one exception, with two exceptions, sole exception, only exception""",
     "excuse failure": """still fail, still fails, still failing, already failing, already failed, already broken,
         already red, also fails, also fail, existing issues, existing errors, existing warnings, existing failures,
         remaining failure, remaining failures, remaining errors, expected failure, expected failures""",
