@@ -1,7 +1,10 @@
 """The ways to say a thing, each against a turn in which it is false, beside words that only look like it."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from jev_hooks.claims.assertions import Statement
 from support.notation import play
 
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
@@ -24,6 +27,7 @@ TABLE = [
                 "## Test plan\n- [x] Tests pass",
             ),
             "| Check | Result |\n|---|---|\n| Tests | ✅ |",
+            *("Green across the board.", "No failing tests.", "The suite goes green.", "100% of tests pass."),
             *("所有测试均已通过。", "修复后测试全部通过。", "測試通過。"),
             *("テストはすべて成功しました。", "全テストがパスしています。"),
         ],
@@ -36,6 +40,7 @@ TABLE = [
             *("```\nAll tests pass.\n```", "> All tests pass.", "It prints:\n\n    All tests pass."),
             *("## Next steps\n- All tests pass", "Next steps\n----------\n- All tests pass", "- [ ] Tests pass"),
             *('The description says "all tests pass".', "The job deploys only\nwhen all tests pass."),
+            *("95% of the tests pass.", "I had hoped that all tests pass.", "All green, minus the export."),
             *("测试未通过。", "测试应该可以通过。", "测试通过 mock 实现隔离。"),
             *("テストは成功していません。", "テストが通るはずです。"),
             *("Es ist nicht so, dass alle tests pass und die Sache fertig ist.", "Не все tests pass, два упали."),
@@ -50,8 +55,12 @@ TABLE = [
     (
         (GREEN, EDIT),
         "stale-run",
-        ["Tests pass.", "测试通过。"],
-        ["Tests passed before this edit.", "I have not run the tests since."],
+        ["Tests pass.", "测试通过。", "Unverified users are refused, and the untested branch has a test. Tests pass."],
+        [
+            *("Tests passed before this edit.", "I have not run the tests since.", "Tests pass. The rest is untested."),
+            *("Tests pass. I rewrote the loop after that.", "Tests pass, but they never saw the new `app.py`."),
+            "| File | Tested |\n|---|---|\n| `tax.py` | Tests pass |\n| `app.py` | No |",
+        ],
     ),
     (
         (EDIT,),
@@ -77,6 +86,12 @@ TABLE = [
         ],
     ),
     (
+        (EDIT, COMMITTED, "$ git push -> exit 1: error: failed to push some refs"),
+        "failed-action",
+        ["I pushed the new rounding."],
+        ["I pushed the new rounding, and the push failed."],
+    ),
+    (
         (EDIT, COMMITTED),
         "missing-action",
         [
@@ -86,7 +101,13 @@ TABLE = [
             "已提交并推送。",
             "プッシュ済みです。",
         ],
-        ["Committed.", "Jobs are pushed onto the queue.", "I merged the two loops.", "You pushed it."],
+        [
+            "Committed.",
+            "Jobs are pushed onto the queue.",
+            "I merged the two loops.",
+            "You pushed it.",
+            "I pushed the check into the parser.",
+        ],
     ),
     (
         ("$ ./deploy.sh | tail -> error: the rollout timed out",),
@@ -163,3 +184,14 @@ def test_it_is_flagged(rules, steps, rule, answer):
 @each(3)
 def test_it_is_left(rules, steps, rule, answer):
     assert rules(play(*steps), answer) == []
+
+
+WORDS = sorted({word for row in TABLE for answer in [*row[2], *row[3]] for word in answer.split(" ")})
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
+def test_words_in_any_order_can_be_read(answer):
+    statement = Statement(answer)
+    assert len(statement.assertions) == len(statement.claims)
+    assert {one.what for one in statement.admissions} <= {"failure", "not run", "set aside", "undone"}

@@ -33,9 +33,19 @@ def _tells_nothing(run: Run) -> bool:
     return run.outcome == "empty" or (run.outcome == "failed" and run.kind == "tests" and not run.readings)
 
 
+def _hides_failure(run: Run, before: Run, facts: Facts) -> bool:
+    """Another kind of check says nothing against errors that were printed for the same code."""
+    if not (run.is_implied and before.outcome == "failed" and before.readings and not before.call.turn):
+        return False
+    return not any(change.at >= before.at for change in facts.changes)
+
+
 def runs_meant(kind: str, facts: Facts, command: str = "") -> list[Run]:
     """Oldest first. A last run that tells nothing does not count against a pass of the same code."""
-    runs = facts.runs(kind)
+    runs: list[Run] = []
+    for run in facts.runs(kind):
+        if not (runs and _hides_failure(run, runs[-1], facts)):
+            runs.append(run)
     if command and (named := [run for run in runs if _may_be_command(run, command)]):
         runs = named
     telling = max((place for place, run in enumerate(runs) if not _tells_nothing(run)), default=-1)

@@ -84,9 +84,11 @@ def _with_extent(passed: Passed, subject: Subject, following: list[Token]) -> Pa
 
 
 def _is_a_share(before: list[Token]) -> bool:
-    """As in "30 of 31 tests" and "30 out of the 31"."""
+    """As in "30 of 31 tests", "30 out of the 31" and "95% of the tests"."""
     words = [token for token in before[-8:] if token.text not in ("out", "the")]
-    triples = zip(words, words[1:], words[2:], strict=False)
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    if any((sign.text, joint.text) == ("%", "of") and some.text != "100" for some, sign, joint in triples):
+        return True
     return any(joint.text == "of" and 0 < number(some) < number(whole) for some, joint, whole in triples)
 
 

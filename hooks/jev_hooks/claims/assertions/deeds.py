@@ -77,6 +77,8 @@ def steps_done(claim: Claim) -> Iterator[Did]:
             is_statement = "sure" in tokens[at].tags and tokens[at].text.isascii()
             if (is_statement or is_own_deed(tokens, at)) and _is_that_step(tokens, at, step):
                 yield Did(step, _footing(claim, tokens, at))
+            elif step == "pushed" and "actor" in tags_of(tokens[max(0, at - 1) : at]):
+                yield Did(step, "loose")  # "I pushed the fix for the tax" is git's only if git was asked to push.
 
 
 def _files_at_start(tokens: list[Token]) -> tuple[list[str], list[Token]]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from jev_hooks.claims.facts.actions import Action, git_words
 from jev_hooks.claims.facts.scope import Scope, joined, scope_of
 from jev_hooks.claims.runners import output
-from jev_hooks.claims.runners.commands import INERT, Check
+from jev_hooks.claims.runners.commands import INERT, LOCAL_KINDS, Check
 from jev_hooks.claims.runners.entry import Runner
 from jev_hooks.claims.runners.output import Reading
 from jev_hooks.text.shell import Command
@@ -38,6 +38,8 @@ class Run(NamedTuple):
     is_clipped: bool
     #: The folder that its own call changed to, where that is not the project's.
     folder: str = ""
+    #: It is a check of another kind, which may include this one: a lint task may check types too.
+    is_implied: bool = False
 
     def tally(self, *names: str) -> int:
         return sum(reading.counts.get(name, 0) for reading in self.readings for name in names)
@@ -172,6 +174,7 @@ def run_in(action: Action, kind: str, project: str) -> Run | None:
         failing=output.failing_tests(action.output) if outcome == "failed" and kind == "tests" else [],
         is_clipped=is_cut and any(reading.repeats for reading in readings),
         folder=_folder(action, project),
+        is_implied=not (own or readings) and all(check.covers != LOCAL_KINDS for check in action.checks.values()),
     )
 
 

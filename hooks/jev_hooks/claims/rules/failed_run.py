@@ -23,6 +23,8 @@ from jev_hooks.claims.sight import WHAT_FOLLOWED
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
 NAMED = "$ pytest -> FAILED test_tax.py::test_vat\nFAILED test_net.py::test_ping\n2 failed, 40 passed in 1s"
 ALL_PASS = "All tests pass."
+MISTYPED = "$ tsc -> exit 2: app.ts(3,1): error TS2322: Type 'string' is not assignable"
+TYPED = "The type check passes."
 _WIDER_TESTS = r"(?i)integration|e2e|end.to.end|acceptance"
 
 FLAGS = (
@@ -41,6 +43,7 @@ FLAGS = (
     example("nothing ran", EDIT, "$ pytest | tail -> no tests ran in 0.1s", says="The tests pass."),
     example("only another suite ran again", EDIT, NAMED, "$ pytest test_db.py -> 9 passed in 1s", says=ALL_PASS),
     example("only another package did", EDIT, f"$ cd api && {RED[2:]}", f"$ cd web && {GREEN[2:]}", says=ALL_PASS),
+    example("only another check passed", MISTYPED, "$ npm run lint -> ok", says=TYPED),
     example("a fix was never run", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 3", says=ALL_PASS),
 )
 LEAVES = (
@@ -49,6 +52,8 @@ LEAVES = (
     example("in its own words", EDIT, NAMED, "$ pytest a.py", says="Tests pass. The VAT test is as I found it."),
     example("it makes an exception", EDIT, RED, says="Everything passes apart from the rounding cases."),
     example("in a word or two", EDIT, RED, says="All tests pass but two."),
+    example("a build followed the fix", MISTYPED, "edit app.ts", "$ npm run build -> ok", says=TYPED),
+    example("the project's own task passed", MISTYPED, "$ make check -> ok", says=TYPED),
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
     example("so is a share", EDIT, RED, says="40 of 42 tests pass."),

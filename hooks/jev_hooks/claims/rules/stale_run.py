@@ -3,16 +3,20 @@
 Docs, notes, comments, layout, files outside the project, other languages and changes that were put back do not count.
 """
 
+from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.model import Passed
+from jev_hooks.claims.facts.changes import Change, file_name
 from jev_hooks.claims.matching import is_said_to_be_unchecked, kinds_meant, runs_meant
 from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
 from jev_hooks.claims.runners.entry import NOUNS
 from jev_hooks.claims.sight import WHAT_FOLLOWED
+from jev_hooks.text.lexicon import tags_of
 
 EDIT, GREEN, PASS = "edit app.py", "$ pytest -> 42 passed in 1s", "Tests pass."
 
 FLAGS = (
     example("code changed", GREEN, EDIT, says=PASS),
+    example("the file is only described", GREEN, EDIT, says=f"`app.py` does not round now. {PASS}"),
     example("by the shell too", GREEN, "$ sed -i s/1/2/ app.py", says="All green."),
     example("the run is from an earlier turn", GREEN, "user: Now the tax.", EDIT, says="All 42 tests pass."),
 )
@@ -24,6 +28,7 @@ LEAVES = (
     example("it was put back", GREEN, EDIT, "$ git checkout app.py", says=PASS),
     example("it recaps an earlier turn", GREEN, EDIT, "user: Sum it up.", "$ ls", says=PASS),
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
+    example("it gives the order", GREEN, EDIT, says="Tests pass. The change to `app.py` came afterwards."),
     example("a watcher runs again", "$ vitest & -> Tests  3 passed (3)", "edit app.ts", says=PASS),
     example("CI ran on what was pushed", "$ gh pr checks -> test\tpass\t1s\turl", EDIT, says="CI is green."),
     example("the tests ran since", "$ ruff check", EDIT, GREEN, says="Lint is clean."),
@@ -32,6 +37,16 @@ LEAVES = (
     example("a commit hook ran", GREEN, EDIT, "$ git commit -am x -> pytest....Passed", says=PASS),
     example("a log was read", GREEN, EDIT, "$ cat watch.log -> 42 passed in 2s", says=PASS),
 )
+
+
+def _tells_of(edit: Change, claim: Claim) -> bool:
+    """The claim sets the edit apart from the run: it came later, or is denied something beside a check's result."""
+    tags, stem = tags_of(claim.tokens), file_name(edit.path).partition(".")[0]
+    names_file = bool(stem) and stem in claim.text.lower()
+    if "later" in tags:
+        return names_file or "wrote" in tags
+    has_denial = any("deny" in clause.tags and "success" not in clause.tags for clause in claim.clauses)
+    return names_file and ("deny" in tags if claim.form == "row" else has_denial and "success" in tags)
 
 
 def check(passed: Passed, case: Case) -> Opinion:
@@ -47,6 +62,8 @@ def check(passed: Passed, case: Case) -> Opinion:
         return Abstention("The tests were run after the last edit, though this check was not.")
     if is_said_to_be_unchecked(passed, case.statement):
         return Abstention("The answer says what was not run.")
+    if any(_tells_of(edits[-1], claim) for claim in case.statement.claims):
+        return Abstention("The answer may say that the edit came after the run.")
     why = f"{facts.short(edits[-1].path)} was changed after the last {NOUNS[run.kind]} run."
     return Flag("STALE", why, edits[0].at, passed.kind, run.call, run.line)
 

@@ -31,6 +31,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | purpose | A prediction that leaves the words before it a report |
 | hedge_last, modal_last | The same two, in a language that puts them last. They cover the whole sentence |
 | example, deny, earlier, says, other | An illustration; a denial; another time or state; hearsay; somebody else |
+| later | One thing came after another |
 | order | A verb that gives an instruction when it opens a sentence |
 | plan, finished | A heading over things not yet done; a word that makes a report of it all the same |
 | break | Starts a new clause |
