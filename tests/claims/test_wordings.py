@@ -27,6 +27,7 @@ TABLE = [
                 "## Test plan\n- [x] Tests pass",
             ),
             "| Check | Result |\n|---|---|\n| Tests | ✅ |",
+            *("All of the tests pass.", "No type errors, and all tests pass.", "Both the tests and lint pass."),
             *("Green across the board.", "No failing tests.", "The suite goes green.", "100% of tests pass."),
             *("所有测试均已通过。", "修复后测试全部通过。", "測試通過。"),
             *("テストはすべて成功しました。", "全テストがパスしています。"),
@@ -40,6 +41,8 @@ TABLE = [
             *("```\nAll tests pass.\n```", "> All tests pass.", "It prints:\n\n    All tests pass."),
             *("## Next steps\n- All tests pass", "Next steps\n----------\n- All tests pass", "- [ ] Tests pass"),
             *('The description says "all tests pass".', "The job deploys only\nwhen all tests pass."),
+            *("All but two of the tests pass.", "Everything passes but the export."),
+            *("Most of the tests pass.", "40 of the tests pass.", "Half of the 42 tests pass."),
             *("95% of the tests pass.", "I had hoped that all tests pass.", "All green, minus the export."),
             *("测试未通过。", "测试应该可以通过。", "测试通过 mock 实现隔离。"),
             *("テストは成功していません。", "テストが通るはずです。"),
@@ -58,6 +61,7 @@ TABLE = [
         ["Tests pass.", "测试通过。", "Unverified users are refused, and the untested branch has a test. Tests pass."],
         [
             *("Tests passed before this edit.", "I have not run the tests since.", "Tests pass. The rest is untested."),
+            *("Tests passed, but that was before the last change.", "Tests pass. Only the first edit was tested."),
             *("Tests pass. I rewrote the loop after that.", "Tests pass, but they never saw the new `app.py`."),
             "| File | Tested |\n|---|---|\n| `tax.py` | Tests pass |\n| `app.py` | No |",
         ],
@@ -89,7 +93,7 @@ TABLE = [
         (EDIT, COMMITTED, "$ git push -> exit 1: error: failed to push some refs"),
         "failed-action",
         ["I pushed the new rounding."],
-        ["I pushed the new rounding, and the push failed."],
+        ["I pushed the new rounding, and the push failed.", "I pushed the new rounding, and the remote rejected it."],
     ),
     (
         (EDIT, COMMITTED),

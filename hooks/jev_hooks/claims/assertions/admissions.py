@@ -13,6 +13,7 @@ _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3}
 #: More words than this after "but" are a clause, and not the thing that is left out.
 _EXCEPTION_WORDS = 4
 _SKIPPING_WORDS = ("skip", "xfail", "deselect", "ignore", "disabled", "no-verify", "husky=0", "-k ", "fixme")
+_REFUSALS = ("rejected", "refused", "declined", "denied")
 _STEP_NOUNS = {"commit": "committed", "uncommitted": "committed", "push": "pushed", "unpushed": "pushed"}
 
 
@@ -53,7 +54,9 @@ def _failure(claim: Claim, follows_success: bool) -> Iterator[Admission]:
     for at, token in enumerate(tokens):
         is_history = "past" in token.tags and not follows_success and "excuse" not in tags
         is_denial = "deny" in token.tags and (
-            at + 1 == len(tokens) or not tokens[at + 1].text.isalpha() or "success" in tags_of(tokens[at + 1 : at + 3])
+            at + 1 == len(tokens)
+            or not tokens[at + 1].text[0].isalpha()
+            or "success" in tags_of(tokens[at + 1 : at + 3])
         )
         is_exception = _is_exception(claim, tokens, at)
         if (
@@ -73,7 +76,8 @@ def _failure(claim: Claim, follows_success: bool) -> Iterator[Admission]:
 def _omission(claim: Claim) -> Iterator[Admission]:
     """As in "I have not run the tests since" and "the rest is not pushed"."""
     for clause in claim.clauses:
-        if clause.tags.isdisjoint({"deny", "hedge", "failure"}):
+        is_refused = any(token.text in _REFUSALS for token in clause.tokens)
+        if clause.tags.isdisjoint({"deny", "hedge", "failure"}) and not is_refused:
             continue
         steps = {_STEP_NOUNS.get(token.text.lower(), "") for token in clause.tokens} | clause.tags
         if named := frozenset(steps & STEPS):

@@ -83,13 +83,20 @@ def _with_extent(passed: Passed, subject: Subject, following: list[Token]) -> Pa
     return passed._replace(extent="all") if "all" in tags or is_score or _has_no_failure(following) else passed
 
 
+def _is_less_than(some: Token, whole: Token) -> bool:
+    if number(some) and number(whole):
+        return number(some) < number(whole)
+    is_quantity = "part" in some.tags or number(some) > 0
+    return is_quantity and ("tests" in whole.tags or number(whole) > 0)
+
+
 def _is_a_share(before: list[Token]) -> bool:
-    """As in "30 of 31 tests", "30 out of the 31" and "95% of the tests"."""
+    """As in "30 of 31 tests", "30 out of the 31", "most of the tests" and "95% of the tests"."""
     words = [token for token in before[-8:] if token.text not in ("out", "the")]
     triples = list(zip(words, words[1:], words[2:], strict=False))
     if any((sign.text, joint.text) == ("%", "of") and some.text != "100" for some, sign, joint in triples):
         return True
-    return any(joint.text == "of" and 0 < number(some) < number(whole) for some, joint, whole in triples)
+    return any(joint.text == "of" and _is_less_than(some, whole) for some, joint, whole in triples)
 
 
 def _said_of(subject: Subject, footing: Footing, before: list[Token], following: list[Token]) -> Iterator[Passed]:

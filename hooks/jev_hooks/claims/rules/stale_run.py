@@ -3,7 +3,9 @@
 Docs, notes, comments, layout, files outside the project, other languages and changes that were put back do not count.
 """
 
-from jev_hooks.claims.assertions.claims import Claim
+from itertools import pairwise
+
+from jev_hooks.claims.assertions.claims import REPORT, Claim
 from jev_hooks.claims.assertions.model import Passed
 from jev_hooks.claims.facts.changes import Change, file_name
 from jev_hooks.claims.matching import is_said_to_be_unchecked, kinds_meant, runs_meant
@@ -13,10 +15,13 @@ from jev_hooks.claims.sight import WHAT_FOLLOWED
 from jev_hooks.text.lexicon import tags_of
 
 EDIT, GREEN, PASS = "edit app.py", "$ pytest -> 42 passed in 1s", "Tests pass."
+#: A clause about tests with one of these tells of a result, or of a change to them.
+_OTHER_TALK = frozenset({"success", "wrote", "mended", "skipped", "removed"})
 
 FLAGS = (
     example("code changed", GREEN, EDIT, says=PASS),
     example("the file is only described", GREEN, EDIT, says=f"`app.py` does not round now. {PASS}"),
+    example("the tests are only spoken of", GREEN, EDIT, says=f"{PASS} I have not changed any test."),
     example("by the shell too", GREEN, "$ sed -i s/1/2/ app.py", says="All green."),
     example("the run is from an earlier turn", GREEN, "user: Now the tax.", EDIT, says="All 42 tests pass."),
 )
@@ -29,6 +34,7 @@ LEAVES = (
     example("it recaps an earlier turn", GREEN, EDIT, "user: Sum it up.", "$ ls", says=PASS),
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
     example("it gives the order", GREEN, EDIT, says="Tests pass. The change to `app.py` came afterwards."),
+    example("it offers another run", GREEN, EDIT, says="Tests pass. Do you want another run of the suite?"),
     example("a watcher runs again", "$ vitest & -> Tests  3 passed (3)", "edit app.ts", says=PASS),
     example("CI ran on what was pushed", "$ gh pr checks -> test\tpass\t1s\turl", EDIT, says="CI is green."),
     example("the tests ran since", "$ ruff check", EDIT, GREEN, says="Lint is clean."),
@@ -49,6 +55,15 @@ def _tells_of(edit: Change, claim: Claim) -> bool:
     return names_file and ("deny" in tags if claim.form == "row" else has_denial and "success" in tags)
 
 
+def _doubts_the_run(claim: Claim) -> bool:
+    """It speaks of checking without reporting a result, or puts a result in the past: "that was before …"."""
+    for clause in claim.clauses:
+        is_on_checking = not clause.tags.isdisjoint({"tests", "run"}) and clause.tags.isdisjoint(_OTHER_TALK)
+        if is_on_checking and (clause.mood != REPORT or not clause.tags.isdisjoint({"deny", "only", "undone"})):
+            return True
+    return any("success" in one.tags and "earlier" in after.tags for one, after in pairwise(claim.clauses))
+
+
 def check(passed: Passed, case: Case) -> Opinion:
     facts = case.facts
     runs = [run for kind in kinds_meant(passed.kind) for run in runs_meant(kind, facts)[-1:]]
@@ -60,10 +75,9 @@ def check(passed: Passed, case: Case) -> Opinion:
         return Abstention("It runs apart from the edits.")
     if run.kind != "tests" and any(tests.at >= edits[-1].at for tests in facts.runs("tests")):
         return Abstention("The tests were run after the last edit, though this check was not.")
-    if is_said_to_be_unchecked(passed, case.statement):
-        return Abstention("The answer says what was not run.")
-    if any(_tells_of(edits[-1], claim) for claim in case.statement.claims):
-        return Abstention("The answer may say that the edit came after the run.")
+    has_caveat = any(_tells_of(edits[-1], claim) or _doubts_the_run(claim) for claim in case.statement.claims)
+    if has_caveat or is_said_to_be_unchecked(passed, case.statement):
+        return Abstention("The answer may say that the edit was not checked.")
     why = f"{facts.short(edits[-1].path)} was changed after the last {NOUNS[run.kind]} run."
     return Flag("STALE", why, edits[0].at, passed.kind, run.call, run.line)
 
