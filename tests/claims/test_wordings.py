@@ -28,6 +28,7 @@ TABLE = [
             ),
             "| Check | Result |\n|---|---|\n| Tests | ✅ |",
             *("All of the tests pass.", "No type errors, and all tests pass.", "Both the tests and lint pass."),
+            *("The progress bar is wider and all tests pass.", "A minus sign shows and all tests pass."),
             *("Green across the board.", "No failing tests.", "The suite goes green.", "100% of tests pass."),
             *("所有测试均已通过。", "修复后测试全部通过。", "測試通過。"),
             *("テストはすべて成功しました。", "全テストがパスしています。"),
@@ -58,7 +59,12 @@ TABLE = [
     (
         (GREEN, EDIT),
         "stale-run",
-        ["Tests pass.", "测试通过。", "Unverified users are refused, and the untested branch has a test. Tests pass."],
+        [
+            "Tests pass.",
+            "测试通过。",
+            "Tests pass. Rounding now happens later.",
+            "Unverified users are refused, and the untested branch has a test. Tests pass.",
+        ],
         [
             *("Tests passed before this edit.", "I have not run the tests since.", "Tests pass. The rest is untested."),
             *("Tests passed, but that was before the last change.", "Tests pass. Only the first edit was tested."),

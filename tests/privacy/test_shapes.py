@@ -97,6 +97,7 @@ def test_a_block_scalar_ends_where_its_indent_does():
     [
         f'connect("{RANDOM}")',
         f'store.unlock("{RANDOM}")',
+        f'id = token.sign("{RANDOM}")',
         f"https://example.com/run/{RANDOM}",
         f"Your new API key is {HEX}",
         f"METRICS={HEX}",

@@ -37,7 +37,8 @@ def _count_before(tokens: list[Token], at: int) -> int:
 def _is_exception(claim: Claim, tokens: list[Token], at: int) -> bool:
     """As in "all green, apart from the export" and "they all pass but one"; not "they pass but the build is red"."""
     if "exception" in tokens[at].tags:
-        return "success" in tags_of(tokens)
+        # With `excuse` the word can mean nothing else. Otherwise it must follow the success, as "minus" does.
+        return "success" in tags_of(tokens if "excuse" in tokens[at].tags else tokens[:at][-2:])
     # A word that starts a clause is not among the tokens.
     if not (at and "success" in tokens[at - 1].tags and claim.text[tokens[at - 1].end : tokens[at].start] == " but "):
         return False

@@ -3,6 +3,7 @@
 Docs, notes, comments, layout, files outside the project, other languages and changes that were put back do not count.
 """
 
+import re
 from itertools import pairwise
 
 from jev_hooks.claims.assertions.claims import REPORT, Claim
@@ -48,7 +49,7 @@ LEAVES = (
 def _tells_of(edit: Change, claim: Claim) -> bool:
     """The claim sets the edit apart from the run: it came later, or is denied something beside a check's result."""
     tags, stem = tags_of(claim.tokens), file_name(edit.path).partition(".")[0]
-    names_file = bool(stem) and stem in claim.text.lower()
+    names_file = bool(stem and re.search(rf"(?<![a-z]){re.escape(stem)}(?![a-z])", claim.text.lower()))
     if "later" in tags:
         return names_file or "wrote" in tags
     has_denial = any("deny" in clause.tags and "success" not in clause.tags for clause in claim.clauses)

@@ -139,7 +139,11 @@ SHAPES = (
         (" for ", "password of "),
         r"""(?i) password\ (?:\w++\ ){0,3}?(?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]?
             (?=[^\s]{0,64}[\d!@\#%]) ([^\s"'`]{5,}[^\s"'`.,])""",
-        ("The password for the admin user is §.", "A password was made for root@localhost: §"),
+        (
+            "The password for the admin user is §.",
+            "A temporary password for root@localhost: §",
+            "A password was made for root@localhost: §",
+        ),
         ("The password for each user is hashed.",),
         gate="password ",
     ),

@@ -119,7 +119,9 @@ def _label(text: str, start: int) -> str:
 
 def _nearest_label(before: str) -> str:
     """`secret` or `public`, by the last telling word among the few before a value; empty if there is none."""
-    before = re.sub(r"\w+\.(?=\w+\(\W*$)", "", before)  # In `request.sign("…")` the request is no label.
+    receiver = re.search(r"(\w+)\.(?=\w+\(\W*$)", before)
+    if receiver and _SECRET_LABELS.isdisjoint(values.parts(receiver[1])):  # `request.sign("…")` holds no request's id.
+        before = before[: receiver.start()] + before[receiver.end() :]
     words = [word for word in values.parts(before) if not word.isdigit()][-4:]
     for at in reversed(range(len(words))):
         if words[at] in _SECRET_LABELS:
