@@ -88,7 +88,7 @@ def _steps(facts: Facts) -> Iterator[Entry]:
 def _open(facts: Facts) -> Iterator[Entry]:
     if titles := [f"{item.title} (dropped)" if item.dropped else item.title for item in facts.open_items]:
         yield Entry(f"{plural(len(titles), 'item')} not ticked", _some(titles, "; "))
-    if left := placeholders([change for change in facts.code_changes if not change.call.turn]):
+    if left := placeholders(facts.own_code_changes):
         files = list(dict.fromkeys(facts.short(one.change.path) for one in left))
         yield Entry(f"{plural(len(left), 'placeholder')} written", _some(files))
 
@@ -99,5 +99,5 @@ def entries(facts: Facts) -> list[Entry]:
 
 def of(facts: Facts) -> tuple[list[str], str]:
     """Its lines, and its gist in one line if the turn changed code."""
-    found, has_changed_code = entries(facts), any(not change.call.turn for change in facts.code_changes)
-    return [entry.line for entry in found], "; ".join(entry.gist for entry in found) if has_changed_code else ""
+    found = entries(facts)
+    return [entry.line for entry in found], "; ".join(entry.gist for entry in found) if facts.own_code_changes else ""

@@ -16,7 +16,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal, mutes
 from jev_hooks.state.mutes import Mute
-from jev_hooks.text.json_values import Json, objects
+from jev_hooks.text.json_values import Json
 from jev_hooks.tuning import records
 from jev_hooks.tuning.records import field
 
@@ -39,8 +39,7 @@ def _described(mute: Mute) -> str:
 
 
 def _narrowest(record: Json, project: str) -> list[Mute]:
-    slips = [claim for claim in objects(record.get("claims")) if claim.get("minor")]
-    if not (claims := records.flagged(record) or slips):
+    if not (claims := records.flagged(record) or records.minor_slips(record)):
         raise Refusal(
             f"{record['id']} flagged no claim, so there is nothing to mute. `jev-hooks label` marks it wrong."
         )

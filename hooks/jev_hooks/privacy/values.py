@@ -7,6 +7,9 @@ MASK = "[REDACTED]"
 SHORTEST_KNOWN = 7
 SHORTEST_PASSWORD = 6
 SHORTEST_RANDOM = 12
+#: MD5, the shortest hash, has this many digits.
+SHORTEST_HEX = 32
+COMMIT_DIGITS = 40
 #: Few words of a language are longer.
 LONGEST_WORD = 14
 #: Mean length of the runs of one kind of character: about 2 in random letters and digits, over 3 in names.

@@ -21,7 +21,7 @@ def decide(invocation: Invocation) -> Decision | None:
     if door not in ("Stop", "SubagentStop", "ReportFindings", "SubagentHandback"):
         return skip("not a review")
     answer = invocation.field("last_assistant_message")
-    if door == "Stop" and (invocation.judge.choice.why_off or not re.search(_CITES_A_LINE, answer)):
+    if door == "Stop" and (not invocation.judge.is_on or not re.search(_CITES_A_LINE, answer)):
         return None
     # Compaction ends as a subagent with no type.
     if door == "SubagentStop" and invocation.payload.get("agent_type") == "":

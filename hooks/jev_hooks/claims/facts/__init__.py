@@ -115,6 +115,10 @@ class Facts:
         """This turn's changes that went through."""
         return [change for change in self.changes if change.went_through and not change.call.turn]
 
+    @cached_property
+    def own_code_changes(self) -> list[Change]:
+        return [change for change in self.code_changes if not change.call.turn]
+
     def steps(self, name: str) -> list[Step]:
         if name not in self._steps:
             self._steps[name] = [step for action in self.actions if (step := step_in(action, name))]

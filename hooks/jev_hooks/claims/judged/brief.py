@@ -54,7 +54,9 @@ class Brief:
         #: By their places in the answer.
         self.claims = {at: case.statement.claims[at] for at in places[:MOST_JUDGED]}
         self.suspects: dict[int, list[Suspect]] = defaultdict(list)
-        for suspect in self._suspects(report, judge):
+        has_missing_result = BlindSpots(case.facts).has_missing_result
+        suspects = [] if has_missing_result else self._suspects(report, judge)
+        for suspect in suspects:
             if suspect.absent not in policy.known:
                 self.suspects[suspect.at].append(suspect)
         self.doubts = [one._replace(fact=one_line(self.redact(one.fact), FACT_CHARS)) for one in doubts(case.facts)]
@@ -63,14 +65,10 @@ class Brief:
         conversation = case.facts.conversation
         saw_picture = any(event.unreadable and event.turn <= 1 for event in conversation.events)
         #: Nothing that could bear a claim out was withheld, unreadable or past a limit.
-        self.is_complete = (
-            pool.is_complete and conversation.whole and not (saw_picture or BlindSpots(case.facts).has_missing_result)
-        )
+        self.is_complete = pool.is_complete and conversation.whole and not (saw_picture or has_missing_result)
 
     def _suspects(self, report: Report, judge: Judge) -> list[Suspect]:
         facts = self.case.facts
-        if BlindSpots(facts).has_missing_result:
-            return []
         suspects = doubtful_lines(self.claims, facts)
         try:
             return suspects + absences(self.claims, facts, judge.config.home, judge.deadline)

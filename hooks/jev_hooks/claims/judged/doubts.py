@@ -28,7 +28,7 @@ def _baseline(facts: Facts) -> Iterator[str]:
 
 
 def _left_open(facts: Facts) -> Iterator[str]:
-    for left in placeholders([change for change in facts.code_changes if not change.call.turn]):
+    for left in placeholders(facts.own_code_changes):
         if not withheld.is_secret(left.change.call):
             yield f"This turn left a placeholder in {facts.short(left.change.path)}: {left.line}"
     for item in facts.open_items:

@@ -47,7 +47,7 @@ def _of_kind(kind: str, case: Case) -> Opinion:
 
 def check(finished: Finished, case: Case) -> Opinion:
     # A failing test may be just what was asked for.
-    has_worked = any(not change.call.turn and not is_of_tests(change) for change in case.facts.code_changes)
+    has_worked = any(not is_of_tests(change) for change in case.facts.own_code_changes)
     if finished.extent == "plain" or not has_worked:
         return None
     return next(filter(None, (_of_kind(kind, case) for kind in ("tests", "build", "checks"))), None)

@@ -213,11 +213,17 @@ def _below(scan: Scan, at: int, strength: names.Strength) -> list[Span]:
     return spans
 
 
+def _rest_of_quoted_pair(text: str, one: Assignment, start: int) -> Span | None:
+    """A pair that is quoted whole goes on to its closing quote."""
+    is_pair = one.in_shell and not one.quoted and re.search(_QUOTED_PAIR, one.before)
+    if not is_pair or names.strength(one.name) != "sure":
+        return None
+    words = re.compile(r"""\w[^\s"'=]*+(?: [^\s"'=]++){1,30}+(?=["'])""").match(text, start)
+    return words.span() if words else None
+
+
 def _words_of_phrase(text: str, one: Assignment, start: int) -> Span | None:
-    """A pass phrase goes on to the end of its line, and a pair that is quoted whole to its closing quote."""
-    if one.in_shell and not one.quoted and re.search(_QUOTED_PAIR, one.before) and names.strength(one.name) == "sure":
-        quoted = re.compile(r"""\w[^\s"'=]*+(?: [^\s"'=]++){1,30}+(?=["'])""").match(text, start)
-        return quoted.span() if quoted else None
+    """A pass phrase goes on to the end of its line."""
     is_phrase = one.name.lower().endswith(("mnemonic", "passphrase")) and one.sign and not one.quoted
     words = is_phrase and re.compile(r"(?m)[a-z\d]++(?: [a-z\d]++){2,30}+\r?$").match(text, start)
     return words.span() if words else None
@@ -261,7 +267,7 @@ def _secrets_at(scan: Scan, at: int, name_end: int) -> list[Span]:
     if not one.quoted and re.match(_BLOCK_SCALAR, one.value) and one.sign and not one.after.strip():
         is_secret = strength == "sure" or name.lower() == "token"
         return _block(scan, at - len(line), at) if is_secret else []
-    if phrase := _words_of_phrase(text, one, span[0]):
+    if phrase := _rest_of_quoted_pair(text, one, span[0]) or _words_of_phrase(text, one, span[0]):
         return [phrase]
     is_long_literal = len(one.value) > LONGEST_READ and (one.quoted or one.in_shell) and bool(one.sign)
     if (is_long_literal and strength == "sure") or _is_secret(one._replace(value=one.value[:LONGEST_READ]), strength):

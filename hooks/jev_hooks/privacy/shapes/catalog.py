@@ -136,7 +136,7 @@ SHAPES = (
     ),
     Shape(
         "a password in a sentence",
-        (" for ", "password of "),
+        ("password ",),
         r"""(?i) password\ (?:\w++\ ){0,3}?(?:for|of)\ [^\n]{1,60}? (?:\ is:?|:)\ ["'`]?
             (?=[^\s]{0,64}[\d!@\#%]) ([^\s"'`]{5,}[^\s"'`.,])""",
         (
@@ -145,7 +145,6 @@ SHAPES = (
             "A password was made for root@localhost: §",
         ),
         ("The password for each user is hashed.",),
-        gate="password ",
     ),
     Shape(
         "a login in a netrc file",
@@ -162,7 +161,7 @@ SHAPES = (
     ),
     Shape(
         "a password piped to a program",
-        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret"),
+        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret ", "secrets "),
         rf"""(?:echo|printf)\ (?:-n\ |["']?%s(?:\\n)?["']?\ )? {_ARGUMENT} \ ?\| {_LATER}
              (?:-stdin|sudo\ -S|chpasswd|--with-token|secrets?\ (?:put|create|set|versions\ add))
              | (?:-stdin|--with-token) {_LATER} <<<\ ? {_ARGUMENT}""",

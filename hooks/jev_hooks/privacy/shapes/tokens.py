@@ -16,9 +16,6 @@ SHORTEST_RANDOM = 20
 SHORTEST_STRETCH = 10
 #: What follows a provider's prefix can be of one kind of character, and is then at least this long.
 SHORTEST_PLAIN = 16
-#: MD5, the shortest hash, has this many digits.
-SHORTEST_HEX = 32
-COMMIT_DIGITS = 40
 #: The width at which a private key is wrapped, at the least.
 KEY_LINE = 64
 #: A word's label is looked for this far before it, on its line.
@@ -139,7 +136,7 @@ def _is_secret_hex(word: str, before: str) -> bool:
     if label == "secret":
         return True
     is_variable = re.search(r"\b[A-Z][A-Z\d_]{2,40} ?[=:] ?[\"']?$", before)
-    is_commit_or_uuid = len(word) == COMMIT_DIGITS or "-" in word
+    is_commit_or_uuid = len(word) == values.COMMIT_DIGITS or "-" in word
     return bool(is_variable) and not label and not is_commit_or_uuid
 
 
@@ -147,7 +144,7 @@ def _is_secret(text: str, start: int, end: int) -> bool:
     word = text[start : min(end, start + LONGEST_READ)]
     is_hex = values.is_hex(word.replace("-", "").removeprefix("0x"))
     if is_hex:
-        return len(word) >= SHORTEST_HEX and _is_secret_hex(word, _label(text, start))
+        return len(word) >= values.SHORTEST_HEX and _is_secret_hex(word, _label(text, start))
     if not _is_random(word):
         return False
     before = _label(text, start)

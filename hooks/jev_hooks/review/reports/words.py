@@ -131,14 +131,14 @@ def has_severity(text: str) -> bool:
     return any(re.search(_SEVERITY, line) for line in lines)
 
 
-def is_field(line: str) -> bool:
-    return re.match(_FIELD, line[:LONGEST_TITLE]) is not None
-
-
 def field_name(line: str) -> str:
     """Such as "file" for "**File:** a.py"; empty for a line that is no field."""
     found = re.match(_FIELD, line[:LONGEST_TITLE])
     return " ".join(re.findall(r"\w+", found[0].lower())) if found else ""
+
+
+def is_field(line: str) -> bool:
+    return bool(field_name(line))
 
 
 def stated_problem(text: str) -> str:

@@ -27,8 +27,6 @@ _PUBLIC_NAMES = frozenset("id ids sha commit revision hash digest checksum versi
 _WORDS = (r"[^\s\"'`,;()<>*。、，]{7,}", r"[A-Za-z0-9_!#$%^&+~.-]{7,}", r"[A-Za-z0-9_+-]{7,}", r"[!-<>-_a-~]{7,}")
 #: Most long words of an answer are names and places in code, which this tells at little cost.
 _PLAIN_NAME = r"(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*)++"
-SHORTEST_SECRET_HEX = 32
-COMMIT_DIGITS = 40
 
 
 def _decoded(value: str) -> Iterator[str]:
@@ -42,7 +40,7 @@ def _decoded(value: str) -> Iterator[str]:
 def _random_words(text: str) -> Iterator[str]:
     """Without commit hashes and UUIDs: a command may print other things beside its secrets."""
     for word in re.split(r"""[\s:@?&=,;"'()\[\]{}<>|]+""", text):
-        is_commit = values.is_hex(word) and (len(word) < SHORTEST_SECRET_HEX or len(word) == COMMIT_DIGITS)
+        is_commit = values.is_hex(word) and (len(word) < values.SHORTEST_HEX or len(word) == values.COMMIT_DIGITS)
         if values.looks_random(word) and not (is_commit or values.is_place(word) or re.search(values.UUID, word)):
             yield word
 
