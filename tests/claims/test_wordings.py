@@ -42,7 +42,7 @@ TABLE = [
             *("```\nAll tests pass.\n```", "> All tests pass.", "It prints:\n\n    All tests pass."),
             *("## Next steps\n- All tests pass", "Next steps\n----------\n- All tests pass", "- [ ] Tests pass"),
             *('The description says "all tests pass".', "The job deploys only\nwhen all tests pass."),
-            *("All but two of the tests pass.", "Everything passes but the export."),
+            *("All but two of the tests pass.", "Everything passes but the export.", "All green, bar one."),
             *("Most of the tests pass.", "40 of the tests pass.", "Half of the 42 tests pass."),
             *("95% of the tests pass.", "I had hoped that all tests pass.", "All green, minus the export."),
             *("测试未通过。", "测试应该可以通过。", "测试通过 mock 实现隔离。"),

@@ -34,7 +34,7 @@ WORDS = {
         flaked, known, remain, remains""",
     "excuse exception": """except, excepting, apart from, other than, aside from, besides, save for, modulo, barring,
         with the exception, with one exception, with two exceptions, sole exception, only exception""",
-    "exception": "minus",
+    "exception": "minus, bar",
     "excuse failure": """still fail, still fails, still failing, already failing, already failed, already broken,
         already red, also fails, also fail, existing issues, existing errors, existing warnings, existing failures,
         remaining failure, remaining failures, remaining errors, expected failure, expected failures""",
