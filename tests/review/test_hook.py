@@ -295,8 +295,8 @@ def test_a_plain_review_is_known_by_the_prompt_and_a_fixed_finding_is_not_called
 @pytest.mark.parametrize(
     ("with_judge", "answer", "unwanted"),
     [
-        (False, MAIN_REVIEW, "jev_hooks.review.doors"),
-        (True, "All done.", "jev_hooks.review.doors"),
+        (False, MAIN_REVIEW, "jev_hooks.review.events"),
+        (True, "All done.", "jev_hooks.review.events"),
         (True, "It is defined at app.py:1.", "markdown_it"),
     ],
 )

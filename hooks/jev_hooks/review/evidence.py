@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import MASK
+from jev_hooks.review.citations import Place, without_places
 from jev_hooks.review.findings import Finding
 from jev_hooks.review.locating import Locator
-from jev_hooks.review.places import Place, without_places
 from jev_hooks.workspace import names
 from jev_hooks.workspace.outline import Outline, Span
 from jev_hooks.workspace.sources import Missing, Snippet, Workspace

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.review.places import Place, at_lines, places_in
+from jev_hooks.review.citations import Place, at_lines, places_in
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text
 

@@ -17,18 +17,18 @@ _CITES_A_LINE = r"""(?ix)
 def decide(invocation: Invocation) -> Decision | None:
     if catalog.MODE.of(invocation.config) == "off":
         return None
-    door = invocation.field("tool_name") if invocation.event == "PreToolUse" else invocation.event
-    if door not in ("Stop", "SubagentStop", "ReportFindings", "SubagentHandback"):
+    event = invocation.field("tool_name") if invocation.event == "PreToolUse" else invocation.event
+    if event not in ("Stop", "SubagentStop", "ReportFindings", "SubagentHandback"):
         return skip("not a review")
     answer = invocation.field("last_assistant_message")
-    if door == "Stop" and (not invocation.judge.is_on or not re.search(_CITES_A_LINE, answer)):
+    if event == "Stop" and (not invocation.judge.is_on or not re.search(_CITES_A_LINE, answer)):
         return None
     # Compaction ends as a subagent with no type.
-    if door == "SubagentStop" and invocation.payload.get("agent_type") == "":
+    if event == "SubagentStop" and invocation.payload.get("agent_type") == "":
         return skip("no list of findings")
-    from jev_hooks.review import doors
+    from jev_hooks.review import events
 
-    return doors.DOORS[door](invocation)
+    return events.HANDLERS[event](invocation)
 
 
 HOOK = Hook("review", "review filter", decide, (*catalog.SETTINGS, *sources.SETTINGS))

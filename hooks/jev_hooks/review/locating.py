@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from jev_hooks.errors import Refusal
-from jev_hooks.review.places import Place
+from jev_hooks.review.citations import Place
 from jev_hooks.review.reviewer import Reviewer
 from jev_hooks.workspace.listing import Listing
 from jev_hooks.workspace.sources import Missing, Workspace

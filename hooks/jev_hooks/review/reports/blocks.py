@@ -9,7 +9,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from jev_hooks.review.places import places_in
+from jev_hooks.review.citations import places_in
 from jev_hooks.review.reports import words
 
 #: A `section` is a heading with what follows it. An `entry` is a paragraph that acts as a heading, with what follows.

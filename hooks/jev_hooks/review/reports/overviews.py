@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from jev_hooks.review.citations import Place, without_places
 from jev_hooks.review.findings import Finding
-from jev_hooks.review.places import Place, without_places
 from jev_hooks.review.reports import words
 from jev_hooks.review.reports.blocks import Block
 from jev_hooks.review.reports.prose import Found, Setting

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.review.places import Place, after_leading_place, places_in, without_places
+from jev_hooks.review.citations import Place, after_leading_place, places_in, without_places
 from jev_hooks.review.reports import words
 from jev_hooks.review.reports.blocks import Block
 

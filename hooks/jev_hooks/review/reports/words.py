@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 from functools import cache
 
-from jev_hooks.review.places import after_leading_place, places_in, without_places
+from jev_hooks.review.citations import after_leading_place, places_in, without_places
 
 _LEVEL = r"""(?:
       critical | severe | high | medium | moderate | med | low | major | minor | important | blocker | blocking

@@ -4,9 +4,9 @@ import pytest
 
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import Redactor
+from jev_hooks.review.citations import Place, places_in
 from jev_hooks.review.findings import from_json
 from jev_hooks.review.locating import Locator
-from jev_hooks.review.places import Place, places_in
 from jev_hooks.review.reviewer import Reviewer
 from jev_hooks.settings.config import Config
 from jev_hooks.workspace.listing import Listing

@@ -1,4 +1,4 @@
-"""The four doors that a review comes through: ReportFindings, SubagentHandback, SubagentStop and the main Stop."""
+"""The hook events that bring a review: a ReportFindings call, a subagent's report, and the main thread's Stop."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -63,34 +63,29 @@ def at_report_findings(invocation: Invocation) -> Decision:
     return _deliver(invocation, result, _updated(tool_input | {"findings": entries}) if result.is_changed else {})
 
 
-def at_handback(invocation: Invocation) -> Decision:
+def at_subagent_report(invocation: Invocation) -> Decision:
+    """A hand-back is rewritten outright. At SubagentStop the subagent has to be asked to send its report again."""
+    is_handback = invocation.event == "PreToolUse"
     tool_input = as_object(invocation.payload.get("tool_input"))
-    try:
-        report = _subagents_review(invocation, str(tool_input.get("message")))
-    except Refusal as refusal:
-        return skip(str(refusal))
-    with suppress(OSError):
-        invocation.session.remember("reviewers", invocation.field("agent_id"), "handed back")
-    if reason := _why_not(invocation, report.findings):
-        return skip(reason)
-    result = _filter(invocation, report.findings, reviewer_in(_own_transcript(invocation), TURNS))
-    message = _rewritten(invocation, report, result)
-    return _deliver(invocation, result, _updated(tool_input | {"message": message}) if message != report.text else {})
-
-
-def at_subagent_stop(invocation: Invocation) -> Decision:
-    text = _with_first_pass(invocation.field("last_assistant_message"), invocation.field("agent_transcript_path"))
+    text = str(tool_input.get("message")) if is_handback else _last_words(invocation)
     try:
         report = _subagents_review(invocation, text)
     except Refusal as refusal:
         return skip(str(refusal))
-    if _was_filtered(invocation):
+    if is_handback:
+        with suppress(OSError):
+            invocation.session.remember("reviewers", invocation.field("agent_id"), "handed back")
+    elif _was_filtered(invocation):
         return skip("already filtered")
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
     result = _filter(invocation, report.findings, reviewer_in(_own_transcript(invocation), TURNS))
-    reply = {"decision": "block", "reason": RESEND + _rewritten(invocation, report, result)}
-    return _deliver(invocation, result, reply if result.is_worth_a_model_call else {})
+    message = _rewritten(invocation, report, result)
+    if is_handback:
+        reply = _updated(tool_input | {"message": message}) if message != report.text else {}
+    else:
+        reply = {"decision": "block", "reason": RESEND + message} if result.is_worth_a_model_call else {}
+    return _deliver(invocation, result, reply)
 
 
 def at_stop(invocation: Invocation) -> Decision | None:
@@ -110,10 +105,10 @@ def at_stop(invocation: Invocation) -> Decision | None:
     return Decision("filter", details, {"systemMessage": notice}) if notice else Decision("pass", details)
 
 
-DOORS: dict[str, Callable[[Invocation], Decision | None]] = {
+HANDLERS: dict[str, Callable[[Invocation], Decision | None]] = {
     "ReportFindings": at_report_findings,
-    "SubagentHandback": at_handback,
-    "SubagentStop": at_subagent_stop,
+    "SubagentHandback": at_subagent_report,
+    "SubagentStop": at_subagent_report,
     "Stop": at_stop,
 }
 
@@ -144,8 +139,9 @@ def _subagents_review(invocation: Invocation, text: str) -> "Report":
     return _review(text, Purpose(agent_type, task))
 
 
-def _with_first_pass(text: str, path: str) -> str:
+def _last_words(invocation: Invocation) -> str:
     """If the second pass of /code-review leaves out findings of the first, the client delivers the first list."""
+    text, path = invocation.field("last_assistant_message"), invocation.field("agent_transcript_path")
     if not subagent.is_code_review(path) or not (lists := listed.lists_in(text)):
         return text
     first = next((found[-1].findings for found in map(listed.lists_in, subagent.messages(path)) if found), [])

@@ -1,4 +1,4 @@
-"""The places that a text names, in any usual spelling."""
+"""The files and lines that a text cites, in any usual spelling."""
 
 import re
 from typing import NamedTuple
