@@ -13,8 +13,10 @@ from jev_hooks.claims import rules  # noqa: E402
 from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.install import registration  # noqa: E402
 from jev_hooks.settings.config import API_KEY, JUDGE, Mode, Number, Switch  # noqa: E402
+from jev_hooks.state import stored  # noqa: E402
 
 TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
+STATE_FILES = "<!-- This table is written by tests/generated.py, from state/stored.py. -->\n"
 RULES = "<!-- This table is written by tests/generated.py, from the rules' own files. -->\n"
 
 
@@ -99,7 +101,15 @@ def claims_page():
     return f"{head}{RULES}\n| Rule | Blocks when |\n|---|---|\n{''.join(rows)}\n{after_table}"
 
 
+def log_page():
+    head, _, rest = (ROOT / "docs/log.md").read_text("utf-8").partition(STATE_FILES)
+    rows = (f"| `{file.name}` | {file.holds}{'. Safe to delete' if file.is_cache else ''} |\n" for file in stored.TABLE)
+    after_table = rest.lstrip().partition("\n\n")[2]
+    return f"{head}{STATE_FILES}\n| File | Holds |\n|---|---|\n{''.join(rows)}\n{after_table}"
+
+
 FILES = {
+    "docs/log.md": log_page,
     "docs/claims.md": claims_page,
     "settings.example.json": settings_example,
     "hooks/hooks.json": plugin_hooks,

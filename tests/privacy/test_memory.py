@@ -19,7 +19,7 @@ def process(box, **env):
 
 
 def remembered(box):
-    return json.loads((box.state / memory.FILE).read_text())
+    return json.loads((box.state / "masked.json").read_text())
 
 
 def test_a_value_masked_by_shape_is_masked_in_the_same_text_and_in_later_ones():
@@ -48,7 +48,7 @@ def test_another_process_masks_it_too(box, around):
 
 def test_the_file_is_private_and_holds_no_part_of_a_value(box):
     process(box).learn([SECRET])
-    assert (box.state / memory.FILE).stat().st_mode & 0o777 == 0o600
+    assert (box.state / "masked.json").stat().st_mode & 0o777 == 0o600
     assert not any(word in box.stored() for word in ("Orchard", "Lantern"))
 
 
@@ -68,14 +68,14 @@ def test_an_old_value_is_forgotten(box):
     process(box).learn([SECRET])
     state = remembered(box)
     state["values"][0][-1] -= memory.KEEP_DAYS + 1
-    (box.state / memory.FILE).write_text(json.dumps(state))
+    (box.state / "masked.json").write_text(json.dumps(state))
     assert process(box)(SECRET) == SECRET
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"v": 1, "salt": 3, "values": [[1], null, "x"]}'])
 def test_a_damaged_file_starts_again(box, content):
     box.state.mkdir(parents=True)
-    (box.state / memory.FILE).write_text(content)
+    (box.state / "masked.json").write_text(content)
     process(box).learn([SECRET])
     assert process(box)(SECRET) == MASK
 

@@ -24,6 +24,7 @@ from jev_hooks.runtime.process import GRACE
 from jev_hooks.settings.config import API_KEY, CHAT_KEY, HOOK, REGISTERED_TIMEOUT, TIMEOUT, Config, problems
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import inventory, stored
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json, as_number, as_object
 from jev_hooks.tuning.records import Selection, moment, select
@@ -196,6 +197,20 @@ def _judge(config: Config) -> Iterator[Check]:
     yield Check("ok", "model", f"{judge.model_asked} answers as {judge.model}")
 
 
+def _state_files(config: Config) -> Iterator[Check]:
+    for file in stored.TABLE:
+        for path in inventory.paths_of(config, file):
+            if not os.path.isfile(path) or not os.access(path, os.R_OK | os.W_OK):
+                yield Check("problem", "state file", f"{path} cannot be read and written.", "Mend it, or delete it.")
+            elif path == file.path(config) and path.endswith(".json"):
+                stored.read(config, file)  # Sets it aside if it is damaged.
+    for path in sorted(stored.set_aside(config)):
+        if stored.held_users_data(path):
+            yield Check("problem", "state file", stored.damage_notice(path), "Take what you need, then delete it.")
+        else:
+            yield Check("warning", "state file", stored.damage_notice(path), "Delete it.")
+
+
 def _state(config: Config) -> Iterator[Check]:
     home = Path(config.home)
     nearest = next(folder for folder in (home, *home.absolute().parents) if folder.exists())
@@ -263,5 +278,6 @@ def examine(settings: Layers) -> list[Check]:
         *_key_file(settings.config),
         *(() if settings.unreadable else _judge(settings.config)),
         *_state(settings.config),
+        *_state_files(settings.config),
         *_settings(settings),
     ]

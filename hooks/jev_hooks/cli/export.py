@@ -57,7 +57,7 @@ def _save(path: str, content: bytes, force: bool) -> None:
     if force:
         files.replace(path, content)
         return
-    with open(files.open_private(path, os.O_WRONLY | os.O_EXCL), "wb") as file:
+    with files.writing(path), open(files.open_private(path, os.O_WRONLY | os.O_EXCL), "wb") as file:
         file.write(content)
 
 

@@ -17,6 +17,7 @@ from jev_hooks.judges.choice import Choice
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS, Config
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import inventory, stored
 from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import BadKey
 
@@ -37,7 +38,7 @@ def _typed_key() -> str:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    if credentials.is_a_strangers(config):
+    if inventory.is_a_strangers(config, stored.KEY):
         raise Refusal(f"{credentials.key_path(config)} is not a file of ours, and stays. Change {HOME.name}.")
     if args.remove:
         Path(credentials.key_path(config)).unlink(missing_ok=True)

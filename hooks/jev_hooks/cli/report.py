@@ -7,7 +7,7 @@ from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import journal
+from jev_hooks.state import files, journal
 from jev_hooks.tuning import labelled, sweep
 from jev_hooks.tuning.records import labels_by_id
 from jev_hooks.tuning.report import Page
@@ -23,16 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    if args.output == "-" or not os.path.isdir(os.path.dirname(args.output) or "."):
+    is_special = os.path.exists(args.output) and not os.path.isfile(args.output)
+    if args.output == "-" or is_special or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
     page = Page(journal.decisions(config).read(), selecting.selection(args), labels_by_id(config))
     labels = labelled.load(config)
     html = page.html(sweep.tune(labels, config), labels.mute_advice())
     # It quotes the log, so it is as private as the log.
-    with open(
-        args.output, "w", encoding="utf-8", errors="replace", opener=lambda path, flags: os.open(path, flags, 0o600)
-    ) as file:
-        file.write(html)
+    files.replace(args.output, html.encode("utf-8", "replace"))
     path, count = os.path.abspath(args.output), page.totals.as_json()["records"]
     if args.json:
         say_json({"path": path, "records": count})

@@ -8,21 +8,9 @@ from jev_hooks.cli.output import say
 from jev_hooks.cli.scope import add_registration_flags, registration_scope
 from jev_hooks.install import companions, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
-from jev_hooks.judges import credentials, trust
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import files, mutes, session
-
-BACKUPS = "*.jev-hooks-*.bak"
-# JEV_HOOKS_HOME may be a folder that holds other things too, so a purge names what it deletes.
-STATE_FILES = (
-    "judge.json",
-    "masked.json",
-    "masked.lock",
-    mutes.FILE,
-    *(f"{log}.{end}" for log in ("log", "sent", "labels", "audit") for end in ("jsonl", "[0-9].jsonl", "lock")),
-    f"backups/{BACKUPS}",
-)
+from jev_hooks.state import files, inventory, stored
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,9 +40,8 @@ def _purge(scope: places.Scope, root: Path) -> None:
     # Any registration that stayed would point at deleted code.
     projects = [None, *map(Path, sorted(manifest.load(root).projects))]
     _unregister(list(dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])))
-    trust.forget_choices(config)
     _delete_state(config)
-    for backup in places.Scope(config).backups.glob(BACKUPS):
+    for backup in places.Scope(config).backups.glob(Path(stored.BACKUPS.name).name):
         backup.unlink()
     if environment.is_our_launcher(places.launcher(config)):
         places.launcher(config).unlink()
@@ -87,13 +74,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
 
 
 def _delete_state(config: Config) -> None:
-    home = Path(config.home)
-    ours = [path for pattern in STATE_FILES for path in home.glob(pattern)]
-    ours += [path for path in home.glob("sessions/*.json") if session.is_ours(str(path))]
-    if not credentials.is_a_strangers(config):
-        ours.append(Path(credentials.key_path(config)))
-    for path in ours:
-        path.unlink(missing_ok=True)
-    for folder in (home / "sessions", home / "backups", home):
+    for path in inventory.everything(config):
+        Path(path).unlink(missing_ok=True)
+    for folder in sorted({Path(file.path(config)).parent for file in stored.TABLE}, reverse=True):
         with suppress(OSError):
             folder.rmdir()

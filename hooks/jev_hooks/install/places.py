@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jev_hooks.settings.config import Config
+from jev_hooks.state import stored
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def backups(config: Config) -> Path:
-    return Path(config.home, "backups")
+    return Path(stored.BACKUPS.path(config)).parent
 
 
 def install_root(config: Config) -> Path:

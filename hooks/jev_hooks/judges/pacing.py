@@ -4,14 +4,13 @@ The counts are in `judge.json`, which all sessions share, so that an outage does
 """
 
 import math
-import os
 import time
 from collections.abc import Collection
 from contextlib import suppress
 
 from jev_hooks.judges.failures import REQUEST_FAULTS, Capped, Paused, PlanUsedUp
 from jev_hooks.settings.config import CALLS_PER_HOUR, PAUSE, Config
-from jev_hooks.state import files
+from jev_hooks.state import stored
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import as_list, as_number, as_object
 
@@ -26,11 +25,10 @@ def _minutes(seconds: float) -> str:
 
 class Pacing:
     def __init__(self, config: Config, judge: str) -> None:
-        self._path = os.path.join(config.home, "judge.json")
         self._config, self._judge = config, judge
 
     def check_pause(self) -> None:
-        state = as_object(files.read_object(self._path).get(self._judge))
+        state = as_object(stored.read(self._config, stored.PACING).get(self._judge))
         since = time.time() - (as_number(state.get("at")) or 0)
         if state.get("plan_used_up") and 0 <= since < PLAN_PAUSE_SECONDS:
             raise PlanUsedUp(f"your plan is used up; the pause ends in {_minutes(PLAN_PAUSE_SECONDS - since)}")
@@ -41,7 +39,7 @@ class Pacing:
     def count_calls(self, calls: int) -> None:
         """Raises Capped, and counts none, if they would pass the cap."""
         cap, now = CALLS_PER_HOUR.of(self._config), time.time()
-        with suppress(OSError), files.edited(self._path) as state:
+        with suppress(OSError), stored.edited(self._config, stored.PACING) as state:
             recent = [at for at in map(as_number, as_list(state.get("calls"))) if at and 0 <= now - at < HOUR]
             if len(recent) + calls > cap:
                 wait = f", for another {_minutes(min(recent) + HOUR - now)}" if recent else ""
@@ -55,7 +53,7 @@ class Pacing:
             return
         # A run that waited out its deadline is as costly as one that got nothing.
         failed = "" not in telling or "timeout" in telling
-        with suppress(OSError), files.edited(self._path) as state:
+        with suppress(OSError), stored.edited(self._config, stored.PACING) as state:
             before = as_number(as_object(state.pop(self._judge, None)).get("failed")) or 0
             if PlanUsedUp.cause in telling:
                 state[self._judge] = {"plan_used_up": True, "at": time.time()}

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 
 from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOME, JUDGE, Config, Setting
-from jev_hooks.state import files
+from jev_hooks.state import files, stored
 from jev_hooks.text.json_values import Json, as_object, as_text
 
 CHOOSING = (JUDGE, BASE_URL, API_KEY, CHAT_URL, CHAT_KEY, HOME)
@@ -41,24 +40,14 @@ def is_spelled_out(config: Config, setting: Setting) -> bool:
     )
 
 
-def _choices_path(config: Config) -> str:
-    """Not in the state folder, which a project can move."""
-    return os.path.join(config.claude_dir, "jev-hooks", "chosen.json")
-
-
 def remember_choice(config: Config, project: str, values: Mapping[str, str]) -> None:
     """Record that the user put these values into a project's settings."""
-    with files.edited(_choices_path(config)) as choices:
+    with stored.edited(config, stored.CHOSEN) as choices:
         choices[os.path.realpath(project)] = as_object(choices.get(os.path.realpath(project))) | dict(values)
 
 
-def forget_choices(config: Config) -> None:
-    with suppress(FileNotFoundError):
-        os.unlink(_choices_path(config))
-
-
 def _choices(config: Config) -> Json:
-    return as_object(files.read_object(_choices_path(config)).get(os.path.realpath(config.project)))
+    return as_object(stored.read(config, stored.CHOSEN).get(os.path.realpath(config.project)))
 
 
 def accept(config: Config, place: str) -> None:

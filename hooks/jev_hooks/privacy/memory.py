@@ -12,10 +12,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from jev_hooks.privacy import values
-from jev_hooks.state import files
-from jev_hooks.text.json_values import Json, as_list, as_text, encode
+from jev_hooks.settings.config import Config
+from jev_hooks.state import stored
+from jev_hooks.text.json_values import Json, as_list, as_text
 
-FILE = "masked.json"
 FORMAT = 1
 MOST_VALUES = 1000
 LONGEST_VALUE = 512
@@ -88,15 +88,15 @@ def _live_entries(state: Json) -> list[Entry]:
 class Memory:
     """The file is read at the first need. If it cannot be written, values are known to this process alone."""
 
-    def __init__(self, folder: str) -> None:
-        self._path = os.path.join(folder, FILE)
+    def __init__(self, config: Config) -> None:
+        self._config = config
         self._salt = ""
         #: By a word's length, then by its tag.
         self._index: dict[int, dict[int, list[Entry]]] | None = None
 
     def _load(self) -> dict[int, dict[int, list[Entry]]]:
         if self._index is None:
-            state = files.read_object(self._path)
+            state = stored.read(self._config, stored.MASKED)
             self._salt, self._index = _salt_of(state), {}
             for entry in _live_entries(state):
                 self._index.setdefault(entry.word_length, {}).setdefault(entry.tag, []).append(entry)
@@ -125,14 +125,11 @@ class Memory:
         fit = [secret for secret in secrets if len(secret) <= LONGEST_VALUE and _words(secret).strip()]
         if not fit:
             return
-        with suppress(OSError), files.locked(self._path.removesuffix(".json") + ".lock"):
-            state = files.read_object(self._path)
+        with suppress(OSError), stored.edited(self._config, stored.MASKED) as state:
             salt = _salt_of(state) or os.urandom(SALT_BYTES).hex()
             entries = [*_live_entries(state), *(_entry(secret, salt) for secret in fit)]
             newest = sorted({entry.digest: entry for entry in entries}.values(), key=lambda entry: entry.last_day)
-            changed = {"v": FORMAT, "salt": salt, "values": [list(entry) for entry in newest[-MOST_VALUES:]]}
-            if changed != state:
-                files.replace(self._path, encode(changed))
+            state |= {"v": FORMAT, "salt": salt, "values": [list(entry) for entry in newest[-MOST_VALUES:]]}
 
 
 def _salt_of(state: Json) -> str:

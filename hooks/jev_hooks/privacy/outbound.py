@@ -1,13 +1,12 @@
 """The redactor for everything that leaves a process: requests, logs and messages."""
 
-import os
 from collections.abc import Iterator, Mapping
 
 from jev_hooks.privacy import values
 from jev_hooks.privacy.memory import Memory
 from jev_hooks.privacy.redact import Redactor
 from jev_hooks.settings.config import Config
-from jev_hooks.state import files
+from jev_hooks.state import stored
 from jev_hooks.text.json_values import as_text
 
 SECRET_ENDINGS = ("_KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "_PWD", "_PAT")
@@ -22,5 +21,5 @@ def _secrets_in_environment(env: Mapping[str, str]) -> Iterator[str]:
 
 def redactor(config: Config) -> Redactor:
     """A redactor that also knows our own key, the secrets in this environment, and what was masked before."""
-    stored_key = as_text(files.read_object(os.path.join(config.home, "key.json")).get("key"))
-    return Redactor([*_secrets_in_environment(config.env), stored_key], Memory(config.home))
+    stored_key = as_text(stored.read(config, stored.KEY).get("key"))
+    return Redactor([*_secrets_in_environment(config.env), stored_key], Memory(config))

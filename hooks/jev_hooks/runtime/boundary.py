@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from jev_hooks.judges.choice import Choice, choose
 from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, HookMode, Setting, problems
-from jev_hooks.state import journal
+from jev_hooks.state import journal, stored
 from jev_hooks.state.session import Session, fingerprint, hold, put
 from jev_hooks.text.display import one_line, printable
-from jev_hooks.text.json_values import Json, as_list, as_object, as_text
+from jev_hooks.text.json_values import Json, as_list, as_number, as_object, as_text
 
 #: Two copies of a hook start within moments of each other.
 TWIN_SECONDS = 60
@@ -43,7 +43,7 @@ class Invocation:
         self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
         self.config = config = Config(config.env, self.project)
         self.id = journal.new_id()
-        self.session = Session(config.home, as_text(payload.get("session_id")))
+        self.session = Session(config, as_text(payload.get("session_id")))
         self.header = journal.header(self.id, hook, self.session.id)
         self.deadline = self.started + TIMEOUT.of(config)
         self.shadow = HOOK.of(config) == "shadow"
@@ -80,6 +80,7 @@ class Hook(NamedTuple):
 
 def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     """The reply to one event. `copy` names this installation, in case another one gets the same event."""
+    known_damage = stored.set_aside(config)
     invocation = Invocation(hook.name, payload, config, hook.settings)
     if _taken_by_another_copy(invocation, copy):
         return {}
@@ -95,6 +96,7 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
                 f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
             )
     invocation.notices |= _on_the_judge(hook, invocation.judge) | problems(config, (*SETTINGS, *hook.settings))
+    invocation.notices |= {path: stored.damage_notice(path) for path in stored.set_aside(config) - known_damage}
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
     if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
@@ -141,7 +143,7 @@ def _taken_by_another_copy(invocation: Invocation, copy: str) -> bool:
     )
     with suppress(OSError), invocation.session.edit() as state:
         taken = as_object(as_object(state.get("events")).get(event))
-        if taken.get("copy", copy) != copy and time.time() < taken.get("until", 0):
+        if taken.get("copy", copy) != copy and time.time() < (as_number(taken.get("until")) or 0):
             return True
         put(state, "events", event, {"copy": copy, "until": time.time() + TWIN_SECONDS})
     return False

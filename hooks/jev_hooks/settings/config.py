@@ -39,9 +39,13 @@ class Config:
         return self.env.get("CLAUDE_CONFIG_DIR") or os.path.join(self.user_home, ".claude")
 
     @property
+    def default_home(self) -> str:
+        return os.path.join(self.claude_dir, "jev-hooks")
+
+    @property
     def home(self) -> str:
         """The state folder."""
-        folder = HOME.raw(self) or os.path.join(self.claude_dir, "jev-hooks")
+        folder = HOME.raw(self) or self.default_home
         # A value in the `env` block of settings has not been through a shell.
         return self.user_home + folder[1:] if folder.startswith("~/") else folder
 

@@ -1,4 +1,4 @@
-"""Files in the state folder, written safely beside other hook processes."""
+"""Files that are written safely beside other hook processes, and on a disk that may be full."""
 
 import fcntl
 import os
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 
-from jev_hooks.text.json_values import Json, encode, parse_object
+from jev_hooks.text.json_values import Json, parse_object
 
 LOCK_WAIT = 2.0
 
@@ -17,39 +17,42 @@ def open_private(path: str, flags: int) -> int:
 
 
 @contextmanager
-def locked(path: str) -> Iterator[int]:
-    """Hold an exclusive lock on `path`. The system releases it if the process is killed."""
-    descriptor = open_private(path, os.O_RDWR)
+def writing(path: str) -> Iterator[None]:
+    """An OSError in the block names `path`. That of a full disk would name no file."""
     try:
-        give_up = monotonic() + LOCK_WAIT
-        while True:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if monotonic() > give_up:
-                    raise
-                sleep(0.002)
-        yield descriptor
-    finally:
-        os.close(descriptor)
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+
+
+def _try_lock(descriptor: int, path: str) -> bool:
+    """Whether the lock was taken, on the file that is still at `path`: its last holder may have replaced it."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return os.path.samestat(os.fstat(descriptor), os.stat(path))
+    except (BlockingIOError, FileNotFoundError):
+        return False
 
 
 @contextmanager
-def edited(path: str) -> Iterator[Json]:
-    """A small JSON object, locked, and saved when the block ends. A damaged one starts again empty."""
-    with locked(path) as descriptor, open(descriptor, "r+b", closefd=False) as file:
-        before = file.read()
-        state = parse_object(before)
-        yield state
-        if (after := encode(state)) != before:
-            file.seek(0)
-            file.write(after)
-            file.truncate()
+def locked(path: str) -> Iterator[None]:
+    """Hold an exclusive lock on `path`, which is made if need be. The system releases it if the process is killed."""
+    give_up = monotonic() + LOCK_WAIT
+    while True:
+        descriptor = open_private(path, os.O_RDWR)
+        try:
+            if _try_lock(descriptor, path):
+                yield
+                return
+        finally:
+            os.close(descriptor)
+        if monotonic() > give_up:
+            raise TimeoutError(None, "Another process keeps it locked", path)
+        sleep(0.002)
 
 
 def read_object(path: str) -> Json:
-    """The JSON object in a state file; empty if there is none to read."""
+    """The JSON object in a file; empty if there is none to read."""
     try:
         with open(path, "rb") as file:
             return parse_object(file.read())
@@ -57,16 +60,18 @@ def read_object(path: str) -> Json:
         return {}
 
 
-def replace(path: str, content: bytes, mode: int = 0o600) -> None:
-    """Write a whole file at once: a reader sees the old content or the new, never a part."""
-    draft = f"{path}.{os.getpid()}.tmp"
+def replace(path: str, content: bytes, mode: int = 0o600, sync: bool = True) -> None:
+    """Write a whole file at once: a reader sees the old content or the new, never a part. A link is replaced itself."""
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
-        with open(open_private(draft, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fchmod(file.fileno(), mode)
-            os.fsync(file.fileno())
-        os.replace(draft, path)
+        with writing(path):
+            with open(open_private(draft, os.O_WRONLY | os.O_EXCL), "wb") as file:
+                file.write(content)
+                file.flush()
+                os.fchmod(file.fileno(), mode)
+                if sync:
+                    os.fsync(file.fileno())
+            os.replace(draft, path)
     finally:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.unlink(draft)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 
 from jev_hooks.settings.config import LOG_MB, Config
-from jev_hooks.state import files
+from jev_hooks.state import files, stored
 from jev_hooks.text.json_values import Json, encode, parse_object
 
 FORMAT = 1
@@ -39,7 +39,7 @@ class Journal:
 
     def append(self, records: Sequence[Json]) -> None:
         lines = b"".join(encode(record) + b"\n" for record in records)
-        with files.locked(self._stem + ".lock"):
+        with files.locked(self._stem + ".lock"), files.writing(self.path):
             self._rotate()
             with open(files.open_private(self.path, os.O_RDWR | os.O_APPEND), "ab") as file:
                 size = os.fstat(file.fileno()).st_size
@@ -70,16 +70,16 @@ class Journal:
 
 
 def decisions(config: Config) -> Journal:
-    return Journal(config.home, "log", LOG_MB.of(config) * 1e6)
+    return Journal(config.home, stored.LOG.stem, LOG_MB.of(config) * 1e6)
 
 
 def sent(config: Config) -> Journal:
-    return Journal(config.home, "sent", LOG_MB.of(config) * 1e6)
+    return Journal(config.home, stored.SENT.stem, LOG_MB.of(config) * 1e6)
 
 
 def labels(config: Config) -> Journal:
     """Never rotated. A label carries a copy of its decision, so it outlives the log."""
-    return Journal(config.home, "labels", None)
+    return Journal(config.home, stored.LABELS.stem, None)
 
 
 def label(decision: Json, by: str, **fields: object) -> Json:

@@ -1,13 +1,10 @@
 """What `jev-hooks mute` has silenced. It is read at every Stop, so a mute holds at once."""
 
-import os
 from typing import NamedTuple
 
 from jev_hooks.settings.config import Config
-from jev_hooks.state import files
+from jev_hooks.state import stored
 from jev_hooks.text.json_values import Json, as_text, objects
-
-FILE = "mutes.json"
 
 
 class Mute(NamedTuple):
@@ -28,11 +25,11 @@ def _listed(state: Json) -> list[Mute]:
 
 
 def load(config: Config) -> list[Mute]:
-    return _listed(files.read_object(os.path.join(config.home, FILE)))
+    return _listed(stored.read(config, stored.MUTES))
 
 
 def change(config: Config, added: list[Mute], removed: list[Mute]) -> None:
-    with files.edited(os.path.join(config.home, FILE)) as state:
+    with stored.edited(config, stored.MUTES) as state:
         gone = {mute[:3] for mute in [*added, *removed]}
         kept = [mute for mute in _listed(state) if mute[:3] not in gone]
         state |= {"v": 1, "mutes": [mute._asdict() for mute in [*kept, *added]]}

@@ -6,7 +6,8 @@ import time
 import zlib
 from contextlib import AbstractContextManager, suppress
 
-from jev_hooks.state import files
+from jev_hooks.settings.config import Config
+from jev_hooks.state import files, stored
 from jev_hooks.text.json_values import Json, as_list, as_object
 
 KEEP_DAYS = 14
@@ -22,15 +23,16 @@ def fingerprint(*parts: str) -> str:
 class Session:
     """One small file a conversation. Every method raises OSError if the state folder cannot be written."""
 
-    def __init__(self, home: str, session_id: str) -> None:
+    def __init__(self, config: Config, session_id: str) -> None:
         self.id = session_id
-        self._folder = os.path.join(home, "sessions")
-        self._path = os.path.join(self._folder, fingerprint(session_id) + ".json")
+        self._config = config
+        self._file = stored.SESSIONS._replace(name=stored.SESSIONS.name.replace("*", fingerprint(session_id)))
+        self._path = self._file.path(config)
 
     def edit(self) -> AbstractContextManager[Json]:
         if not os.path.exists(self._path):
             self._forget_old_sessions()
-        return files.edited(self._path)
+        return stored.edited(self._config, self._file)
 
     def remember(self, topic: str, key: str, value: object) -> None:
         with self.edit() as state:
@@ -38,7 +40,7 @@ class Session:
 
     def _forget_old_sessions(self) -> None:
         oldest = time.time() - KEEP_DAYS * 86_400
-        with suppress(OSError), os.scandir(self._folder) as entries:
+        with suppress(OSError), os.scandir(os.path.dirname(self._path)) as entries:
             for entry in entries:
                 if entry.is_file() and entry.stat().st_mtime < oldest and is_ours(entry.path):
                     os.unlink(entry.path)
@@ -46,8 +48,10 @@ class Session:
 
 def is_ours(path: str) -> bool:
     """The state folder may be one that holds other things too. Each file of ours starts with a hook's event."""
-    if not re.fullmatch(r"[0-9a-f]{16}\.json", os.path.basename(path)):
+    if not re.fullmatch(r"[0-9a-f]{16}\.json(\.[0-9a-f]{8}\.tmp)?", os.path.basename(path)):
         return False
+    if os.path.isfile(path) and not os.path.getsize(path):  # The disk was full when it was made.
+        return True
     events = as_object(files.read_object(path).get("events"))
     return any(as_object(event).keys() == {"copy", "until"} for event in events.values())
 
