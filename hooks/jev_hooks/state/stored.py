@@ -85,7 +85,7 @@ SESSIONS = StateFile(
     is_cache=True,
 )
 BACKUPS = StateFile(
-    "backups/*.jev-hooks-*.bak", "A project's settings and `.claude.json`, as they were before a change"
+    "backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change"
 )
 TABLE = tuple(value for value in list(globals().values()) if isinstance(value, StateFile))
 
