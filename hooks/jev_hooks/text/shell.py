@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-LONGEST = 20_000
+#: The characters of a command line that are read, without its here-documents.
+LONGEST = 100_000
 DEEPEST = 2
 
 _COMMENT = r"#[^\n]*"
@@ -31,6 +32,10 @@ class Command(NamedTuple):
     writes: list[str]
     #: The program was named by a path, as a project's own scripts are.
     local: bool = False
+    #: The assignments before the program, as in `CI=1`.
+    variables: tuple[str, ...] = ()
+    #: The text of the here-documents that it opens.
+    document: str = ""
 
 
 def program_name(word: str) -> str:
@@ -112,7 +117,9 @@ def _ending_with(commands: list[Command], then: str) -> list[Command]:
 def _commands(tokens: list[str], then: str, depth: int) -> list[Command]:
     """One simple command, or those of the script that it hands to a shell."""
     words, writes = _split_redirections(tokens)
-    words = [_unquoted(word) for word in _from_program(words)]
+    own = _from_program(words)
+    variables = tuple(word for word in words[: len(words) - len(own)] if "=" in word)
+    words = [_unquoted(word) for word in own]
     if not words:
         return [Command([":"], then, writes)] if writes else []
     program = program_name(words[0])
@@ -120,11 +127,13 @@ def _commands(tokens: list[str], then: str, depth: int) -> list[Command]:
         inner = _ending_with(parse(words[-1], depth + 1), then)
         return [command._replace(writes=command.writes + writes) for command in inner]
     local = words[0].startswith(".") or "/" in words[0][1:]
-    return [Command([program, *words[1:]], then, writes, local)]
+    return [Command([program, *words[1:]], then, writes, local, variables)]
 
 
 def parse(line: str, depth: int = 0) -> list[Command]:
-    text = split_documents(line.replace("\r\n", "\n"))[0][:LONGEST].replace("\\\n", " ")
+    text, bodies = split_documents(line.replace("\r\n", "\n"))
+    text = text[:LONGEST].replace("\\\n", " ")
+    documents = [lines for opening, lines in reversed(bodies) if "<<" in opening]
     commands: list[Command] = []
     tokens: list[str] = []
     for operator, token in [*re.findall(_TOKEN, text), (";", "")]:
@@ -133,6 +142,9 @@ def parse(line: str, depth: int = 0) -> list[Command]:
         elif operator:
             then = _SAME_AS.get(operator, operator)
             found = _commands(tokens, then, depth) if tokens else []
+            if documents and any("<<" in token and "<<<" not in token for token in tokens):
+                document = "\n".join(documents.pop())
+                found[-1:] = [command._replace(document=document) for command in found[-1:]]
             if not found and commands and then != ";" and commands[-1].then == ";":  # After a closing bracket.
                 commands[-1] = commands[-1]._replace(then=then)
             commands += found

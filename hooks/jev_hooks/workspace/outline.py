@@ -4,6 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
+from jev_hooks.text import source
+
 WINDOW = 25
 LONGEST_FUNCTION = 400
 #: Decorators, a comment and a return type may stand above a block's first line.
@@ -13,25 +15,7 @@ LONGEST_LINE = 400
 
 #: What stands in a bare line for a comment, and for the later lines of a string.
 _COMMENT, _IN_STRING = "\x01", "\x02"
-_HASH_COMMENTS = frozenset(".py .pyi .rb .rake .sh .bash .zsh .pl .ex .exs .r .ps1 .yml .yaml .toml .tf .nix".split())
-_DASH_COMMENTS = frozenset(".sql .lua .hs .elm".split())
 _PROSE = frozenset(".md .mdx .rst .txt .adoc".split())
-_BACKTICK_STRINGS = frozenset(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .go".split())
-_HERE_DOCUMENTS = frozenset(".rb .rake .php .sh .bash .zsh .pl .tf".split())
-#: One that is never closed runs to the end of the file, so that no stretch is scanned twice.
-_STRINGS = r"""
-      "{3} (?s:.*?) (?:"{3}|\Z) | '{3} (?s:.*?) (?:'{3}|\Z)
-    | \br(?P<hashes>\#+)" (?s:.*?) (?:"(?P=hashes)|\Z) | \bR"\( (?s:.*?) (?:\)"|\Z)        # raw, in Rust and C++
-    | @" (?:[^"]|"")*+ "                                                                   # verbatim, in C#
-    | (?<!\\) " (?:[^"\\\n]|\\(?s:.))*+ " | (?<!\\) ' (?:[^'\\\n]|\\.)*+ '
-"""
-_HERE_DOCUMENT = r"""
-    | <<[<~-]? ['"]? (?P<tag>[A-Z_]{2,20}) \b (?s:.*?) (?:^[ \t]*(?P=tag)\b|\Z)
-"""
-_SCRIPT_STRINGS = r"""
-    | ` (?:[^`\\]|\\(?s:.))*+ `
-    | (?<=[(=,:])\ ? /(?![/*]) (?:[^/\\\n]|\\.){1,400}+ /                                  # a regular expression
-"""
 #: A line that goes on with the statement above it, at that statement's own depth.
 _GOES_ON = r"[)\]}{>]|(?:where|throws|end|else|elif|elsif|except|finally|rescue|ensure|catch|fi|done|esac)\b(?!\s*[=.])"
 #: Directives, and labels such as `public:` or `cleanup:`, are indented in any way.
@@ -58,24 +42,11 @@ def suffix_of(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def _tokens(suffix: str) -> str:
-    if suffix in _HASH_COMMENTS:
-        comment = r"(?<![$\w{])\#[^\n]*"
-    elif suffix in _DASH_COMMENTS:
-        comment = r"--[^\n]*"
-    else:
-        comment = r"(?<![:\\])//[^\n]* | (?<![\w/*])/\*(?s:.*?)(?:\*/|\Z)"
-    pattern = f"(?xm)(?P<comment>{comment}) | {_STRINGS}"
-    if suffix in _HERE_DOCUMENTS:
-        return pattern + _HERE_DOCUMENT
-    return pattern + _SCRIPT_STRINGS if suffix in _BACKTICK_STRINGS else pattern
-
-
-def _blank(token: re.Match[str]) -> str:
-    before = token.string[max(0, token.start() - LONGEST_LINE) : token.start()]
-    is_docstring = token[0].startswith(('"""', "'''")) and re.search(r"(?:\A|:\s*\n)\s*\Z", before)
-    first, later = (_COMMENT, _COMMENT) if token["comment"] or is_docstring else ('""', _IN_STRING)
-    return re.sub(r"\n", f"\n{later}", first + re.sub(r"[^\n]+", "", token[0]))
+def _blank(piece: source.Piece) -> str:
+    if not (piece.comment or piece.string):
+        return piece.code
+    first, later = (_COMMENT, _COMMENT) if piece.comment else ('""', _IN_STRING)
+    return piece.code + first + f"\n{later}" * (piece.comment or piece.string).count("\n")
 
 
 def _depth(line: str) -> int | None:
@@ -89,7 +60,7 @@ def _depth(line: str) -> int | None:
 class Outline:
     def __init__(self, path: str, lines: list[str]) -> None:
         text, suffix = "\n".join(lines), suffix_of(path)
-        bare = text if suffix in _PROSE else re.sub(_tokens(suffix), _blank, text)
+        bare = text if suffix in _PROSE else "".join(map(_blank, source.pieces(text, suffix[1:])))
         #: The lines without their comments and the contents of their strings.
         self.bare = [line[:LONGEST_LINE] for line in bare.split("\n")] if lines else []
         self._depths = [_depth(line) for line in self.bare]
