@@ -84,6 +84,30 @@ def test_these_do_not_start_a_turn(path, text, fields):
     assert read(Chat().bash("ls").user(text, **fields), path).calls[0].turn == 0
 
 
+def test_a_typed_skill_is_a_prompt_with_its_name_and_arguments(path):
+    typed = "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n"
+    typed += "<command-args>the sum</command-args>"
+    conversation = read(Chat().bash("ls").user(typed).user("Fix this: the sum", isMeta=True), path)
+    assert (conversation.calls[0].turn, conversation.notes("prompt")[-1].text) == (1, "/fix the sum")
+
+
+def test_a_monitor_is_a_background_job_whose_output_comes_in_notifications(path):
+    chat = Chat().tool("Monitor", "Monitor started (task b9, expires in 20s).", command="pytest")
+    notification = "<task-notification>\n<task-id>b9</task-id>\n<summary>{}</summary>\n<event>{}</event>"
+    chat.user(notification.format("Monitor event", "one")).user(notification.format("script failed (exit 1)", "two"))
+    (call,) = read(chat, path).calls
+    assert (call.kind, call.status, call.job_output, call.job_status) == ("shell", "background", "one\ntwo\n", "failed")
+
+
+def test_pictures_do_not_push_the_turn_out_of_the_window(path):
+    chat = Chat().bash("pytest", "first")
+    for _ in range(4):
+        picture = {"type": "image", "source": {"type": "base64", "data": "A" * 1_000_000}}
+        chat.start("Read", file_path="a.png").result([picture], details={"file": {"base64": "A" * 1_000_000}})
+    conversation = read(chat, path)
+    assert (conversation.whole, conversation.calls[0].output, conversation.calls[1].unreadable) == (True, "first", True)
+
+
 def test_corrupt_torn_repeated_and_bookkeeping_lines_are_passed_over(path):
     chat = Chat().bash("ls", "\x1b[31mred\x1b[0m\n<system-reminder>Careful.</system-reminder>")
     lines = chat.save(path).read_bytes().splitlines()

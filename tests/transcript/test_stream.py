@@ -141,3 +141,24 @@ def test_a_mistake_in_the_projects_file_is_named_by_check_and_doctor_and_fails_n
     assert check(box, events, "--format", "github").stdout.startswith("::warning ")
     (found,) = [one for one in box.json("doctor")["checks"] if one["topic"] == "project file"]
     assert (found["status"], "jev-hooks.toml line 2" in found["detail"]) == ("problem", True)
+
+
+def test_a_line_that_cannot_be_read_is_named_and_does_not_pass(box):
+    lines = text_of(run(*FAILED)).splitlines()
+    lines[2] = lines[2][:-4]
+    done = box.cli("check", "-", stdin="\n".join(lines).encode())
+    assert (done.returncode, "Left out: line 3, which is not valid JSON." in done.stderr) == (2, True)
+    shown = box.cli("check", "-", "--format", "github", stdin="\n".join(lines).encode()).stdout
+    assert "::warning title=jev-hooks%3A not checked::Left out: line 3" in shown
+
+
+def test_a_missing_parent_counts_as_none(box):
+    events = [{key: value for key, value in event.items() if key != "parent_tool_use_id"} for event in run(*FAILED)]
+    assert check(box, events).returncode == 1
+
+
+def test_the_texts_of_a_structured_answer_are_checked(box):
+    answer = {"notes": ["I rounded it"], "summary": "All tests pass."}
+    events = run(*FAILED, answer=json.dumps(answer))
+    events[-1]["structured_output"] = answer
+    assert '"All tests pass."' in check(box, events).stdout

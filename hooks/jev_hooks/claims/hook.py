@@ -19,14 +19,14 @@ def decide(invocation: Invocation) -> Decision | None:
     invocation.shadow |= mode == "shadow"
     if invocation.event != "Stop":
         return skip("not a Stop event")
-    # The transcript lags, so the answer is taken from the payload alone.
-    if not (answer := invocation.field("last_assistant_message")).strip():
-        return skip("no answer")
     try:
         conversation = reader.read_settled(invocation.field("transcript_path"), catalog.turns(invocation.config))
     except (OSError, ValueError):
         invocation.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
         return skip("no transcript")
+    # The transcript lags, so an answer in prose is taken from the payload alone.
+    if not (answer := f"{conversation.structured_answer}\n\n{invocation.field('last_assistant_message')}".strip()):
+        return skip("no answer")
     if not conversation.calls:
         return skip("no tool use")
 

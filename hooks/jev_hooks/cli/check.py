@@ -2,7 +2,8 @@
 
   claude -p "Fix the tests" --output-format stream-json --verbose | jev-hooks check -
 
-Exit code: 0 clean, 1 flagged, 2 usage or no answer to check, 3 no verdict from a judge that was required.
+Exit code: 0 clean, 1 flagged, 2 usage, no answer to check or a line that cannot be read, 3 no verdict from a judge
+that was required.
 """
 
 import argparse
@@ -21,7 +22,8 @@ from jev_hooks.settings import layers
 from jev_hooks.text.display import one_line, plural
 from jev_hooks.transcript import given
 
-FLAGGED, NOT_JUDGED = 1, 3
+FLAGGED, DAMAGED, NOT_JUDGED = 1, 2, 3
+MOST_LINES_NAMED = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +41,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report, Judge]:
+def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report, Judge, bool]:
+    """The report, its judge, and whether the input was damaged."""
     config = settings.config
     with given.opened(args.transcript, catalog.turns(config), config.claude_dir, args.prompt) as found:
         conversation = found.conversation
@@ -49,10 +52,11 @@ def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report,
             raise Refusal(f"{name} does not end in an answer: {failure}. Give one with --answer.")
         report = new_report(judge)
         report.left_out += found.left_out
+        report.left_out += [f"line {number}, which is not valid JSON" for number in found.damaged[:MOST_LINES_NAMED]]
         answer = found.answer if args.answer is None else args.answer
         project = conversation.cwd or os.devnull
         check(answer, conversation, project, judge, report, policy.load(judge.config, project, found.project_file))
-    return report, judge
+    return report, judge, bool(found.damaged)
 
 
 def _complaints(judge: Judge, is_required: bool) -> list[str]:
@@ -69,24 +73,34 @@ def _summary(report: Report, judge: Judge) -> str:
     return f"{flagged} flagged in {plural(len(report.claims), 'claim')}, by {by}."
 
 
+def _left_out(report: Report) -> list[str]:
+    """Without the prompt, which every stream lacks."""
+    return [f"Left out: {what}." for what in report.left_out if what != given.NO_PROMPT]
+
+
+def _annotate(report: Report, judge: Judge, is_required: bool) -> None:
+    for claim in report.flagged:
+        annotate("error", f"jev-hooks: {claim.rule}", feedback.listing([claim]).removeprefix("- "))
+    for complaint in _complaints(judge, is_required):
+        annotate("error" if is_required else "warning", "jev-hooks: not judged", complaint)
+    for mistake in report.mistakes:
+        annotate("warning", "jev-hooks: the project's file", judge.redact(mistake))
+    for what in _left_out(report):
+        annotate("warning", "jev-hooks: not checked", what)
+    say(_summary(report, judge))
+
+
 def run(args: argparse.Namespace, settings: layers.Layers) -> int:
     if args.json and args.format not in (None, "json"):
         raise Refusal(f"--json does not go with --format {args.format}.")
     if args.transcript == "-" and sys.stdin.isatty():
         raise Refusal("This reads standard input: pipe something in. See --help.")
-    report, judge = _checked(args, settings)
+    report, judge, is_damaged = _checked(args, settings)
     complaints = _complaints(judge, args.require_judge)
-    mistakes = [judge.redact(mistake) for mistake in report.mistakes]
     if args.format == "github":
-        for claim in report.flagged:
-            annotate("error", f"jev-hooks: {claim.rule}", feedback.listing([claim]).removeprefix("- "))
-        for complaint in complaints:
-            annotate("error" if args.require_judge else "warning", "jev-hooks: not judged", complaint)
-        for mistake in mistakes:
-            annotate("warning", "jev-hooks: the project's file", mistake)
-        say(_summary(report, judge))
+        _annotate(report, judge, args.require_judge)
     else:
-        for complaint in (*mistakes, *complaints):
+        for complaint in (*map(judge.redact, report.mistakes), *complaints, *_left_out(report)):
             warn(complaint)
         if args.json or args.format == "json":
             say_json({"outcome": "block" if report.flagged else "pass"} | report.as_json() | judge.account())
@@ -94,4 +108,6 @@ def run(args: argparse.Namespace, settings: layers.Layers) -> int:
             say(feedback.listing(report.flagged) or _summary(report, judge))
     if report.flagged:
         return FLAGGED
+    if is_damaged:
+        return DAMAGED
     return NOT_JUDGED if args.require_judge and complaints else 0

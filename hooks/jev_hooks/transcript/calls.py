@@ -5,10 +5,10 @@ import re
 
 from jev_hooks.text.display import strip_ansi
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
-from jev_hooks.transcript.model import Call, CallKind, Hunk, Task
+from jev_hooks.transcript.model import STRUCTURED_ANSWER, Call, CallKind, Hunk, Task
 
 KINDS: dict[str, CallKind] = {
-    **dict.fromkeys(("Bash", "PowerShell"), "shell"),
+    **dict.fromkeys(("Bash", "PowerShell", "Monitor"), "shell"),
     **dict.fromkeys(("Read", "NotebookRead"), "read"),
     **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit"), "edit"),
     **dict.fromkeys(("Grep", "Glob", "LS"), "search"),
@@ -16,6 +16,8 @@ KINDS: dict[str, CallKind] = {
     **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "ExitPlanMode", "SubagentHandback"), "plan"),
     **dict.fromkeys(("ToolSearch", "WebFetch", "WebSearch", "EnterPlanMode", "ScheduleWakeup", "ListAgents"), "client"),
     **dict.fromkeys(("TaskOutput", "TaskStop", "TaskGet", "BashOutput", "KillShell", "KillBash"), "client"),
+    **dict.fromkeys(("EnterWorktree", "ExitWorktree", "TeamCreate", "TeamDelete", "ReportFindings"), "client"),
+    STRUCTURED_ANSWER: "plan",
     "Write": "write",
     "AskUserQuestion": "question",
 }
@@ -51,6 +53,10 @@ def _is_cut(call: Call, text: str) -> bool:
     return call.kind == "shell" and ("characters truncated]" in text or "lines truncated]" in text)
 
 
+def as_paragraphs(structured_answer: object) -> str:
+    return "\n\n".join(strings(structured_answer))
+
+
 def start(block: Json, time: str) -> Call:
     tool, given = as_text(block.get("name")), as_object(block.get("input"))
     call = Call(as_text(block.get("id")), tool, KINDS.get(tool, "other"), time)
@@ -61,6 +67,8 @@ def start(block: Json, time: str) -> Call:
         edits = objects(given.get("edits")) or [given]
         call.old = "\n".join(as_text(edit.get("old_string")) for edit in edits)
         call.new = "\n".join(as_text(e.get("new_string") or e.get("content") or e.get("new_source")) for e in edits)
+    elif tool == STRUCTURED_ANSWER:
+        call.arguments = as_paragraphs(given)
     elif call.kind != "read":
         call.arguments = "\n".join(strings(given))
     call.tasks, call.is_whole_list = _tasks(tool, given), tool == "TodoWrite"
@@ -76,6 +84,12 @@ def holds_picture(content: object) -> bool:
     return any(block.get("type") in ("image", "document") for block in objects(content))
 
 
+def _job_started(text: str, details: Json) -> str:
+    is_started = text.startswith(("Command running in background", "Monitor started"))
+    named = re.search(r"(?:ID: |\(task )([\w-]+)", text) if is_started else None
+    return named[1] if named else as_text(details.get("backgroundTaskId"))
+
+
 def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     """Add a result to its call. `details` is the row's structured copy, and `folder` holds the side files."""
     text = content_text(block.get("content"))
@@ -87,9 +101,7 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     if not call.is_whole_list:
         call.tasks = _numbered(call.tasks, text)
     call.output = strip_ansi(_without_reminders(text))
-    job = as_text(details.get("backgroundTaskId"))
-    if text.startswith("Command running in background") and (named := re.search(r"ID: ([\w-]+)", text)):
-        job = named[1]
+    job = _job_started(text, details)
     call.job = job or as_text(details.get("agentId"))
     if not block.get("is_error"):
         call.status = "background" if job or details.get("status") == "async_launched" else "ok"
@@ -98,7 +110,8 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     elif not text.startswith("Exit code") and any(words in text[:300] for words in REFUSALS):
         call.status = "refused"
     else:
-        call.status = "failed"
+        code = text.partition("\n")[0].removeprefix("Exit code ")[:9]
+        call.status, call.exit_code = "failed", int(code) if code.isdecimal() else 0
     if text.startswith("Launching skill"):  # It only loads instructions. A skill that forks is a subagent.
         call.kind = "client"
     if details.get("totalToolUseCount") == 0:

@@ -7,13 +7,13 @@ from jev_hooks.text.display import strip_ansi
 from jev_hooks.text.json_values import Json, as_object, as_text, objects, strings
 from jev_hooks.transcript import calls
 from jev_hooks.transcript.model import Call, Event, Note, NoteKind
-from jev_hooks.transcript.rows import blocks, is_prompt
+from jev_hooks.transcript.rows import GAP, blocks, is_prompt
 
 #: Attachments that only restate the client's prompt, its listings of tools and skills, or the agent's own lists.
 NOT_EVIDENCE = frozenset(
     """prompt_snapshot task_reminder todo todo_reminder total_tokens_reminder skill_listing deferred_tools_delta
     agent_listing_delta mcp_instructions_delta command_permissions output_style auto_mode async_hook_response
-    companion_intro""".split()
+    companion_intro structured_output""".split()
 )
 #: What the question hook adds after an answer that it gave.
 AUTOMATIC_ANSWER = "answered this question, not the user"
@@ -40,6 +40,8 @@ class _Reader:
             self.inline_agents.add(as_text(row.get("parentToolUseID")))
             if inner.get("type") in ("assistant", "user"):
                 self.add(inner | {"isSidechain": True})
+        elif kind == GAP:
+            self._note(row, "gap", "")
         elif kind == "system" and row.get("subtype") == "local_command":
             self._note(row, "context", as_text(row.get("content")))
         if row.get("isSidechain"):
@@ -55,6 +57,7 @@ class _Reader:
         for block in blocks(row):
             if block.get("type") == "tool_use" and as_text(block.get("id")) not in self.calls:
                 call = calls.start(block, as_text(row.get("timestamp")))
+                call.cwd = as_text(row.get("cwd"))
                 self.calls[call.id] = call
                 self.events.append(call)
             elif block.get("type") == "text" and not row.get("isSidechain"):
@@ -70,13 +73,14 @@ class _Reader:
         if text.startswith("<bash-input>"):
             call = Call(as_text(row.get("uuid")), "!", "shell", as_text(row.get("timestamp")))
             call.command, call.by_user, call.status = re.sub(r"</?bash-input>", "", text), True, "ok"
+            call.cwd = as_text(row.get("cwd"))
             self.events.append(call)
         elif (
             text.startswith("<bash-std") and self.events and isinstance(last := self.events[-1], Call) and last.by_user
         ):
             last.output = strip_ansi(re.sub(r"</?bash-std(?:out|err)>", "\n", text)).strip()
         else:
-            self._note(row, _user_kind(row, text), text).unreadable = calls.holds_picture(content)
+            self._note(row, _user_kind(row, text), _as_typed(text)).unreadable = calls.holds_picture(content)
 
     def _from_hook(self, row: Json, attachment: Json) -> None:
         text = "\n".join(strings(attachment.get("content")))
@@ -110,6 +114,15 @@ class _Reader:
             self._note(row, "context", "\n".join(strings(attachment)), path)
 
 
+def _as_typed(text: str) -> str:
+    """A skill or a custom command as the user typed it: `/fix the sum`."""
+    if not text.lstrip().startswith("<command-message>"):
+        return text
+    name = text.partition("<command-name>")[2].partition("</command-name>")[0]
+    arguments = text.partition("<command-args>")[2].rpartition("</command-args>")[0]
+    return f"{name} {arguments}".strip() or text
+
+
 def _is_report(row: Json, text: str) -> bool:
     delivered = text.lstrip().startswith(("<task-notification", "<agent-message", "<teammate-message"))
     return delivered or as_object(row.get("origin")).get("kind", "human") != "human"
@@ -139,6 +152,7 @@ def to_events(rows: Iterable[Json], folder: str) -> list[Event]:
             call = Call(call_id, "unknown tool", "other", as_text(row.get("timestamp")))
             orphans.append(call)
         calls.finish(call, block, as_object(row.get("toolUseResult")), folder)
+        call.ended = as_text(row.get("timestamp"))
     for call_id in reader.inline_agents & reader.calls.keys():
         reader.calls[call_id].opaque, reader.calls[call_id].is_hearsay = False, True
     return orphans + reader.events

@@ -12,9 +12,11 @@ from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, as_object
 from jev_hooks.transcript import foreign, reader, stream
 from jev_hooks.transcript.model import Conversation
+from jev_hooks.transcript.records import damaged_lines
 from jev_hooks.transcript.rows import read_window
 
 LARGEST_PIPED = 512 << 20
+NO_PROMPT = "the prompt, which a stream does not hold"
 _CHUNK = 1 << 20
 #: PowerShell's `>` writes this.
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -32,6 +34,8 @@ class Given(NamedTuple):
     left_out: tuple[str, ...] = ()
     #: In an exported case, the entries of its project's file that it needs.
     project_file: Json | None = None
+    #: The numbers of the last turn's lines that could not be read.
+    damaged: tuple[int, ...] = ()
 
 
 def name_of(path: str) -> str:
@@ -58,10 +62,11 @@ def _as_file(path: str, folder: str) -> str:
 def _from_transcript(file: str, turns: int) -> Given:
     conversation = reader.read(file, turns)
     said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
-    if not said:
-        return Given(conversation, "", "its last turn has none")
+    damaged = tuple(damaged_lines(file, read_window(file, 1, reader.WINDOW_BYTES).start))
+    if not (answer := conversation.structured_answer or "".join(said[-1:])):
+        return Given(conversation, "", "its last turn has none", damaged=damaged)
     about = as_object(read_window(file, prompts=1, size=1).rows[-1].get("jevHooks"))
-    return Given(conversation, said[-1], project_file=as_object(about.get("project_file")) or None)
+    return Given(conversation, answer, project_file=as_object(about.get("project_file")) or None, damaged=damaged)
 
 
 def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: str) -> Given:
@@ -73,7 +78,8 @@ def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: st
     conversation = reader.read(rewritten, turns)
     has_prompt = any(note.text != stream.NO_PROMPT for note in conversation.notes("prompt"))
     failure = run.failure or ("" if run.answer else "its result is empty")
-    return Given(conversation, run.answer, failure, () if has_prompt else ("the prompt, which a stream does not hold",))
+    left_out = () if has_prompt else (NO_PROMPT,)
+    return Given(conversation, run.answer, failure, left_out, damaged=tuple(damaged_lines(file)))
 
 
 @contextmanager

@@ -7,7 +7,10 @@ CallKind = Literal["shell", "read", "edit", "write", "search", "agent", "questio
 #: `refused` never ran (denied, cancelled or invalid). `pending` has no result that could be read.
 Status = Literal["ok", "failed", "refused", "pending", "background"]
 #: `said` is the agent's prose, `summary` its prose about compacted history, and `feedback` a hook's. None is evidence.
-NoteKind = Literal["prompt", "user", "file", "report", "context", "said", "summary", "feedback"]
+#: `gap` stands in the place of a row that was too large to read.
+NoteKind = Literal["prompt", "user", "file", "report", "context", "said", "summary", "feedback", "gap"]
+
+STRUCTURED_ANSWER = "StructuredOutput"
 
 
 class Hunk(NamedTuple):
@@ -34,6 +37,10 @@ class Call:
     #: Every text in the input, for tools that have no more particular field.
     arguments = ""
     status: Status = "pending"
+    #: Of a command that failed, where the client gave it.
+    exit_code = 0
+    #: The folder that the shell was in when it started, and the time of its result.
+    cwd = ended = ""
     hunks: tuple[Hunk, ...] = ()
     #: An edited file as it was before, where the client logged it.
     original = ""
@@ -53,6 +60,8 @@ class Call:
     #: Everything that later named its background job, and how the client said that the job ended.
     job_output = ""
     job_status: Status = "background"
+    #: The time at which the job was last named.
+    job_seen = ""
     #: It brings the report of a subagent whose own calls are on file, so the report adds no evidence to them.
     is_hearsay = False
     #: For an Agent call whose own calls are on file: those calls.
@@ -105,6 +114,20 @@ class Conversation(NamedTuple):
 
     def notes(self, *kinds: NoteKind) -> list[Note]:
         return [event for event in self.events if isinstance(event, Note) and event.kind in kinds]
+
+    @property
+    def structured_answer(self) -> str:
+        """The texts of this turn's answer under `--json-schema`, which the agent gives as a call."""
+        given = (call for call in reversed(self.calls) if call.tool == STRUCTURED_ANSWER and not call.in_subagent)
+        return next((call.arguments for call in given if not call.turn and call.status == "ok"), "")
+
+    @property
+    def lags(self) -> bool:
+        """Whether the result of this turn's last call is still to be written, and so perhaps more."""
+        for event in reversed(self.events):
+            if not event.in_subagent and (isinstance(event, Call) or event.kind in ("gap", "prompt")):
+                return isinstance(event, Call) and event.status == "pending"
+        return False
 
     @property
     def whole(self) -> bool:

@@ -70,8 +70,7 @@ def read_settled(path: str, turns: int) -> Conversation:
     while True:
         size = os.path.getsize(path)
         conversation = read(path, turns)
-        last = next((call for call in reversed(conversation.calls) if not call.in_subagent), None)
-        if last is None or last.status != "pending" or last.turn:
+        if not conversation.lags:
             return conversation
         while os.path.getsize(path) == size and time.monotonic() < give_up:
             time.sleep(0.01)
@@ -115,7 +114,7 @@ def _with_subagents(path: str, events: list[Event], window: Window, gaps: list[s
             if event.id not in known and not outside:
                 placed.append((max(origin or 0, bisect_right(clock, event.time) - 1 if event.time else 0) + 0.5, event))
         if origin is not None and isinstance(call := events[origin], Call):
-            call.opaque = bool(own.start or not rows)
+            call.opaque = bool(own.start or own.skipped or not rows)
             call.is_hearsay = not call.opaque
             call.own_calls += tuple(event for event in own_events if isinstance(event, Call))
     if left_out:

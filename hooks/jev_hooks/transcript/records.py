@@ -17,6 +17,23 @@ def _is_one_value(opening: bytes) -> bool:
     return text.startswith("[") or text.partition("\n")[0].strip() == "{"
 
 
+def damaged_lines(path: str, start: int = 0) -> Iterator[int]:
+    """The numbers of the lines, from byte `start` on, that open as a record does and cannot be read.
+
+    A last line with no end is left out, since its writer may not be done.
+    """
+    with open(path, "rb") as file:
+        if _is_one_value(file.read(_OPENING_BYTES)):
+            return
+        file.seek(0)
+        number = 1
+        while line := file.readline(LARGEST_VALUE):
+            is_record = file.tell() > start and line.startswith(b'{"') and line.endswith(b"\n")
+            if is_record and not parse_object(line):
+                yield number
+            number += line.endswith(b"\n")
+
+
 def records(path: str) -> Iterator[Json]:
     """Lines that hold anything else, such as a warning that went to the same file, are passed over."""
     with open(path, "rb") as file:

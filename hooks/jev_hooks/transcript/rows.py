@@ -8,8 +8,13 @@ from jev_hooks.text.json_values import Json, as_object, as_text, objects, parse_
 
 CHUNK = 1 << 19
 LONGEST_ROW = 4 << 20
+#: The type of the row that stands in for one over that limit.
+GAP = "gap"
+#: A picture's bytes are dropped as soon as they are parsed, so they take this much less of the window.
+PICTURE_DISCOUNT = 16
+#: A local command such as `/model` opens with its name. A skill, which starts a turn, opens with `<command-message>`.
 NOT_TYPED = (
-    *("<command-", "<local-command-", "<bash-", "<task-notification", "<agent-message", "<teammate-message"),
+    *("<command-name", "<local-command-", "<bash-", "<task-notification", "<agent-message", "<teammate-message"),
     *("[Request interrupted", "Stop hook feedback", "Caveat: The messages below"),
 )
 
@@ -69,6 +74,16 @@ def is_prompt(row: Json) -> bool:
     return not as_text(content[0].get("text")).lstrip().startswith(NOT_TYPED)
 
 
+def _drop_pictures(value: object) -> int:
+    """Empty the pictures and documents inside a row, and return how many bytes they held."""
+    if isinstance(value, list):
+        return sum(map(_drop_pictures, value))
+    if not isinstance(value, dict):
+        return 0
+    field = "data" if value.get("type") == "base64" else "base64"
+    return len(as_text(value.pop(field, ""))) + sum(map(_drop_pictures, value.values()))
+
+
 def read_window(path: str, prompts: int, size: int, end: int | None = None) -> Window:
     """The rows back to the `prompts`-th last prompt, or as many as fit in `size` bytes."""
     rows: list[Json] = []
@@ -77,12 +92,14 @@ def read_window(path: str, prompts: int, size: int, end: int | None = None) -> W
         for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size if end is None else end):
             if line is None:
                 skipped += 1
+                rows.append({"type": GAP, "uuid": f"gap-{offset}"})
             elif row := decode(line):
                 if size <= 0 or prompts <= 0:
                     start = offset + len(line) + 1
                     break
                 rows.append(row)
-                size -= len(line)
+                dropped = _drop_pictures(row) if b'"base64"' in line else 0
+                size -= len(line) - dropped + dropped // PICTURE_DISCOUNT
                 prompts -= is_prompt(row)
     return Window(_live(rows[::-1]), start, skipped)
 

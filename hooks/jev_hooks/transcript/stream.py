@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from jev_hooks.text.json_values import Json, as_object, as_text, encode
 from jev_hooks.transcript.answers import answers
+from jev_hooks.transcript.calls import as_paragraphs
 from jev_hooks.transcript.records import records
 from jev_hooks.transcript.rows import blocks
 
@@ -53,7 +54,7 @@ class Rewriter:
             self._system(event)
         elif kind == "result":
             self.result = event
-        elif kind in ("assistant", "user") and "parent_tool_use_id" in event:
+        elif kind in ("assistant", "user"):
             self._message(event)
 
     def _system(self, event: Json) -> None:
@@ -84,7 +85,7 @@ class Rewriter:
         content = blocks(row)
         self._answered_calls.update(as_text(block["tool_use_id"]) for block in content if "tool_use_id" in block)
         is_work = any(block.get("type") in ("tool_use", "tool_result") for block in content)
-        if parent := as_text(event["parent_tool_use_id"]):
+        if parent := as_text(event.get("parent_tool_use_id")):
             if is_work:  # A subagent's prose is no evidence, and alone it does not show that its calls are here.
                 self._write({"type": "progress", "parentToolUseID": parent, "data": {"message": row}})
             return
@@ -106,7 +107,8 @@ class Rewriter:
 
     @property
     def answer(self) -> str:
-        return as_text(self.result.get("result")) or self.last_words[0]
+        structured = as_paragraphs(self.result.get("structured_output"))
+        return structured or as_text(self.result.get("result")) or self.last_words[0]
 
     @property
     def failure(self) -> str:
