@@ -84,9 +84,7 @@ SESSIONS = StateFile(
     {"events": {"*": dict}, "told": [str], "held": [str]},
     is_cache=True,
 )
-BACKUPS = StateFile(
-    "backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change"
-)
+BACKUPS = StateFile("backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change")
 TABLE = tuple(value for value in list(globals().values()) if isinstance(value, StateFile))
 
 

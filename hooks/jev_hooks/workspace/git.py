@@ -21,7 +21,9 @@ _FLAGS = {
 }
 
 
-def _run(root: str, arguments: list[str], settings: dict[str, str], deadline: float) -> bytes | None:
+def _run(
+    root: str, arguments: list[str], settings: dict[str, str], deadline: float, given: bytes = b""
+) -> bytes | None:
     # Unlike `-c`, these variables can carry a name with "=" in it.
     variables = _VARIABLES | {"GIT_CONFIG_COUNT": str(len(settings))}
     for number, (name, value) in enumerate(settings.items()):
@@ -30,7 +32,7 @@ def _run(root: str, arguments: list[str], settings: dict[str, str], deadline: fl
     try:
         done = subprocess.run(
             ["git", "-C", root, "--no-pager", *options, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=given,
             capture_output=True,
             env=os.environ | variables,
             timeout=deadline - time.monotonic(),
@@ -47,8 +49,8 @@ def _filters_off(root: str, deadline: float) -> dict[str, str]:
     return {name: "" for name in os.fsdecode(listed or b"").split("\0") if name}
 
 
-def output(root: str, arguments: list[str], deadline: float) -> bytes | None:
-    """What a command that only reads prints; None with no git or no repository. Raises TimeoutError."""
+def output(root: str, arguments: list[str], deadline: float, given: bytes = b"") -> bytes | None:
+    """What a command that only reads prints, with `given` as its input; None if it fails. Raises TimeoutError."""
     subcommand, *rest = arguments
     settings = _SETTINGS | _filters_off(root, deadline) if subcommand in _FILTERING else _SETTINGS
-    return _run(root, [subcommand, *_FLAGS.get(subcommand, []), *rest], settings, deadline)
+    return _run(root, [subcommand, *_FLAGS.get(subcommand, []), *rest], settings, deadline, given)
