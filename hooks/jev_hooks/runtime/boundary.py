@@ -56,6 +56,7 @@ class Invocation:
         self.judge = Judge(config, choice, self.header, self.deadline, True, self.notices.__setitem__)
         #: Gives what is already certain, if anything, should the feature then fail or run out of time.
         self.salvage: Callable[[], Decision | None] | None = None
+        self.is_logged = False
 
     def field(self, name: str) -> str:
         return as_text(self.payload.get(name))
@@ -64,6 +65,17 @@ class Invocation:
         """The decision as it is logged."""
         fields = {"outcome": decision.outcome, "event": self.event, "project": self.project, "shadow": self.shadow}
         return self.judge.record(fields, decision.details, self.started)
+
+    def log(self, decision: Decision) -> bool:
+        """Whether the decision is now in the log. A feature calls it before a step that needs the record to exist."""
+        try:
+            journal.decisions(self.config).append([self.record(decision)])
+        except OSError as error:
+            home = self.config.home
+            self.notices["log"] = f"The log in {home} cannot be written ({error.strerror}). Checks still run."
+        else:
+            self.is_logged = True
+        return self.is_logged
 
 
 class Hook(NamedTuple):
@@ -88,13 +100,8 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
         decision = hook.decide(invocation)
     except Exception as error:  # The boundary: no fault of ours may break a turn.
         decision = _fault(hook, invocation, error)
-    if decision is not None:
-        try:
-            journal.decisions(config).append([invocation.record(decision)])
-        except OSError as error:
-            invocation.notices["log"] = (
-                f"The log in {config.home} cannot be written ({error.strerror}). Checks still run."
-            )
+    if decision is not None and not invocation.is_logged:
+        invocation.log(decision)
     invocation.notices |= _on_the_judge(hook, invocation.judge) | problems(config, (*SETTINGS, *hook.settings))
     invocation.notices |= {path: stored.damage_notice(path) for path in stored.set_aside(config) - known_damage}
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
