@@ -56,6 +56,18 @@ MUTES = StateFile(
     {"mutes": [{"kind": str, "what": str, "project": str}]},
 )
 DISMISSALS = StateFile("dismissals.json", "The review findings that you have dismissed", {"dismissals": [dict]})
+STANDING = StateFile(
+    "standing.json",
+    "Your standing answers to questions, from `jev-hooks remember`",
+    {"answers": [{"project": str, "question": str, "options_id": str, "labels": [str]}]},
+)
+ANSWERS = StateFile(
+    "answers.json",
+    "Your last 500 answers to questions, by which a dialog marks what you chose last time",
+    {"answers": [{"options_id": str}]},
+    is_cache=True,
+    has_common_name=True,
+)
 KEY = StateFile(
     "key.json", "`key`, and the `base_url` that accepted it", {"base_url": str, "key": str}, has_common_name=True
 )
