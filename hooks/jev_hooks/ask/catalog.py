@@ -5,14 +5,19 @@ from typing import NamedTuple
 from jev_hooks.settings.config import Config, Count, Number, SendingMode, declared_in
 from jev_hooks.typesafe import wire
 
-MODE = SendingMode("JEV_ASK", ("auto", "suggest", "off"), "Questions. `suggest` only adds a note to the dialog.")
+MODE = SendingMode(
+    "JEV_ASK",
+    ("auto", "decide", "suggest", "off"),
+    "Questions. `auto` answers from your standing answers and your own words. `decide` also gives the judge's own "
+    "pick. `suggest` only adds a note to the dialog.",
+)
 CONTEXT = SendingMode(
-    "JEV_ASK_CONTEXT", ("on", "off"), "`off` sends the question alone, without the last few messages."
+    "JEV_ASK_CONTEXT", ("on", "off"), "`off` sends the question alone, without your words or earlier answers."
 )
 MAX_STREAK = Count("JEV_ASK_MAX_STREAK", 3, "Calls answered in a row before the user must be heard from.", 0, 100)
 CONFIDENCE = Number("JEV_ASK_CONFIDENCE", 0.5, "Least confidence in the pick.")
 MARGIN = Number("JEV_ASK_MARGIN", 0.15, "The confidence must also reach 1/options plus this.")
-SETTLED = Number("JEV_ASK_SETTLED", 0.8, "Least P(the stated facts or the user's words settle it).")
+SETTLED = Number("JEV_ASK_SETTLED", 0.8, "Least P(the user's own words settle it).")
 APPROVAL = Number("JEV_ASK_APPROVAL", 0.2, "P(it asks for an approval) must be under this.")
 SETTINGS = declared_in(globals())
 
