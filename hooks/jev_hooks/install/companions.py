@@ -42,6 +42,11 @@ def remove_server(file: SettingsFile, scope: Scope) -> None:
         del file.section(*_server_keys(scope))[SERVER]
 
 
+def slash_commands() -> list[str]:
+    """Their names. Each file in `prompts/commands` is one, for the installer and for the plugin."""
+    return sorted(f"/{path.stem}" for path in PROMPTS.glob("commands/*.md"))
+
+
 def _prompts(scope: Scope) -> Iterator[tuple[Path, Path]]:
     return ((source, scope.folder / source.relative_to(PROMPTS)) for source in sorted(PROMPTS.rglob("*.md")))
 

@@ -23,11 +23,15 @@ SAY_BROKEN = f"echo {shlex.quote(json.dumps({'systemMessage': BROKEN}))}"
 
 
 class Entry(NamedTuple):
+    """One handler. The installer, the plugin and a team's registration are all written from `ENTRIES`."""
+
     event: str
     matcher: str
     script: str
     #: What the client's spinner says while a judge is being waited for.
     status: str = ""
+    #: A permission rule, such as `Bash(git commit *)`. The client starts no process for a call that it does not match.
+    only_if: str = ""
 
 
 ENTRIES = (
@@ -55,13 +59,17 @@ def root_of(command: str) -> Path:
     return Path(command)
 
 
+def _without_blanks(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value}
+
+
 def hooks_section(handler: Callable[[str], Json]) -> dict[str, list[Json]]:
     """Every entry, with `handler` saying how a script is run."""
     section: dict[str, list[Json]] = {}
-    for event, matcher, script, status in ENTRIES:
-        spinner = {"statusMessage": status} if status else {}
-        hook = {"type": "command", **handler(script), "timeout": REGISTERED_TIMEOUT, **spinner}
-        section.setdefault(event, []).append(({"matcher": matcher} if matcher else {}) | {"hooks": [hook]})
+    for entry in ENTRIES:
+        hook = {"type": "command", **handler(entry.script), "timeout": REGISTERED_TIMEOUT}
+        hook |= _without_blanks({"statusMessage": entry.status, "if": entry.only_if})
+        section.setdefault(entry.event, []).append(_without_blanks({"matcher": entry.matcher, "hooks": [hook]}))
     return section
 
 
