@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from jev_hooks.claims import rules
-from jev_hooks.settings.config import Config, Count, HookMode, Names, Number, Switch, declared_in
+from jev_hooks.settings.config import Config, Count, HookMode, Mode, Names, Number, Switch, declared_in
 from jev_hooks.typesafe import wire
 
 JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsupported"}
@@ -22,7 +22,13 @@ MODE = HookMode(
     ("on", "warn", "off", "shadow"),
     "The claim check. `warn` tells you and never continues the turn. `shadow` only logs.",
 )
-RECEIPT = Switch("JEV_RECEIPT", "off", "`on` shows, in one line, what each turn that changed code really did.")
+RECEIPT = Mode(
+    "JEV_RECEIPT",
+    ("on", "problems", "off"),
+    "Lines for you at the end of a turn. `problems` shows only warnings. `on` also shows, in one line, what each turn "
+    "that changed code really did.",
+    default="problems",
+)
 MUTE = Names("JEV_MUTE", "Rules that never block, by name, separated by commas.", "rule", RULE_NAMES, RETIRED_RULES)
 MAX_BLOCKS = Count("JEV_MAX_BLOCKS", 1, "Blocks for one prompt.", 0, 5)
 MAX_TURNS_BACK = Count("JEV_MAX_TURNS_BACK", 20, "Earlier turns that count as evidence.", 0, 10_000)

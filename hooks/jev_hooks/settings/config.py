@@ -149,6 +149,9 @@ class Mode(Setting):
         word = self._given(config)
         return word if word in self.modes else self.default
 
+    def is_on(self, config: Config) -> bool:
+        return self.of(config) == "on"
+
     def problem(self, config: Config) -> str:
         return "" if self._given(config) in self.modes else self._refusal(config, "one of " + ", ".join(self.modes))
 
@@ -167,9 +170,6 @@ class HookMode(Mode):
 class Switch(Mode):
     def __init__(self, name: str, default: str, meaning: str, option: str = "") -> None:
         super().__init__(name, ("on", "off"), meaning, default, option)
-
-    def is_on(self, config: Config) -> bool:
-        return self.of(config) == "on"
 
 
 class SendingSwitch(Switch, SendingMode):
