@@ -8,6 +8,7 @@ from jev_hooks.judges import credentials
 from jev_hooks.privacy import memory
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.privacy.redact import MASK, Redactor
+from jev_hooks.privacy.screen import Screen, last_turns
 from jev_hooks.settings.config import Config
 from support.chat import Chat
 
@@ -16,6 +17,13 @@ SECRET = "Orchard7(Lantern&4"
 
 def process(box, **env):
     return redactor(Config(box.env | env))
+
+
+def learned(box, text=f"DB_PASSWORD={SECRET}", name="session", **env):
+    """The redactor of a hook that has seen an env file with this text."""
+    path, redact = Chat().read(".env", text).save(box.transcript.with_stem(name)), process(box, **env)
+    Screen(last_turns(str(path)), redact).learn_all()
+    return redact
 
 
 def remembered(box):
@@ -41,49 +49,86 @@ def test_a_known_value_is_found_at_any_offset(secret, before, after):
 
 @pytest.mark.parametrize("around", ["{}", 'connect("{}")', "a\\n{}", "鍵は{}です", "user:{}@db"])
 def test_another_process_masks_it_too(box, around):
-    process(box)(f"DB_PASSWORD={SECRET}")
+    learned(box)
     assert process(box)(around.format(SECRET)) == around.format(MASK)
     assert process(box)("Orchard7 alone") == "Orchard7 alone"
 
 
-def test_the_file_is_private_and_holds_no_part_of_a_value(box):
-    process(box).learn([SECRET])
-    assert (box.state / "masked.json").stat().st_mode & 0o777 == 0o600
-    assert not any(word in box.stored() for word in ("Orchard", "Lantern"))
+def test_the_file_is_private_and_is_the_same_whatever_the_value(box):
+    chat, files = Chat().read(".env", f"DB_PASSWORD={SECRET}"), []
+    text = chat.save(box.transcript).read_text()
+    for secret in (SECRET, "Harbour9(Kettles&1"):
+        box.transcript.write_text(text.replace(SECRET, secret))
+        Screen(last_turns(str(box.transcript)), process(box)).learn_all()
+        assert process(box)(secret) == MASK
+        assert (box.state / "masked.json").stat().st_mode & 0o777 == 0o600
+        files.append(remembered(box))
+        (box.state / "masked.json").unlink()
+    assert files[0] == files[1]
 
 
-def test_nothing_is_written_until_something_is_masked(box):
+def test_the_hashes_of_the_first_format_are_deleted(box):
+    box.state.mkdir(parents=True)
+    (box.state / "masked.json").write_text('{"v": 1, "salt": "ab", "values": [["0f3a", 18, 0, 8, 7, 99999]]}')
+    process(box)("all is well")
+    assert remembered(box) == {}
+
+
+def test_nothing_is_written_until_a_conversation_shows_a_secret(box):
     redact = process(box, SHOP_TOKEN=SECRET)
-    assert (redact("all is well"), box.state.exists()) == ("all is well", False)
-    assert (redact(SECRET), process(box)(SECRET)) == (MASK, MASK)
+    assert (redact("all is well"), redact(SECRET), box.state.exists()) == ("all is well", MASK, False)
 
 
 def test_it_is_bounded_and_random_strings_do_not_push_out_a_password(box):
-    process(box).learn([SECRET])
-    process(box).learn(f"{number:08d}" + "a1b2c3d4" * 3 for number in range(memory.MOST_VALUES + 50))
-    assert (len(remembered(box)["values"]), process(box)(SECRET)) == (memory.MOST_VALUES, MASK)
+    learned(box)
+    flood = (f"A{number}_TOKEN={number:08d}" + "a1b2c3d4" * 3 for number in range(memory.MOST_VALUES + 50))
+    learned(box, "\n".join(flood), "other")
+    assert (len(remembered(box)["locations"]), process(box)(SECRET)) == (memory.MOST_VALUES, MASK)
 
 
 def test_an_old_value_is_forgotten(box):
-    process(box).learn([SECRET])
+    learned(box)
     state = remembered(box)
-    state["values"][0][-1] -= memory.KEEP_DAYS + 1
+    state["locations"][0][-1] -= memory.KEEP_DAYS + 1
     (box.state / "masked.json").write_text(json.dumps(state))
     assert process(box)(SECRET) == SECRET
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"v": 1, "salt": 3, "values": [[1], null, "x"]}'])
+def test_nothing_is_read_from_a_transcript_that_was_replaced_or_deleted(box):
+    learned(box)
+    box.transcript.write_text("abcdefgh" * 1000)
+    assert process(box)("abcdefgh" * 9) == "abcdefgh" * 9
+    box.transcript.unlink()
+    assert process(box)(SECRET) == SECRET
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"v": 2, "locations": [[1], null]}', '{"v": 2, "locations": [[1]]}'])
 def test_a_damaged_file_starts_again(box, content):
     box.state.mkdir(parents=True)
     (box.state / "masked.json").write_text(content)
-    process(box).learn([SECRET])
+    learned(box)
     assert process(box)(SECRET) == MASK
 
 
 def test_without_a_state_folder_the_process_still_masks(box):
-    redact = process(box, JEV_HOOKS_HOME=str(box.file("taken", "") / "state"))
-    redact.learn([SECRET])
-    assert redact(SECRET) == MASK
+    assert learned(box, JEV_HOOKS_HOME=str(box.file("taken", "") / "state"))(SECRET) == MASK
+
+
+@pytest.mark.parametrize(
+    ("secret", "spelled"),
+    [
+        ("Walnut!Harbor#42", "Walnut%21Harbor%2342"),
+        ("Walnut!Harbor#42", "Walnut!Harbor%2342"),
+        ("Walnut Härbor:42", "Walnut+H%c3%a4rbor%3a42"),
+        ('Walnut"Har\\bor42', 'Walnut\\"Har\\\\bor42'),
+        ("Walnut&Härbor42", "Walnut\\u0026H\\u00e4rbor42"),
+        ("Walnut!Harbor$42", "Walnut\\!Harbor\\$42"),
+        ("Walnut&Harbor'42", "Walnut&amp;Harbor&#x27;42"),
+        ("walnuts", "d2FsbnV0cw=="),
+    ],
+)
+def test_a_known_value_is_masked_in_its_encoded_forms(secret, spelled):
+    assert Redactor([secret])(f"a%20b \\. &lt; p={spelled} end") == f"a%20b \\. &lt; p={MASK} end"
 
 
 def test_the_stored_key_is_known(box):

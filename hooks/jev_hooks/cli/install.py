@@ -118,7 +118,9 @@ def _register(scope: places.Scope, root: Path, extras: bool) -> None:
         warn(f"{scope.servers} has another MCP server named {companions.SERVER}, which was left as it is.")
     for kept in companions.add_prompts(scope):
         warn(f"{kept} is your own file, so it was left as it is.")
-    say("The MCP server, the skill, and /jev-review, /jev-why, /jev-pick and /jev-ask are installed too.")
+    say(
+        f"The MCP server, the skill and the slash commands are installed too: {', '.join(companions.slash_commands())}."
+    )
 
 
 def _merged_for_team(scope: places.Scope) -> SettingsFile:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:  # Most turns send nothing, so the rest of this package is loa
     from jev_hooks.judges.backend import Reader
     from jev_hooks.judges.pacing import Pacing
     from jev_hooks.judges.prompts import Prompt, Reply
+    from jev_hooks.privacy.screen import Screen
+    from jev_hooks.transcript.model import Conversation
 
 Result = Response | JudgeError
 Text = TypeVar("Text")
@@ -84,6 +86,21 @@ class Judge:
         """Raise `Off` now, before any work is done towards a request."""
         if not self.is_on:
             raise failures.Off(self.why_off())
+
+    def screen(self, conversation: "Conversation", is_summary: Callable[[str], bool] | None = None) -> "Screen":
+        """The conversation's screen. If anything may be sent, all its secrets are learned first."""
+        from jev_hooks.privacy.screen import Screen
+
+        screen = Screen(conversation, self.redact, is_summary)
+        if self.is_on:
+            screen.learn_all()
+        return screen
+
+    def screen_transcript(self, path: str) -> "Screen":
+        """The screen of a transcript's last turns. One that cannot be read has no events."""
+        from jev_hooks.privacy.screen import last_turns
+
+        return self.screen(last_turns(path))
 
     def explain(self, error: JudgeError) -> str:
         return failures.explain(error, self.choice.kind)

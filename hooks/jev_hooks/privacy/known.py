@@ -1,5 +1,6 @@
-"""Exact values to look for, in a time that does not grow with their number."""
+"""Exact values to look for, in a time that does not grow with the number of the long ones."""
 
+import re
 from collections.abc import Iterator
 
 from jev_hooks.privacy.values import SHORTEST_KNOWN
@@ -19,14 +20,23 @@ class KnownValues:
         #: The values' lengths by their ends, not by their starts, which the tokens of one provider share.
         self._lengths: dict[str, set[int]] = {}
         self._end_blocks: set[int] = set()
+        self._short: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._values or self._short)
 
     def add(self, value: str) -> None:
+        if len(value) < SHORTEST_KNOWN:
+            self._short.add(value)
+            return
         end = value[-SHORTEST_KNOWN:]
         self._values.add(value)
         self._lengths.setdefault(end, set()).add(len(value))
         self._end_blocks.update(_blocks(end[shift:])[0] for shift in range(BLOCK))
 
     def find(self, text: str) -> Iterator[tuple[int, int]]:
+        for value in filter(text.__contains__, self._short):
+            yield from (found.span() for found in re.finditer(rf"(?a)(?<!\w){re.escape(value)}(?!\w)", text))
         if not self._values:
             return
         blocks, wanted = _blocks(text), self._end_blocks

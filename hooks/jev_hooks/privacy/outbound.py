@@ -20,6 +20,6 @@ def _secrets_in_environment(env: Mapping[str, str]) -> Iterator[str]:
 
 
 def redactor(config: Config) -> Redactor:
-    """A redactor that also knows our own key, the secrets in this environment, and what was masked before."""
+    """A redactor that also knows our own key, the secrets in this environment, and what hooks have learned."""
     stored_key = as_text(stored.read(config, stored.KEY).get("key"))
     return Redactor([*_secrets_in_environment(config.env), stored_key], Memory(config))

@@ -3,12 +3,12 @@
 Redaction keeps the number of lines, so that line numbers in evidence stay true.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from jev_hooks.privacy import shapes
+from jev_hooks.privacy import encodings, shapes
 from jev_hooks.privacy.known import KnownValues
 from jev_hooks.privacy.memory import Memory
-from jev_hooks.privacy.values import MASK, SHORTEST_KNOWN, is_distinctive
+from jev_hooks.privacy.values import MASK, SHORTEST_ALONE, SHORTEST_KNOWN, is_distinctive
 
 __all__ = ["MASK", "Redactor", "secrets_by_shape"]
 
@@ -38,27 +38,34 @@ def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
 class Redactor:
     """Removes what looks like a secret, the values that it was told are secret, and whatever it has masked before.
 
-    With a `memory`, that includes what other processes have masked.
+    With a `memory`, that includes what other processes have learned from a conversation.
     """
 
     def __init__(self, known: Iterable[str] = (), memory: Memory | None = None) -> None:
         self._known, self._memory = KnownValues(), memory
         self._learned: set[str] = set()
-        # These are remembered only once they turn up in a text, so that an ordinary turn writes nothing.
-        for secret in known:
-            if len(secret) >= SHORTEST_KNOWN:
-                self._known.add(secret)
+        self._has_recalled = False
+        self.learn(secret for secret in known if len(secret) >= SHORTEST_KNOWN)
 
     def learn(self, secrets: Iterable[str]) -> None:
-        new = [s for s in dict.fromkeys(secrets) if len(s) >= SHORTEST_KNOWN and s not in self._learned]
-        self._learned.update(new)
-        for secret in new:
-            self._known.add(secret)
-        if new and self._memory:
-            self._memory.keep(new)
+        if hasattr(secrets, "files"):
+            self.remember(list(secrets), secrets.files)
+        for secret in secrets:
+            if len(secret) >= SHORTEST_ALONE and secret not in self._learned:
+                self._learned.add(secret)
+                for spelling in (secret, *encodings.in_base64(secret)):
+                    self._known.add(spelling)
+
+    def remember(self, secrets: Collection[str], files: Iterable[str]) -> None:
+        """Learn values that stand in one of these files, for later processes too."""
+        self.learn(secrets)
+        if self._memory:  # A value that its own shape gives away needs no memory.
+            self._memory.keep([secret for secret in secrets if (0, len(secret)) not in shapes.find(secret)], files)
 
     def __call__(self, text: str) -> str:
+        if self._memory and not self._has_recalled:
+            self._has_recalled = True
+            self.learn(self._memory.recall())
         self.learn(secrets_by_shape(text))
-        repeated = [*self._known.find(text), *(self._memory.find(text) if self._memory else ())]
-        self.learn(text[start:end] for start, end in repeated)
+        repeated = [*self._known.find(text), *encodings.find_escaped(text, self._known)]
         return _masked(text, [*shapes.find(text), *repeated])

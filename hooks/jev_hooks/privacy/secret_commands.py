@@ -156,9 +156,14 @@ def _is_secret_path(word: str) -> bool:
     return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*"))))
 
 
+def words_of(line: str) -> list[str]:
+    """The words of a command line or a script that may be the paths of files that it shows."""
+    return [word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line))]
+
+
 def names_secret_file(line: str) -> bool:
     """Anywhere in the line: a script or a redirection can read a file as well as an argument can."""
-    words = {word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line))}
+    words = set(words_of(line))
     if any(_is_secret_path(word) for word in words if "." in word or "/" in word or "\\" in word):
         return True
     # `credentials` is a file as an argument, and a word in a commit message.

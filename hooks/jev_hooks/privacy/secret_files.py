@@ -27,15 +27,19 @@ DATA_SUFFIXES = frozenset("json yaml yml toml ini conf cfg properties txt xml cs
 HISTORIES = tuple(f".{program}_history" for program in "bash zsh psql mysql python node_repl rediscli".split())
 #: The environment as code names it, which ends as an env file does.
 NOT_FILES = frozenset({"process.env", "import.meta.env", "deno.env", "bun.env"})
+#: An env file without its dot is named for one of these, where `env.py` is code.
+STAGES = frozenset("prod production staging stage dev development local test testing qa live ci docker list".split())
 #: How the secret names start that have no dot.
 BARE_NAMES = ("credentials", "kubeconfig", "_netrc", *KEY_PREFIXES)
+TEMPLATE_SUFFIXES = tuple("example sample template dist .py .js .ts .go .rs .java .rb .md".split())
 BACKUP_SUFFIXES = (".bak", ".backup", ".old", ".orig", ".save", "~")
 
 
 def _is_env_file(name: str) -> bool:
     by_start = name.startswith((".env.", ".env-", ".env_", ".env*"))
     by_end = name.endswith(".env") and name not in NOT_FILES
-    return by_start or by_end or name in (".envrc", ".flaskenv", ".dev.vars", ".renviron")
+    by_stage = name.startswith(("env.", "env-", "env_")) and name[4:].removesuffix(".local") in STAGES
+    return by_start or by_end or by_stage or name in (".envrc", ".flaskenv", ".dev.vars", ".renviron")
 
 
 def _is_secret_data(name: str, folders: list[str]) -> bool:
@@ -77,3 +81,8 @@ def secret_kind(path: str) -> str:
     if name in FOLDERS or not FOLDERS.isdisjoint(folders):
         return "in a private folder"
     return ""
+
+
+def is_template(path: str) -> bool:
+    """Whether a file with a secret name holds placeholders or code, whose ordinary words are no secrets."""
+    return path.endswith(TEMPLATE_SUFFIXES) or "/.git/" in path

@@ -3,8 +3,12 @@
 import re
 
 MASK = "[REDACTED]"
-#: A shorter value turns up by chance, so it is masked only where its shape shows it.
+#: It stands in the place of what came from a secret file or command.
+WITHHELD = "[withheld]"
+#: A shorter value turns up by chance inside other words, so it is masked only where it stands alone.
 SHORTEST_KNOWN = 7
+#: A shorter one still is masked only where its shape shows it.
+SHORTEST_ALONE = 4
 SHORTEST_PASSWORD = 6
 SHORTEST_RANDOM = 12
 #: MD5, the shortest hash, has this many digits.
@@ -120,8 +124,10 @@ def is_ordinary(value: str) -> bool:
 
 def is_distinctive(secret: str) -> bool:
     """Wherever it turns up, it is this secret and not a word or a number that happens to equal it."""
-    if len(secret) < SHORTEST_KNOWN or "\n" in secret or is_stand_in(secret) or is_place(secret):
+    if len(secret) < SHORTEST_ALONE or "\n" in secret or is_stand_in(secret) or is_place(secret):
         return False
+    if len(secret) < SHORTEST_KNOWN:
+        return bool(re.fullmatch(r"(?=.*\d)[\w!@#$%^&*+~]+", secret)) and not is_ordinary(secret)
     if secret.isdigit():
         return len(secret) >= SHORTEST_RANDOM
     return not EVERYDAY_WORDS.issuperset(parts(secret)) or not secret.isascii()

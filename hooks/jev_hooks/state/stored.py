@@ -80,8 +80,8 @@ CHOSEN = StateFile(
 )
 MASKED = StateFile(
     "masked.json",
-    "Hashes of values that were masked, so that they are masked wherever they turn up",
-    {"salt": str, "values": [list]},
+    "Where in your transcripts secret values stand, so that they are masked wherever they turn up",
+    {"locations": [list]},
     is_cache=True,
 )
 PACING = StateFile(

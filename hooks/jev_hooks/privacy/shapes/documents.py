@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jev_hooks.privacy import names, values
+from jev_hooks.privacy.secret_files import secret_kind
 from jev_hooks.privacy.shapes.scan import MARGIN, Scan, Span
 
 KUBERNETES_SECRET = r"""\bkind"?: ?["']?Secret["']?,?\r?(?:$|\n|")"""
@@ -16,6 +17,9 @@ _VALUE_FIRST = rf"""(?x) (?<=[Vv]alue) "?:\ ?["']? (?P<value>[^\s"']{{4,512}}+) 
 
 _ANNOUNCEMENT = r" (?:password|secret|token|api key) [a-z ]{1,60}:$"
 _WORD_BELOW = r"(?m)\s{1,40}+([\w+/=.-]{12,512}+)$"
+
+_SELECTION = r"""(?xs) <ide_selection> [^\n]{0,100}? \ from\ ([^\n]{1,500}?) :\s
+    (.*?) (?= \s{1,4}This\ may\ or\ may\ not\ be | </ide_selection> | \Z )"""
 
 _COLUMN_CUES = ("pass", "secret", "token", "key")
 _SEPARATORS = (r"[|│]", r"\t", r",", r";", r" {2,}")
@@ -110,7 +114,14 @@ def _table_columns(scan: Scan) -> Iterator[Span]:
                 break
 
 
+def selections(text: str) -> Iterator[Span]:
+    """The lines of a secret file that an editor put into a prompt."""
+    if "<ide_selection>" in text:
+        yield from (found.span(2) for found in re.finditer(_SELECTION, text) if secret_kind(found[1]))
+
+
 def find(scan: Scan) -> Iterator[Span]:
+    yield from selections(scan.text)
     yield from _values_before_names(scan)
     if "\n" not in scan.text:
         return

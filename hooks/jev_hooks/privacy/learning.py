@@ -1,0 +1,142 @@
+"""The secret values of a conversation, learned so that they are masked wherever else they turn up."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from jev_hooks.privacy import encodings, values
+from jev_hooks.privacy.redact import Redactor, secrets_by_shape
+from jev_hooks.transcript.model import Call, Conversation, Event
+from jev_hooks.transcript.reader import subagent_files
+
+if TYPE_CHECKING:  # Most answers have no word that could be a secret, so the rest is loaded when one has.
+    from jev_hooks.privacy.withheld import Withheld
+
+#: Output is searched for shapes from the newest back, as far as evidence can be sent. Commands always are.
+SCANNED_CHARS = 1_500_000
+#: A secret may stand alone, or be part of an address or an assignment, so a text is cut into words in several ways.
+_WORDS = (r"[^\s\"'`,;()<>*。、，]{4,}", r"[A-Za-z0-9_!#$%^&+~.-]{4,}", r"[A-Za-z0-9_+-]{7,}", r"[!-<>-_a-~]{7,}")
+#: Most long words of an answer are names and places in code, which this tells at little cost.
+_PLAIN_NAME = r"(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*)++"
+#: A plain word is a secret only after one of these, in lower case. Each starts with a literal, to be found quickly.
+_BEFORE_PLAIN_SECRET = (
+    *(rf"{cue}\w*+[\"']?(?: ?[=:>,] ?| is | (?=[\"']))" for cue in ("pass", "pw", "secret", "token", "key")),
+    *(rf"{cue}[\"']? ?[=:] ?" for cue in ("auth", "login", "_pin")),
+    r"://[\w.-]*+:",
+    "identified by ",
+)
+_PLAIN_ARGUMENT = r"""(?: -[apuw] ?|password |[ '"]\w++:)["']?([a-z\d]{4,})"""
+
+
+def texts_of(event: Event) -> list[str]:
+    if not isinstance(event, Call):
+        return [event.text]
+    return list(filter(None, [event.command, event.output, event.new, event.old, event.arguments]))
+
+
+def _is_unusual(word: str) -> bool:
+    if word.count("-") >= 2:  # As a passphrase has.
+        return values.is_distinctive(word)
+    if re.fullmatch(_PLAIN_NAME, word) or not re.search("[A-Za-z]", word):
+        return False
+    return values.is_distinctive(word) and (values.looks_like_password(word) or not values.is_ordinary(word))
+
+
+def _could_be_password(word: str) -> bool:
+    """Whether an unusual word is no path, test's name, version or commit either."""
+    is_name = word.islower() and "_" in word
+    return not (is_name or values.is_hex(word) or re.search(r"/|::|\d\.\d|\.[a-z]{1,4}\b", word))
+
+
+def _words(text: str) -> set[str]:
+    spellings = [text, *(decoded for decoded, _ in encodings.unescaped(text))]
+    return {word.strip(".,;:`\"'") for one in spellings for pattern in _WORDS for word in re.findall(pattern, one)}
+
+
+class Learner:
+    """Teaches a redactor a conversation's secrets: all of them, or only those that one text could hold."""
+
+    def __init__(self, conversation: Conversation, redact: Redactor) -> None:
+        self._conversation, self._redact = conversation, redact
+        self._events = conversation.events
+        self._unscanned = {text: event for event in conversation.events for text in texts_of(event)}
+        self._tried: set[str] = set()
+        self._knows_origins = False
+
+    @cached_property
+    def withheld(self) -> "Withheld":
+        from jev_hooks.privacy.withheld import Withheld
+
+        return Withheld(self._events)
+
+    def _remember(self, secrets: Iterable[str]) -> None:
+        if found := list(dict.fromkeys(secrets)):
+            self._redact.remember(found, [self._conversation.path, *subagent_files(self._conversation.path)])
+
+    def _by_origin(self) -> Iterator[str]:
+        from jev_hooks.privacy import origins
+
+        if not self._knows_origins:
+            self._knows_origins = True
+            yield from origins.secret_values(self._events, self.withheld)
+
+    def _by_shape(self, texts: Iterable[str]) -> Iterator[str]:
+        for text in texts:
+            if self._unscanned.pop(text, None):
+                yield from secrets_by_shape(text)
+
+    def _worth_scanning(self) -> Iterator[str]:
+        """Every command and message of the user's, and the newest of all other texts."""
+        room = SCANNED_CHARS
+        for event in reversed(self._events):
+            if room > 0 or (not isinstance(event, Call) and event.kind in ("prompt", "user")):
+                room -= sum(map(len, texts_of(event)))
+                yield from texts_of(event)
+            elif isinstance(event, Call):
+                yield event.command
+
+    def learn_all(self) -> None:
+        """Learn from the window, and from the whole of a turn that is longer."""
+        from jev_hooks.privacy import earlier
+        from jev_hooks.privacy.withheld import Withheld
+
+        if self._events is self._conversation.events:
+            older = earlier.rest_of_turn(self._conversation)
+            self._events = [*older, *self._events]
+            self._unscanned |= {text: event for event in older for text in texts_of(event)}
+            self.withheld, self._knows_origins = Withheld(self._events), False
+            self._remember([*self._by_origin(), *self._by_shape(self._worth_scanning())])
+
+    @cached_property
+    def _after_cues(self) -> set[str]:
+        """The words, in lower case, that stand where a password could."""
+        lower = "\n".join(self._unscanned).encode("ascii", "replace").lower().decode()
+        found = [re.findall(rf"{cue}[\"'`]?([a-z\d]{{4,}})", lower) for cue in _BEFORE_PLAIN_SECRET]
+        for call in self._conversation.calls:
+            found.append(re.findall(_PLAIN_ARGUMENT, call.command.lower()))
+            if call.kind == "other" and "pass" in call.arguments.lower():  # A browser may have typed it.
+                found.append(call.arguments.lower().split())
+        return set().union(*found)
+
+    def _outside_window(self, words: list[str]) -> Iterator[str]:
+        from jev_hooks.privacy import earlier, origins
+        from jev_hooks.privacy.withheld import Withheld
+
+        for word in words:
+            events = earlier.around(word, self._conversation)
+            yield from origins.secret_values(events, Withheld(events))
+            texts = {text for event in events for text in texts_of(event) if word in text}
+            yield from (secret for text in sorted(texts) for secret in secrets_by_shape(text))
+
+    def learn_for(self, text: str) -> None:
+        """Learn what `text` could repeat. To scan all evidence for a few lines would take longer than the check."""
+        words = sorted((_words(text) | set(re.findall(r"[A-Za-z\d]{4,}", text))) - self._tried)
+        self._tried.update(words)
+        unusual = list(filter(_is_unusual, words))
+        suspects = unusual + [word for word in words if word.lower() in self._after_cues]
+        if suspects:
+            sharing = [other for other in self._unscanned if any(word in other for word in suspects)]
+            self._remember([*self._by_origin(), *self._by_shape(sharing)])
+        if not self._conversation.whole and (passwords := list(filter(_could_be_password, unusual))):
+            self._remember(self._outside_window(passwords))

@@ -1,0 +1,108 @@
+"""Which calls and attachments are withheld whole: those that show a secret file or command, or a copy of one."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from jev_hooks.privacy import secret_commands, secret_writes
+from jev_hooks.privacy.secret_files import is_template, secret_kind
+from jev_hooks.privacy.shapes.scan import MARGIN
+from jev_hooks.transcript.jobs import NAMING_CHARS
+from jev_hooks.transcript.model import Call, Event
+
+#: Files that may have any name, each as a cue and the lines that it must all have.
+_BY_CONTENT = (
+    ("Secret", (r"""kind"?: ?["']?Secret["']?,?""", r"""(?:data|stringData)"?:(?: \{)?""")),
+    ("current-context", (r"""kind"?: "?Config"?,?""", r"""users"?:(?: \[)?""")),
+    ('"lineage"', (r"""terraform_version": "[\d.]+",""",)),
+    ('"service_account"', (r"""private_key": ".*""",)),
+)
+_ENV_LINE = r"(?m)^(?:\d+[:-])?(?:export )?[A-Z][A-Z\d_]*=\S"
+#: A tool of an MCP server that is named for fetching secrets.
+_SECRET_TOOL = r"(?i)^mcp__.*(?:get|read|list|reveal|access)[_-](?:\w+_)?(?:secret|credential|password|env(?:_|$))"
+#: Of a longer command, only this many words are looked up on the disk.
+MOST_PATHS = 60
+
+
+def _is_secret_document(text: str) -> bool:
+    """A Kubernetes Secret, a kubeconfig, Terraform's state or a service account's key."""
+    return any(
+        all(re.search(rf'(?m)^{MARGIN}[ \t+-]{{0,40}}"?{line}\r?$', text) for line in lines)
+        for cue, lines in _BY_CONTENT
+        if cue in text
+    )
+
+
+@lru_cache(maxsize=4096)
+def _is_secret_command(command: str) -> bool:
+    return secret_commands.names_secret_file(command) or secret_commands.prints_secrets(command)
+
+
+def _may_show_env_file(call: Call) -> bool:
+    """A search that names no files gave a line such as an env file has."""
+    is_search = "grep" in call.command or "rg " in call.command or "ack " in call.command or "ag " in call.command
+    return is_search and bool(re.search(_ENV_LINE, call.output)) and secret_commands.hides_file_names(call.command)
+
+
+def is_secret(event: Event) -> bool:
+    """Whether the event itself shows that it read or wrote a secret file, or printed secrets or the environment."""
+    if secret_kind(event.path):
+        return True
+    if not isinstance(event, Call):
+        return event.kind == "file" and _is_secret_document(event.text)
+    if event.kind in ("agent", "plan", "question"):
+        return False
+    if _is_secret_document(event.output) or _is_secret_document(event.new):
+        return True
+    if event.command:
+        return _is_secret_command(event.command) or _may_show_env_file(event)
+    names_file = any(secret_kind(word) for word in event.arguments.split("\n") if " " not in word)
+    return names_file or bool(re.search(_SECRET_TOOL, event.tool))
+
+
+def _links_to_secret_file(path: str) -> bool:
+    return os.path.islink(path) and bool(secret_kind(os.path.realpath(path)))
+
+
+class Withheld:
+    """The events that are withheld, found by following secret data from each event to later ones."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.ids: set[str] = set()
+        #: The names of copies and links, without their folders, since a command may change folder unseen.
+        self._copies: set[str] = set()
+        self._jobs: set[str] = set()
+        for event in events:
+            if is_secret(event) or self._shows_copy(event) or self._shows_job(event):
+                self._add(event)
+
+    def is_secret_path(self, path: str) -> bool:
+        return bool(secret_kind(path)) or os.path.basename(path) in self._copies
+
+    def _shows_copy(self, event: Event) -> bool:
+        cwd, command = (event.cwd, event.command) if isinstance(event, Call) else ("", "")
+        paths = list(dict.fromkeys(filter(None, [event.path, *secret_commands.words_of(command)])))
+        if not self._copies.isdisjoint(map(os.path.basename, paths)):
+            return True
+        return any(_links_to_secret_file(os.path.join(cwd, path)) for path in paths[:MOST_PATHS])
+
+    def _shows_job(self, event: Event) -> bool:
+        """Whether the event names a background job that is withheld, or the file that holds its output."""
+        if not self._jobs:
+            return False
+        if isinstance(event, Call):
+            naming = f"{event.command} {event.path} {event.arguments}"
+        else:
+            naming = event.text[:NAMING_CHARS] if event.kind == "report" else ""
+        return not self._jobs.isdisjoint(re.findall(r"[\w-]+", naming))
+
+    def _add(self, event: Event) -> None:
+        self.ids.add(event.id)
+        if isinstance(event, Call) and event.command:
+            copies = list(secret_writes.copies_made(event.command, event.cwd, self._holds_secrets))
+            self._copies.update(filter(None, map(os.path.basename, copies)))
+            self._jobs.update(filter(None, [event.job]))
+
+    def _holds_secrets(self, path: str) -> bool:
+        return self.is_secret_path(path) and not is_template(path)
