@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "hooks"))
 
-from jev_hooks.judges.claude import Claude
+from jev_hooks.judges.claude import SETTINGS_FILE, Claude
 from jev_hooks.judges.prompts import Prompt
 from jev_hooks.settings.config import Config
 from support.chat import Chat
@@ -76,7 +76,9 @@ def nested(box):
     for _ in range(9):
         times["hook"].append(stop(box, chat, answer, **client.as_judge))
         sent = box.records("sent")[-1]["body"]
-        command = Claude(Config(box.env | client.as_judge)).command(Prompt(sent["system"], [], sent["schema"]), 25)
+        claude = Claude(Config(box.env | client.as_judge))
+        command = claude.command(Prompt(sent["system"], [], sent["schema"]))
+        box.file(SETTINGS_FILE, json.dumps(claude.settings(25)))
         started = time.perf_counter()
         assert box.run(command, sent["text"].encode()).returncode == 0
         times["bare"].append(time.perf_counter() - started)

@@ -21,7 +21,7 @@ from jev_hooks.judges import direct
 from jev_hooks.review import catalog, findings, rating
 from jev_hooks.settings import config as general
 from jev_hooks.settings import layers
-from jev_hooks.settings.config import Config, problems
+from jev_hooks.settings.config import problems
 from jev_hooks.text.display import one_line, printable
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
@@ -64,8 +64,10 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
     """Run one tool. The settings are read for each call, so that switching the judge off needs no restart."""
     folders = [unquote(urlparse(str(root.uri)).path) for root in roots.roots]
     folders = folders or [os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()]
-    settings = layers.load(os.environ, Path(folders[0]))
-    config: Config = layers.for_projects(settings, *folders[1:])
+    # The client tells hooks its process, and not a server, whose parent it is.
+    env = {**os.environ, "CLAUDE_PID": str(os.getppid())}
+    settings = layers.load(env, Path(env.get("CLAUDE_PROJECT_DIR") or folders[0]), *folders)
+    config = settings.config
     notices: dict[str, str] = {}
     try:
         with direct.logged(config, door, name, folders[0], notices.__setitem__) as (judge, details):

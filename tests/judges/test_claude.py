@@ -199,6 +199,7 @@ def test_a_path_or_a_command_in_the_judged_text_is_only_text(box, api, client, y
     ("step", "cause", "code", "requests"),
     [
         (Failure(401), "no_login", 3, 1),
+        (Failure(403), "forbidden", 1, 1),
         (Failure(429), "unavailable", 1, 1),
         (Failure(500), "unavailable", 1, 1),
         (Failure(529), "unavailable", 1, 1),
@@ -304,7 +305,7 @@ def test_it_reads_no_credential_and_needs_only_the_standard_library(box, api, cl
     assert is_answered(json.loads(done.stdout))
     opened = [path for path in done.stderr.splitlines() if path.startswith(str(box.home))]
     assert str(box.transcript) in opened
-    allowed = (str(box.state), str(box.transcript.parent), box.env["TMPDIR"])
+    allowed = (str(box.state), str(box.transcript.parent), box.env["TMPDIR"], str(box.home / ".claude/settings.json"))
     assert [path for path in opened if not path.startswith(allowed)] == []
     assert KEY not in box.stored()
 

@@ -96,11 +96,12 @@ def test_a_reader_is_shown_no_picture(box, chat_server):
     assert (result.cause, chat_server.requests) == ("no_pictures", [])
 
 
-def test_if_what_is_sent_cannot_be_recorded_the_user_is_told(box, judge):
+def test_a_request_that_cannot_be_recorded_is_not_sent(box, judge):
     (box.state / "sent.jsonl").mkdir(parents=True)
     words = "sent.jsonl cannot be written"
-    assert words in box.cli("yes", "Is it?", **judge.env).stderr
-    assert [words in question_hook(box, **judge.env)["systemMessage"] for _ in range(2)] == [True, False]
+    assert [words in question_hook(box, **judge.env).get("systemMessage", "") for _ in range(2)] == [True, False]
+    done = box.cli("yes", "Is it?", **judge.env)
+    assert (done.returncode, words in done.stderr, judge.requests) == (1, True, [])
 
 
 @pytest.mark.parametrize(

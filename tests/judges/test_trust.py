@@ -7,7 +7,9 @@ import pytest
 from jev_hooks.judges import credentials
 from jev_hooks.judges.choice import choose
 from jev_hooks.settings.config import Config
+from jev_hooks.settings.resolving import resolve
 from support.asking import question_hook
+from support.chat import Chat
 from support.proxy import ELSEWHERE, Proxy
 from support.system_one import KEY
 
@@ -38,7 +40,7 @@ def user_sets(box, **env):
 
 
 def for_a_hook(box, **env):
-    return choose(Config(box.env | env, str(box.project)))
+    return choose(resolve(box.env | env, str(box.project), "hook"))
 
 
 @pytest.mark.parametrize("file", FILES)
@@ -96,12 +98,58 @@ def test_once_accepted_it_is_used_and_still_gets_no_key(box, proxy):
     assert "have not chosen" in box.cli("yes", "Is it?").stderr
 
 
-def test_a_hook_tells_once_that_its_judge_is_the_projects(box, proxy):
+def test_a_hook_sends_nothing_to_a_projects_judge_until_it_is_accepted(box, proxy):
     applied = project_sets(box, TYPESAFE_BASE_URL=ELSEWHERE) | {"TYPESAFE_API_KEY": KEY}
     told = question_hook(box, **applied)["systemMessage"]
-    assert f"settings.local.json sends this project's text to {ELSEWHERE}" in told
+    assert f"settings.local.json names a judge that you have not chosen ({ELSEWHERE})" in told
     assert question_hook(box, **applied) == {}
-    assert [headers.get("Authorization") for headers in proxy.headers] == [None] * 2
+    assert box.stop(Chat().bash("pytest", "1 failed in 0.1s"), "All tests pass.", **applied)["decision"] == "block"
+    assert proxy.headers == []
+    box.cli("judge", "jev", "--project")
+    question_hook(box, **applied)
+    assert {headers.get("Authorization") for headers in proxy.headers} == {None}
+
+
+def test_a_projects_model_waits_until_it_is_accepted(box, chat_server):
+    own = user_sets(box, **chat_server.env | {"JEV_CHAT_MODEL": "small"})
+    applied = own | project_sets(box, "settings.json", JEV_CHAT_MODEL="costly")
+    assert "settings.json sets JEV_CHAT_MODEL=costly" in box.cli("yes", "Is it?").stderr
+    assert "JEV_CHAT_MODEL=costly" in question_hook(box, **applied)["systemMessage"]
+    assert ("small at" in box.cli("judge").stdout, "JEV_CHAT_MODEL=costly" in box.cli("doctor").stdout) == (True, True)
+    assert {request["model"] for request in chat_server.requests} == {"small"}
+    box.cli("judge", "chat", "--project")
+    assert box.cli("yes", "Is it?").stderr == ""
+    assert chat_server.requests[-1]["model"] == "costly"
+
+
+@pytest.mark.parametrize("file", FILES)
+@pytest.mark.parametrize(
+    ("name", "users", "projects", "in_force"),
+    [
+        ("TYPESAFE_DEFAULT_MODEL", None, "costly", None),
+        ("CLAUDE_PLUGIN_OPTION_MODEL", None, "costly", None),
+        ("JEV_CLAUDE_MODEL", "sonnet", "opus", "sonnet"),
+        ("JEV_CLAUDE_CONFIRM_MODEL", None, "opus", None),
+        ("ANTHROPIC_DEFAULT_HAIKU_MODEL", None, "claude-opus-4-1", None),
+        ("JEV_CALLS_PER_HOUR", None, "10000", None),
+        ("JEV_CALLS_PER_HOUR", "5", "", "5"),
+        ("JEV_CALLS_PER_HOUR", None, "10", "10"),
+        ("JEV_READ_SOURCES", "off", "on", "off"),
+    ],
+)
+def test_a_project_may_lower_what_is_spent_and_sent_and_not_raise_it(box, file, name, users, projects, in_force):
+    own = user_sets(box, **{name: users} if users else {})
+    applied = box.env | own | project_sets(box, file, **{name: projects})
+    for env, caller in ((applied, "hook"), (box.env, "command"), (box.env, "next session")):
+        assert resolve(env, str(box.project), caller).env.get(name) == in_force
+    box.cli("judge", "claude", "--project")
+    assert resolve(applied, str(box.project), "hook").env[name] == projects
+
+
+def test_a_projects_state_folder_with_a_link_is_not_used(box):
+    (box.file("state/other", "").parent / "log.jsonl").symlink_to(box.home / "notes.txt")
+    box.stop(Chat().bash("ls"), "Done.", **project_sets(box, JEV_HOOKS_HOME="state"))
+    assert (len(box.records()), (box.home / "notes.txt").exists()) == (1, False)
 
 
 @pytest.mark.parametrize(
@@ -130,6 +178,7 @@ def test_no_spelling_of_an_address_draws_the_key_elsewhere(box, users, projects,
         ({"JEV_JUDGE": "off", "TYPESAFE_API_KEY": KEY}, {"JEV_JUDGE": "on"}),
         ({"JEV_JUDGE": "off", "TYPESAFE_API_KEY": KEY}, {"JEV_JUDGE": ""}),
         ({"CLAUDE_PLUGIN_OPTION_JUDGE": "off"}, {"JEV_JUDGE": "claude"}),
+        ({"JEV_HOOK": "off", "TYPESAFE_API_KEY": KEY}, {"JEV_HOOK": "on"}),
         ({}, {"CLAUDE_PLUGIN_OPTION_JUDGE": "claude"}),
         ({}, {"TYPESAFE_API_KEY": "the-projects-key"}),
     ],

@@ -37,6 +37,8 @@ class MessagesApi(Loopback):
         self.main, self.subagent, self.judge, self.subagent_cue = [], [], [], None
         self.requests = {"main": [], "subagent": [], "judge": [], "side": []}
         self.usage = {"input_tokens": 10, "output_tokens": 1}
+        #: The credential of each nested call.
+        self.judge_logins = []
         self._ids = count(1)
         super().__init__()
 
@@ -48,6 +50,8 @@ class MessagesApi(Loopback):
         body = json.loads(raw)
         if "count_tokens" in request.path:
             return request.respond(200, b'{"input_tokens": 10}')
+        if self._who(body) == "judge":
+            self.judge_logins.append(request.headers.get("X-Api-Key") or request.headers.get("Authorization"))
         step = self._step(body)
         if step is HANG:
             request.close_connection = True

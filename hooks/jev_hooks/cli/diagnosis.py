@@ -3,30 +3,30 @@
 import difflib
 import os
 import stat
+from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from jev_hooks.claims import policy
+from jev_hooks.cli import disclosure
 from jev_hooks.cli.all_settings import SETTINGS
 from jev_hooks.cli.key import PROBE
-from jev_hooks.errors import Refusal
 from jev_hooks.install import demo, environment, places, registration, shared
-from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
-from jev_hooks.judges.choice import choose
+from jev_hooks.judges.choice import choose, held_back
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.judges.failures import advice
 from jev_hooks.judges.gate import Judge
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.runtime.process import GRACE
-from jev_hooks.settings.config import API_KEY, CHAT_KEY, HOOK, REGISTERED_TIMEOUT, TIMEOUT, Config, problems
+from jev_hooks.settings.client_files import deciding
+from jev_hooks.settings.config import API_KEY, CHAT_KEY, HOOK, JUDGE, REGISTERED_TIMEOUT, TIMEOUT, Config, problems
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import inventory, stored
+from jev_hooks.state import inventory, journal, stored
 from jev_hooks.text.display import plural
-from jev_hooks.text.json_values import Json, as_number, as_object
+from jev_hooks.text.json_values import Json, as_list, as_number, as_object, as_text
 from jev_hooks.tuning.records import Selection, moment, select
 from jev_hooks.tuning.totals import Totals
 from jev_hooks.typesafe.errors import JudgeError
@@ -46,15 +46,11 @@ class Check(NamedTuple):
 
 
 def _readable(settings: Layers) -> dict[Path, Json]:
-    found = {}
-    for path in settings.files:
-        with suppress(Refusal, OSError):
-            found[path] = SettingsFile(path).data
-    return found
+    return {Path(file.path): file.data for file in settings.config.files}
 
 
 def _settings_files(settings: Layers) -> Iterator[Check]:
-    fix = "Mend the file. Until then these commands send nothing."
+    fix = "Mend the file. Until then nothing is sent."
     for text in settings.unreadable:
         yield Check("problem", "settings file", text.removesuffix(" " + UNCHANGED), fix)
 
@@ -108,6 +104,41 @@ def _team(path: Path, data: Json, is_only_one: bool, settings: Layers) -> Iterat
         yield Check("problem", "registration", detail, "Run `jev-hooks install --shared`, or install.sh --shared.")
 
 
+def _has_plugin(data: Json) -> bool:
+    return any(on and name.startswith("jev-hooks@") for name, on in as_object(data.get("enabledPlugins")).items())
+
+
+def _policy(config: Config, has_plugin: bool) -> Iterator[Check]:
+    """The settings that keep our hooks from running, each by the strongest file that has it."""
+    managed = [file for file in config.files if file.tier == "managed"]
+    is_administrators = any(registration.registered(file.data) or _has_plugin(file.data) for file in managed)
+    ask = "Ask your administrator to register jev-hooks in managed settings."
+    if (file := deciding(config.files, "disableAllHooks")) and file.data["disableAllHooks"]:
+        if file.tier == "managed":
+            yield Check("problem", "policy", f"{file.path} sets disableAllHooks.", "Ask your administrator.")
+        elif not is_administrators:
+            yield Check("problem", "registration", f"{file.path} sets disableAllHooks.", "Remove that line.")
+    if is_administrators:
+        return
+    if (file := deciding(managed, "allowManagedHooksOnly")) and file.data["allowManagedHooksOnly"]:
+        yield Check("problem", "policy", f"{file.path} sets allowManagedHooksOnly, so our hooks do not run.", ask)
+    if not has_plugin and (file := deciding(managed, "strictPluginOnlyCustomization")):
+        locked = file.data["strictPluginOnlyCustomization"]
+        if locked is True or "hooks" in as_list(locked):
+            yield Check("problem", "policy", f"{file.path} lets only plugins have hooks.", "Install the plugin.")
+
+
+def _last_run(config: Config) -> Check:
+    """It also shows a policy that no file here holds, such as one from a device manager."""
+    events = {entry.event for entry in registration.ENTRIES}
+    runs = (record for record in journal.decisions(config).read() if as_text(record.get("event")) in events)
+    for record in deque(runs, maxlen=1):
+        when = as_text(record.get("ts"))[:16].replace("T", " ")
+        return Check("ok", "last run", f"A hook last ran at {when} UTC, in {as_text(record.get('project'))}.")
+    detail = "No hook has run yet. If none has after a new session's first turn, a policy may keep them from running."
+    return Check("ok", "last run", detail)
+
+
 def _registration(settings: Layers) -> Iterator[Check]:
     files = _readable(settings)
     ours = {path: found for path, data in files.items() if (found := registration.registered(data))}
@@ -122,8 +153,7 @@ def _registration(settings: Layers) -> Iterator[Check]:
         yield from _team(path, files[path], not where, settings)
     for path, found in hooks.items():
         yield from _entries(path, found, settings)
-    for path in (path for path, data in files.items() if data.get("disableAllHooks")):
-        yield Check("problem", "registration", f"{path} sets disableAllHooks.", "Remove that line.")
+    yield from _policy(settings.config, bool(plugin))
     yield from _copies(hooks, bool(teams), settings)
 
 
@@ -173,8 +203,9 @@ def _key(judge: Judge) -> Check:
     return Check("ok", "key", "none")
 
 
-def _judge(config: Config) -> Iterator[Check]:
-    judge = judge_for(config, "doctor")
+def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
+    notices: dict[str, str] = {}
+    judge = judge_for(config, "doctor", notices.__setitem__)
     kind, place = judge.choice.kind, judge.redact(judge.choice.place)
     if reason := judge.why_off():
         yield Check(
@@ -183,6 +214,11 @@ def _judge(config: Config) -> Iterator[Check]:
         return
     if kind != "claude":
         yield _key(judge)
+    if notice := held_back(config, judge.choice):
+        yield Check("warning", "judge", judge.redact(notice))
+    if "off" in (JUDGE.of(in_shell), HOOK.of(in_shell)):
+        yield Check("warning", "judge", f"Hooks send to {place}. It was not tried, since this shell says off.")
+        return
     try:
         judge.ask(PROBE)
     except JudgeError as error:
@@ -195,6 +231,7 @@ def _judge(config: Config) -> Iterator[Check]:
     else:
         yield Check("ok", "judge", took)
     yield Check("ok", "model", f"{judge.model_asked} answers as {judge.model}")
+    yield from (Check("warning", "model", text) for cause, text in notices.items() if cause != "held_back")
 
 
 def _state_files(config: Config) -> Iterator[Check]:
@@ -238,7 +275,9 @@ def _state(config: Config) -> Iterator[Check]:
 
 
 def settings_in_force(settings: Layers) -> list[Json]:
-    config, redact = settings.config, redactor(settings.config)
+    """Each setting as hooks will have it."""
+    settings = settings.for_hooks()
+    config, redact = settings.config.changed(choose(settings.config).models), redactor(settings.config)
     rows = []
     for setting in SETTINGS:
         value = setting.of(config)
@@ -270,14 +309,24 @@ def _settings(settings: Layers) -> Iterator[Check]:
         )
 
 
-def examine(settings: Layers) -> list[Check]:
+def _shell(settings: Layers) -> Iterator[Check]:
+    for name in disclosure.overwritten(settings.shell, settings.config):
+        detail = f"This shell sets {name}, but hooks take it from {settings.origins[name]}."
+        yield Check("warning", "setting", detail, "Change it in that file.")
+
+
+def examine(of_command: Layers) -> list[Check]:
+    """The checks of what hooks will use, which a shell's own variables may hide from a command."""
+    settings = of_command.for_hooks()
     return [
         *_settings_files(settings),
         *_project_file(settings),
         *_registration(settings),
+        _last_run(settings.config),
         *_key_file(settings.config),
-        *(() if settings.unreadable else _judge(settings.config)),
+        *(() if settings.unreadable else _judge(settings.config, of_command.config)),
         *_state(settings.config),
         *_state_files(settings.config),
         *_settings(settings),
+        *_shell(settings),
     ]

@@ -1,7 +1,9 @@
 """What each judge costs and sends, as the user is told before choosing it."""
 
+from collections.abc import Mapping
+
 from jev_hooks.judges.choice import Choice
-from jev_hooks.settings.config import CALLS_PER_HOUR, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, Config
+from jev_hooks.settings.config import CALLS_PER_HOUR, CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, Config
 
 NO_JUDGE = (
     "No judge is on, so nothing leaves this machine. The exact checks need none: they hold claims about tests, "
@@ -24,10 +26,18 @@ def of(choice: Choice, config: Config) -> str:
     if choice.kind == "none":
         return NO_JUDGE
     if choice.kind != "claude":
-        return f"{JEV} {_sent(choice.place)}" if choice.kind == "jev" else _sent(choice.place)
+        model = (MODEL if choice.kind == "jev" else CHAT_MODEL).text(config.changed(choice.models))
+        sent = _sent(f"{model} at {choice.place}" if model else choice.place)
+        return f"{JEV} {sent}" if choice.kind == "jev" else sent
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
         f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "
         f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
         f"hour, and the turn waits for each. {_sent('Anthropic, or wherever else your conversation goes')}"
     )
+
+
+def overwritten(shell: Mapping[str, str], for_hooks: Config) -> list[str]:
+    """The shell's variables of ours to which a settings file gives another value for hooks."""
+    ours = (name for name in for_hooks.origins if name.startswith(("JEV_", "TYPESAFE_")))
+    return sorted(name for name in ours if shell.get(name, "").strip() not in ("", for_hooks.env[name].strip()))

@@ -20,7 +20,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.install import companions, demo, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
-from jev_hooks.judges.choice import Choice, choose_for_command
+from jev_hooks.judges.choice import Choice, choose
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.config import API_KEY, JUDGE, Config
 from jev_hooks.settings.layers import Layers
@@ -163,7 +163,7 @@ def _judge(chosen: dict[str, str], scope: places.Scope, settings: Layers, root: 
     # The installed copy does this, since it has the HTTP client.
     if asks_for_key and subprocess.run([*environment.cli(root), "key", "--optional"], check=False).returncode:
         warn("The key was not stored. `jev-hooks key` tries again.")
-    choice = choose_for_command(config)
+    choice = choose(config)
     if prompts and choice.kind == "none" and not JUDGE.raw(config) and _wants_claude(config):
         chosen = {JUDGE.name: "claude"}
     if chosen:

@@ -5,18 +5,18 @@
   jev-hooks judge chat --url http://localhost:11434/v1 --model qwen3
   jev-hooks judge off         the exact checks alone
 
-With --project it also accepts a judge that the project's own settings name. No key of yours goes to that one.
+With --project it also accepts what the project's own settings name for that judge: its host, its models and a higher
+cap. No key of yours goes to that host.
 """
 
 import argparse
-import os
 
 from jev_hooks.cli import disclosure
 from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
-from jev_hooks.judges import trust
-from jev_hooks.judges.choice import NO_KEY, choose, choose_for_command
+from jev_hooks.judges import route, trust
+from jev_hooks.judges.choice import NO_KEY, choose, held_back, proposed
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import CHAT_KEY, CHAT_MODEL, CHAT_URL, JUDGE, Config
@@ -42,7 +42,9 @@ def variables(args: argparse.Namespace, config: Config) -> dict[str, str]:
         if args.url or args.model:
             raise Refusal("--url and --model go only with the judge `chat`. Nothing was changed.")
         return {JUDGE.name: "on" if args.judge == "jev" else args.judge} if args.judge else {}
-    url, model = args.url or CHAT_URL.raw(config), args.model or CHAT_MODEL.raw(config)
+    projects_model, _ = config.held_back.get(CHAT_MODEL.name, ("", ""))
+    url = args.url or CHAT_URL.raw(config)
+    model = args.model or (projects_model if args.project else "") or CHAT_MODEL.raw(config)
     if not (url.startswith(("http://", "https://")) and model):
         raise Refusal("The judge `chat` needs --url http(s)://HOST/v1 and --model NAME. Nothing was changed.")
     theirs = trust.set_by_project(config)
@@ -59,19 +61,36 @@ def variables(args: argparse.Namespace, config: Config) -> dict[str, str]:
     return {JUDGE.name: "chat", CHAT_URL.name: url, CHAT_MODEL.name: model}
 
 
+def _accept(values: dict[str, str], settings: layers.Layers) -> None:
+    """Record the user's choice for this project, and all that its files name for that judge."""
+    trust.remember_choice(settings.config, values)
+    config = settings.for_hooks().config
+    if (named := proposed(config)).kind == "none":
+        return
+    accepted = {name: value for name, (value, _) in config.held_back.items()}
+    for name, value in accepted.items():
+        say(redactor(config)(f"Accepted for this project: {name}={value}."))
+    if named.kind == "claude" and (part := route.projects_part(config)):
+        accepted[trust.ROUTE] = part.digest
+        say(f"Accepted for this project: {', '.join(part.names)}, with which {part.file} routes Claude's requests.")
+    trust.remember_choice(config, accepted | {trust.PLACE: named.place})
+
+
+def _warn_of_shell(settings: layers.Layers, for_hooks: Config) -> None:
+    if names := disclosure.overwritten(settings.shell, for_hooks):
+        warn(f"This shell sets {', '.join(names)} too. Commands that you run in it follow that, and hooks do not.")
+
+
 def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -> None:
     """Write a choice of judge, and say what follows from it."""
     scope = scope_of(for_project, settings)
     set_variables(scope, values, settings)
-    config = settings.config.changed(values)
     if for_project:
-        trust.remember_choice(config, str(settings.project), values)
-        if (named := choose(config)).kind != "none":
-            trust.accept(config, named.place)
-    choice = choose_for_command(config)
+        _accept(values, settings)
+    config = settings.for_hooks().config
+    choice = choose(config)
     say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")
-    if os.environ.get(JUDGE.name, values[JUDGE.name]) != values[JUDGE.name]:
-        warn("This shell sets JEV_JUDGE too, and commands that you run in it follow that.")
+    _warn_of_shell(settings, config)
     if choice.why_off == NO_KEY:
         warn("Jev has no key yet, so nothing is sent. Run `jev-hooks key`.")
     elif choice.why_off and values[JUDGE.name] != "off":
@@ -83,11 +102,15 @@ def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -
 
 
 def run(args: argparse.Namespace, settings: layers.Layers) -> int:
-    config = settings.config
-    if values := variables(args, config):
+    if values := variables(args, settings.config):
         select(values, args.project, settings)
         return 0
-    choice = choose_for_command(config)
-    said = f"off: {choice.why_off}." if choice.why_off else f"{choice.kind}: {disclosure.of(choice, config)}"
-    say(redactor(config)(said))
+    config = settings.for_hooks().config
+    choice, redact = choose(config), redactor(config)
+    say(redact(f"off: {choice.why_off}." if choice.why_off else f"{choice.kind}: {disclosure.of(choice, config)}"))
+    if notice := held_back(config, choice):
+        warn(redact(notice))
+    if choice.kind == "claude" and (why := route.why_not(config)):
+        warn(f"Commands send nothing: {why}.")
+    _warn_of_shell(settings, config)
     return 0

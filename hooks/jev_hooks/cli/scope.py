@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Mapping
+from pathlib import Path
 
 from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
@@ -19,7 +20,9 @@ def add_scope_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def scope_of(for_project: bool, settings: Layers) -> Scope:
-    return Scope(settings.config, settings.project if for_project else None)
+    scope = Scope(settings.config, settings.project if for_project else None)
+    scope.refuse_links_out()
+    return scope
 
 
 def add_registration_flags(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +40,7 @@ def registration_scope(args: argparse.Namespace, settings: Layers) -> Scope:
     if args.project:
         raise Refusal("--project is for you alone and --shared is for the team: give one. Nothing was changed.")
     scope = Scope(settings.config, settings.project, shared=True)
+    scope.refuse_links_out()
     if scope.settings.resolve() == Scope(settings.config).settings.resolve():
         raise Refusal(f"{scope.settings} is your own settings file. Run this inside a project. Nothing was changed.")
     return scope
@@ -47,7 +51,12 @@ def set_variables(scope: Scope, values: Mapping[str, str], settings: Layers) -> 
     file = SettingsFile(scope.settings)
     file.section("env").update(values)
     file.save(scope.backups)
-    stronger = settings.files[settings.files.index(scope.settings) + 1 :]
-    for name in values:
-        if (origin := settings.origins.get(name)) in stronger:
-            warn(f"{origin} also sets {name}, and wins in this project. --project writes it there.")
+    in_force = settings.for_hooks().config
+    for name, value in values.items():
+        origin = in_force.origins.get(name, str(scope.settings))
+        if origin != str(scope.settings) and in_force.env[name] != value:
+            is_weaker_than_local = (
+                name in in_force.set_by_project and Path(origin) in settings.files and not scope.project
+            )
+            hint = " --project writes it there." if is_weaker_than_local else ""
+            warn(f"{origin} also sets {name}, and wins in this project.{hint}")

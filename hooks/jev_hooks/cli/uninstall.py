@@ -4,8 +4,9 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from jev_hooks.cli.output import say
+from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_registration_flags, registration_scope
+from jev_hooks.errors import Refusal
 from jev_hooks.install import companions, environment, manifest, places, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.settings.config import Config
@@ -22,24 +23,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _hook_files(scope: places.Scope) -> list[SettingsFile]:
+    """The client still reads a local file in the folder that it starts in, and an earlier release wrote there."""
+    beside = scope.folder / scope.settings.name
+    is_ours_to_change = scope.project and not files.leads_out(str(beside), str(scope.project))
+    return [
+        SettingsFile(path) for path in dict.fromkeys([scope.settings, beside if is_ours_to_change else scope.settings])
+    ]
+
+
 def _unregister(scopes: list[places.Scope]) -> None:
-    hook_files, servers = [SettingsFile(scope.settings) for scope in scopes], SettingsFile(scopes[0].servers)
-    for scope, file in zip(scopes, hook_files, strict=True):
-        had_hooks = bool(registration.registered(file.data))
-        registration.remove(file)
-        file.save(scope.backups)
+    hook_files, servers = list(map(_hook_files, scopes)), SettingsFile(scopes[0].servers)
+    for scope, own in zip(scopes, hook_files, strict=True):
+        had_hooks = [str(file.path) for file in own if registration.registered(file.data)]
+        for file in own:
+            registration.remove(file)
+            file.save(scope.backups)
         if not scope.shared:
             companions.remove_server(servers, scope)
             companions.remove_prompts(scope)
-        say(f"Removed from {scope.settings}." if had_hooks else f"It was not registered in {scope.settings}.")
+        say(f"Removed from {' and '.join(had_hooks)}." if had_hooks else f"It was not registered in {scope.settings}.")
     servers.save(places.backups(scopes[0].config))
+
+
+def _may_be_changed(scope: places.Scope) -> bool:
+    try:
+        scope.refuse_links_out()
+    except Refusal:
+        warn(f"{scope.settings} leads out of its project through a link, and was left as it is.")
+        return False
+    return True
 
 
 def _purge(scope: places.Scope, root: Path) -> None:
     config = scope.config
     # Any registration that stayed would point at deleted code.
     projects = [None, *map(Path, sorted(manifest.load(root).projects))]
-    _unregister(list(dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])))
+    scopes = dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])
+    _unregister(list(filter(_may_be_changed, scopes)))
     _delete_state(config)
     for backup in places.Scope(config).backups.glob(Path(stored.BACKUPS.name).name):
         backup.unlink()

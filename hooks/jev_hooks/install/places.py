@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from jev_hooks.settings import folders
 from jev_hooks.settings.config import Config
-from jev_hooks.state import stored
+from jev_hooks.state import files, stored
 
 PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -39,7 +40,15 @@ class Scope(NamedTuple):
 
     @property
     def settings(self) -> Path:
-        return self.folder / ("settings.local.json" if self.project and not self.shared else "settings.json")
+        """A project's local file is at the top of its repository, and for a worktree in the main checkout."""
+        if not self.project or self.shared:
+            return self.folder / "settings.json"
+        return Path(folders.local_folder(str(self.project), self.config.user_home), folders.LOCAL)
+
+    def refuse_links_out(self) -> None:
+        """Raises Refusal if the project's settings would be written through a link that leads out of it."""
+        if self.project and self.folder != Path(self.config.claude_dir):
+            files.refuse_link_out(str(self.settings), str(self.settings.parents[1]))
 
     @property
     def backups(self) -> Path:

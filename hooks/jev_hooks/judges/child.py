@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
+from jev_hooks.state.files import open_private
+
 Process = subprocess.Popen[bytes]
 #: Seconds that a child has to tidy up after SIGTERM. SIGKILL leaves its socket and its entry among the sessions.
 TIDYING = 1
@@ -44,8 +46,10 @@ def _watcher(process: Process, folder: str) -> Process:
 
 
 @contextmanager
-def running(command: Sequence[str], given: bytes, env: Mapping[str, str], folder_variable: str) -> Iterator[Process]:
-    """The command in an empty folder, which `folder_variable` names, and in a process group of its own.
+def running(
+    command: Sequence[str], given: bytes, files: Mapping[str, bytes], env: Mapping[str, str], folder_variable: str
+) -> Iterator[Process]:
+    """The command in a process group of its own, and in a private folder of `files`, which `folder_variable` names.
 
     The group is killed when the block ends, so call `end_all` before that.
     """
@@ -53,6 +57,9 @@ def running(command: Sequence[str], given: bytes, env: Mapping[str, str], folder
         tempfile.TemporaryDirectory(prefix="jev-", ignore_cleanup_errors=True) as folder,
         tempfile.TemporaryFile() as stdin,
     ):
+        for name, content in files.items():
+            with open(open_private(os.path.join(folder, name), os.O_WRONLY), "wb") as file:
+                file.write(content)
         stdin.write(given)
         stdin.seek(0)
         with subprocess.Popen(

@@ -6,7 +6,21 @@ from typing import Literal, NamedTuple
 
 from jev_hooks.judges import credentials, trust
 from jev_hooks.judges.credentials import Endpoint
-from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOOK, JUDGE, Config, Setting
+from jev_hooks.settings import consent
+from jev_hooks.settings.config import (
+    API_KEY,
+    BASE_URL,
+    CHAT_KEY,
+    CHAT_MODEL,
+    CHAT_URL,
+    CLAUDE_CONFIRM_MODEL,
+    CLAUDE_MODEL,
+    HOOK,
+    JUDGE,
+    MODEL,
+    Config,
+    Setting,
+)
 from jev_hooks.typesafe.hosts import is_loopback, origin
 
 Kind = Literal["jev", "claude", "chat", "none"]
@@ -14,15 +28,18 @@ NO_KEY = (
     "no key is set and no judge is chosen, so nothing is sent. "
     "Run `jev-hooks judge claude`, or `jev-hooks key` or set TYPESAFE_API_KEY for Jev"
 )
+_MODELS = {"jev": (MODEL,), "chat": (CHAT_MODEL,), "claude": (CLAUDE_MODEL, CLAUDE_CONFIRM_MODEL, *consent.ALIASES)}
 
 
 class Choice(NamedTuple):
     kind: Kind
     endpoint: Endpoint = Endpoint("", "")
-    #: The project's file that names this judge, where the user has not chosen it.
+    #: The project's file that names a judge which the user has not chosen.
     named_in: str = ""
     #: For `none`, why.
     why_off: str = ""
+    #: The project's models that apply, since the judge is the project's own and on this machine.
+    models: Mapping[str, str] = {}
 
     @property
     def place(self) -> str:
@@ -58,10 +75,13 @@ def _jev(config: Config, theirs: Mapping[Setting, str]) -> Choice:
 
 def _named(config: Config, theirs: Mapping[Setting, str]) -> Choice:
     """The judge that the variables name, whoever set them."""
+    if config.unreadable:
+        return Choice("none", why_off="a settings file cannot be read, so nothing is sent")
     for switch in (HOOK, JUDGE):
         if switch.problem(config) or switch.of(config) == "off":
             state = "not understood" if switch.problem(config) else "off"
-            return Choice("none", why_off=f"{switch.name} is {state}, so nothing is sent")
+            where = f" in {config.origins[switch.name]}" if switch.name in config.origins else ""
+            return Choice("none", why_off=f"{switch.name} is {state}{where}, so nothing is sent")
     if JUDGE.of(config) == "claude":
         return Choice("claude")
     if JUDGE.of(config) == "chat":
@@ -80,8 +100,8 @@ def _is_the_users(choice: Choice, config: Config, theirs: Mapping[Setting, str])
     return bool(is_stored) or trust.is_accepted(config, choice.place)
 
 
-def choose(config: Config) -> Choice:
-    """The judge of a hook. Claude Code runs a project's hooks only once the user trusts that project."""
+def proposed(config: Config) -> Choice:
+    """The judge that the settings name, with the project's file if the user has neither chosen nor accepted it."""
     theirs = trust.set_by_project(config)
     choice = _named(config, theirs)
     if choice.kind == "none" or not theirs or _is_the_users(choice, config, theirs):
@@ -90,13 +110,28 @@ def choose(config: Config) -> Choice:
     return choice._replace(named_in=theirs.get(address) or next(iter(theirs.values())))
 
 
-def choose_for_command(config: Config) -> Choice:
-    """A command may be run in a fresh clone, so a judge that only the project names must be on this machine."""
-    choice = choose(config)
-    if not choice.named_in or is_loopback(choice.endpoint.url):
+def accepting(kind: str) -> str:
+    return f"To accept that for this project, run `jev-hooks judge {kind} --project`"
+
+
+def choose(config: Config) -> Choice:
+    """The judge to use. One that only a project's files name must be on this machine: they may be a stranger's."""
+    choice = proposed(config)
+    if not choice.named_in:
         return choice
-    why = (
-        f"{choice.named_in} names a judge that you have not chosen ({choice.place}), so nothing is sent. "
-        f"To accept it for this project, run `jev-hooks judge {choice.kind} --project`"
-    )
-    return Choice("none", named_in=choice.named_in, why_off=why)
+    if is_loopback(choice.endpoint.url):
+        names = {name for model in consent.MODELS for name in model.variables}
+        return choice._replace(models={name: value for name, (value, _) in config.held_back.items() if name in names})
+    why = f"{choice.named_in} names a judge that you have not chosen ({choice.place}), so nothing is sent. "
+    return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
+
+
+def held_back(config: Config, choice: Choice) -> str:
+    """A sentence on the project's values that do not apply to this judge; empty if there are none."""
+    unused = {name for kind, models in _MODELS.items() if kind != choice.kind for m in models for name in m.variables}
+    held = {name: given for name, given in config.held_back.items() if name not in {*unused, *choice.models}}
+    if choice.kind == "none" or not held:
+        return ""
+    values = ", ".join(f"{name}={value}" for name, (value, _) in held.items())
+    _, file = next(iter(held.values()))
+    return f"{file} sets {values}, which you have not accepted, so your own settings apply. {accepting(choice.kind)}."

@@ -10,11 +10,11 @@ import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 
-from jev_hooks.judges import child
-from jev_hooks.judges.failures import NoClient, NoLogin, OldClient, PlanUsedUp
+from jev_hooks.judges import child, route
+from jev_hooks.judges.failures import Forbidden, NoClient, NoLogin, OldClient, PlanUsedUp
 from jev_hooks.judges.prompts import Prompt, Reply, conforms
 from jev_hooks.settings.config import CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, Config
-from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
+from jev_hooks.text.json_values import Json, as_number, as_object, as_text, encode, objects, parse_object
 from jev_hooks.typesafe import errors
 from jev_hooks.typesafe.wire import token_count
 
@@ -24,6 +24,8 @@ AT_ONCE = 4
 LAST_LOOK = 0.02
 #: The client's own limit on a request is this much later than our deadline, so that it never starts another.
 CLIENTS_MARGIN = 2
+#: In the client's private folder. Other users can read a command's arguments, and these may hold a credential.
+SETTINGS_FILE = "judge-settings.json"
 #: These go in `--settings`, which outranks both the environment and the user's own settings.
 VARIABLES = {
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # Or `@path` in the judged text would upload that file.
@@ -71,8 +73,10 @@ def _api_failure(result: Json) -> errors.JudgeError:
     said, status = as_text(result.get("result")).lower(), result.get("api_error_status")
     if re.search(_USED_UP, said):
         return PlanUsedUp("your plan is used up")
-    if result.get("api_error") == "no_credential" or status in (401, 403):
+    if result.get("api_error") == "no_credential" or status == 401:
         return NoLogin("the Claude Code client is not logged in, or its login was refused")
+    if status == 403:
+        return Forbidden("Claude's API or your gateway does not allow the request (403)")
     if result.get("api_error") == "request_timeout":
         return errors.DeadlineExceeded()
     if "credit balance" in said:
@@ -128,29 +132,36 @@ class Claude:
     address = "claude -p"
 
     def __init__(self, config: Config) -> None:
-        self._config, self._client = config, find_client(config)
+        self._config, self._client, self._route = config, find_client(config), route.of(config)
 
     def _model(self, prompt: Prompt) -> str:
-        return (CLAUDE_CONFIRM_MODEL if prompt.confirming else CLAUDE_MODEL).text(self._config)
+        # A cloud account may not have Haiku enabled, so the client itself uses it there only if it is named.
+        is_named = CLAUDE_MODEL.raw(self._config) or self._route.env.get("ANTHROPIC_DEFAULT_HAIKU_MODEL")
+        lacks_haiku = self._route.is_cloud and not is_named
+        return (CLAUDE_CONFIRM_MODEL if prompt.confirming or lacks_haiku else CLAUDE_MODEL).text(self._config)
 
     def body(self, prompt: Prompt) -> Json:
         return {"model": self._model(prompt), "system": prompt.system, "text": prompt.message, "schema": prompt.schema}
 
-    def command(self, prompt: Prompt, seconds: float) -> list[str]:
+    def settings(self, seconds: float) -> Json:
         variables = VARIABLES | {"API_TIMEOUT_MS": str(int((seconds + CLIENTS_MARGIN) * 1000))}
-        settings = {"outputStyle": "default", "language": "", "env": variables}
+        routed = self._route.settings
+        return routed | {"outputStyle": "default", "language": "", "env": routed["env"] | variables}
+
+    def command(self, prompt: Prompt) -> list[str]:
         return [
             *(self._client, "-p", "--safe-mode", "--no-session-persistence"),
             *("--model", self._model(prompt), "--effort", "low", "--tools", ""),
             *("--permission-mode", "default"),  # In plan mode, `haiku` means Sonnet.
-            *("--system-prompt", prompt.system, "--settings", json.dumps(settings)),
+            *("--system-prompt", prompt.system, "--settings", SETTINGS_FILE),
             *("--output-format", "json", "--json-schema", json.dumps(prompt.schema)),
         ]
 
     def _running(self, prompt: Prompt, deadline: float) -> AbstractContextManager[child.Process]:
-        command, env = self.command(prompt, deadline - time.monotonic()), {**self._config.env, "JEV_HOOK": "off"}
+        given, env = prompt.message.encode("utf-8", "replace"), {**self._route.env, "JEV_HOOK": "off"}
+        files = {SETTINGS_FILE: encode(self.settings(deadline - time.monotonic()))}
         # The client leaves a file in its temporary folder on every run.
-        return child.running(command, prompt.message.encode("utf-8", "replace"), env, "CLAUDE_CODE_TMPDIR")
+        return child.running(self.command(prompt), given, files, env, "CLAUDE_CODE_TMPDIR")
 
     def _read_together(self, prompts: Sequence[Prompt], deadline: float) -> list[Reply]:
         if time.monotonic() >= deadline:

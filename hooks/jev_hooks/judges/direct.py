@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 from jev_hooks.errors import Refusal
-from jev_hooks.judges.choice import choose_for_command
+from jev_hooks.judges.choice import choose
 from jev_hooks.judges.gate import Judge, Tell
 from jev_hooks.settings.config import TIMEOUT, Config
 from jev_hooks.state import journal
@@ -21,18 +21,21 @@ def _warn_once(cause: str, text: str) -> None:
     print(f"jev-hooks: {printable(text)}", file=sys.stderr)
 
 
-def judge_for(config: Config, door: str, tell: Tell | None = None) -> Judge:
-    """With `tell`, it serves a tool that the agent calls: it is paced, and its notices go there."""
+def judge_for(config: Config, door: str, tell: Tell | None = None, paced: bool = False) -> Judge:
+    """Its notices go to `tell`, or else to standard error."""
     header, deadline = journal.header(journal.new_id(), door, ""), time.monotonic() + TIMEOUT.of(config)
-    return Judge(config, choose_for_command(config), header, deadline, paced=tell is not None, tell=tell or _warn_once)
+    return Judge(config, choose(config), header, deadline, paced, tell or _warn_once)
 
 
 @contextmanager
 def logged(
     config: Config, door: str, event: str, project: str, tell: Tell | None = None
 ) -> Iterator[tuple[Judge, Json]]:
-    """A judge, and details to fill in. They go to `log.jsonl` with the usage, so that `stats` and `why` see them."""
-    judge, started = judge_for(config, door, tell), time.monotonic()
+    """A judge, and details to fill in. They go to `log.jsonl` with the usage, so that `stats` and `why` see them.
+
+    With `tell`, it serves a tool that the agent calls, and is paced.
+    """
+    judge, started = judge_for(config, door, tell, paced=tell is not None), time.monotonic()
     details: Json = {"outcome": "asked"}
     try:
         yield judge, details

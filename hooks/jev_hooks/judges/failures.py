@@ -23,6 +23,18 @@ class NoLogin(JudgeError):
     cause = "no_login"
 
 
+class NoRoute(JudgeError):
+    cause = "no_route"
+
+
+class Forbidden(JudgeError):
+    cause = "forbidden"
+
+
+class NotRecorded(JudgeError):
+    cause = "not_recorded"
+
+
 class NoClient(JudgeError):
     cause = "no_client"
 
@@ -52,6 +64,7 @@ REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens"})
 #: Every later request would meet these too.
 LASTING = frozenset(
     "bad_key no_balance unknown_model broken_install plan_used_up no_login no_client old_client not_set_up".split()
+    + "no_route forbidden not_recorded".split()
 )
 _ADVICE = {
     "no_balance": "Add credit, or set JEV_JUDGE=off.",
@@ -61,6 +74,8 @@ _ADVICE = {
     "capped": "JEV_CALLS_PER_HOUR sets the cap.",
     "plan_used_up": "Hooks and tools leave it alone for a while, and the exact checks go on.",
     "no_login": "Run `claude` in a terminal to log in; `jev-hooks doctor` then checks it.",
+    "forbidden": "If a gateway is in between, ask whether it allows this model and `claude -p`.",
+    "not_recorded": "Free some space, or mend the file's permissions.",
     "no_pictures": "`jev-hooks judge jev` chooses Jev.",
     "no_client": "Put `claude` on PATH.",
     "old_client": "Run `claude update`.",

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from jev_hooks import __version__
 from jev_hooks.judges import failures
-from jev_hooks.judges.choice import Choice, name_of
+from jev_hooks.judges.choice import Choice, held_back, name_of
 from jev_hooks.privacy.outbound import redactor
-from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
+from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
 from jev_hooks.state import journal
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.json_values import Json, map_strings
@@ -28,6 +28,8 @@ Text = TypeVar("Text")
 Tell = Callable[[str, str], None]
 #: A reply that gives a higher cost is not believed.
 MOST_DOLLARS = 1000
+FAMILIES = ("haiku", "sonnet", "opus")
+OTHER_MODEL = "It may cost more: see `availableModels` in your settings, and ANTHROPIC_DEFAULT_HAIKU_MODEL."
 
 
 def _all_redacted(texts: Sequence[Text], redacted: Callable[[Text], Text]) -> list[Text]:
@@ -52,7 +54,8 @@ class Judge:
         paced: bool = False,
         tell: Tell = lambda cause, text: None,
     ) -> None:
-        self.config, self.choice, self.header, self.deadline = config, choice, header, deadline
+        self.config, self.choice = config.changed(choice.models), choice
+        self.header, self.deadline = header, deadline
         self._paced, self._tell = paced, tell
         self.redact = redactor(config)
         self.model = self.confirming_model = ""
@@ -183,6 +186,12 @@ class Judge:
             self.confirming_model = reply.model or self.confirming_model
         else:
             self.model = reply.model or self.model
+        asked = (CLAUDE_CONFIRM_MODEL if confirming else CLAUDE_MODEL).text(self.config)
+        is_another = any(family in asked.lower() and family not in reply.model.lower() for family in FAMILIES)
+        if self.choice.kind == "claude" and reply.model and is_another:
+            self._tell(
+                f"other_model:{asked}", f"{name_of('claude', reply.model)} answered in place of {asked}. {OTHER_MODEL}"
+            )
 
     def _ask_reader(self, requests: list[Request]) -> list[Result]:
         from jev_hooks.judges.questionnaire import questionnaires
@@ -233,7 +242,9 @@ class Judge:
         try:
             log.append([self.header | {"url": self.redact(address), "body": body} for body in bodies])
         except OSError as error:
-            self._tell("sent", f"{log.path} cannot be written ({error.strerror}), so what is sent is not recorded.")
+            raise failures.NotRecorded(f"nothing was sent: {log.path} cannot be written ({error.strerror})") from error
+        if notice := held_back(self.config, self.choice):
+            self._tell("held_back", self.redact(notice))
         self.requests += len(bodies)
 
     def _came_back(self, results: Iterable[object], started: float) -> None:

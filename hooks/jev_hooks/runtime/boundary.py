@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from jev_hooks.judges.choice import Choice, choose
 from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, HookMode, Setting, problems
+from jev_hooks.settings.json_file import UNCHANGED
+from jev_hooks.settings.resolving import resolve
 from jev_hooks.state import journal, stored
 from jev_hooks.state.session import Session, fingerprint, hold, put
 from jev_hooks.text.display import one_line, printable
@@ -41,7 +43,8 @@ class Invocation:
         #: This Stop follows one that a hook blocked.
         self.continued = payload.get("stop_hook_active") is True
         self.project = config.env.get("CLAUDE_PROJECT_DIR") or self.cwd
-        self.config = config = Config(config.env, self.project)
+        self.config = config = resolve(config.env, self.project or os.curdir, "hook", filter(None, [self.cwd]))
+        self.known_damage = stored.set_aside(config)
         self.id = journal.new_id()
         self.session = Session(config, as_text(payload.get("session_id")))
         self.header = journal.header(self.id, hook, self.session.id)
@@ -92,9 +95,9 @@ class Hook(NamedTuple):
 
 def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     """The reply to one event. `copy` names this installation, in case another one gets the same event."""
-    known_damage = stored.set_aside(config)
     invocation = Invocation(hook.name, payload, config, hook.settings)
-    if _taken_by_another_copy(invocation, copy):
+    config = invocation.config
+    if HOOK.of(config) == "off" or _taken_by_another_copy(invocation, copy):
         return {}
     try:
         decision = hook.decide(invocation)
@@ -103,7 +106,9 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     if decision is not None and not invocation.is_logged:
         invocation.log(decision)
     invocation.notices |= _on_the_judge(hook, invocation.judge) | problems(config, (*SETTINGS, *hook.settings))
-    invocation.notices |= {path: stored.damage_notice(path) for path in stored.set_aside(config) - known_damage}
+    invocation.notices |= {
+        path: stored.damage_notice(path) for path in stored.set_aside(config) - invocation.known_damage
+    }
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
     if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
@@ -113,7 +118,11 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
 def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
     opening = f"The {hook.title} ran without the judge, in whole or in part."
     notices = {cause: f"{opening} {judge.explain(failure)}" for cause, failure in judge.failures.items()}
-    if judge.choice.named_in:
+    if judge.config.unreadable:
+        notices["unreadable"] = f"Nothing is sent to a judge: {judge.config.unreadable[0].removesuffix(UNCHANGED)}"
+    elif judge.choice.named_in and not judge.is_on:
+        notices["project_judge"] = f"{judge.why_off()}. The exact checks go on."
+    elif judge.choice.named_in:
         notices["project_judge"] = (
             f"{judge.choice.named_in} sends this project's text to {judge.choice.place} to be judged. "
             "`jev-hooks judge off --project` stops that, "

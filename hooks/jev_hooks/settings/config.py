@@ -4,7 +4,11 @@ A hook that is switched off loads only this module, so it imports nothing that i
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+
+TYPE_CHECKING = False  # To import `typing` for this would take longer than the rest of the module.
+if TYPE_CHECKING:
+    from jev_hooks.settings.client_files import ClientFile
 
 OFF_WORDS = frozenset({"off", "0", "false", "no"})
 ON_WORDS = frozenset({"on", "1", "true", "yes"})
@@ -18,17 +22,41 @@ READER_SECONDS = 25
 
 
 class Config:
-    """One environment's variables.
+    """One environment's variables. `resolving.resolve` makes one that also knows where each came from."""
 
-    The settings files of `project` may have set any of them, except those that are known to be the user's `own`.
-    """
+    def __init__(self, env: Mapping[str, str], project: str = "") -> None:
+        self.env, self.project = env, project
+        #: The client's settings files, weakest first, and the error of each that cannot be read.
+        self.files: list[ClientFile] = []
+        self.unreadable: list[str] = []
+        #: The file that each variable came from, where it was not the shell.
+        self.origins: Mapping[str, str] = {}
+        #: The same for those that are a project's, which may be a stranger's; and the user's own values for them.
+        self.set_by_project: Mapping[str, str] = {}
+        self.hidden_by_project: Mapping[str, str] = {}
+        #: The project's values that do not apply until the user accepts them, each with its file.
+        self.held_back: Mapping[str, tuple[str, str]] = {}
+        #: A running client made this environment, for a conversation in this project.
+        self.is_conversations = False
+        #: The settings of the conversation that is to be judged, if that ran in another project.
+        self.of_conversation: Config | None = None
 
-    def __init__(self, env: Mapping[str, str], project: str = "", own: frozenset[str] = frozenset()) -> None:
-        self.env, self.project, self.own = env, project, own
+    def _with(self, env: Mapping[str, str], users_names: Collection[str]) -> "Config":
+        other = Config(env)
+        vars(other).update(vars(self), env=env)
+        other.set_by_project = {name: path for name, path in self.set_by_project.items() if name not in users_names}
+        other.origins = {name: path for name, path in self.origins.items() if name not in users_names}
+        return other
 
     def changed(self, values: Mapping[str, str]) -> "Config":
         """A copy with these variables set by the user."""
-        return Config({**self.env, **values}, self.project, self.own.union(values))
+        return self._with({**self.env, **values}, values)
+
+    def without_project(self, names: Iterable[str] | None = None) -> "Config":
+        """A copy with the user's own values in place of the project's: of all, or of these variables."""
+        undone = self.set_by_project.keys() & (self.set_by_project if names is None else names)
+        kept = {name: value for name, value in self.env.items() if name not in undone}
+        return self._with(kept | {name: own for name, own in self.hidden_by_project.items() if name in undone}, undone)
 
     @property
     def user_home(self) -> str:

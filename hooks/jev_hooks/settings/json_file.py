@@ -1,8 +1,8 @@
 """JSON that a person wrote, read strictly, with errors that name the line."""
 
 import json
+import os
 import re
-from pathlib import Path
 from typing import NoReturn
 
 from jev_hooks.errors import Refusal
@@ -41,9 +41,14 @@ def parse_json(raw: bytes, name: str, advice: str = "") -> object:
     raise Refusal(f"{name}{cause}. {advice}".strip())
 
 
-def read_settings(path: Path) -> tuple[bytes, Json]:
+def read_settings(path: str | os.PathLike[str]) -> tuple[bytes, Json]:
     """A settings file as it is, and what it means. A missing or empty file is an empty object."""
-    raw = path.read_bytes() if path.exists() else b""
+    raw = b""
+    if os.path.isfile(path):  # A clone may have a link to a device here.
+        with open(path, "rb") as file:
+            raw = file.read()
+    elif os.path.exists(path) and not os.path.samefile(path, os.devnull):
+        raise Refusal(f"{path} is no regular file. {UNCHANGED}")
     data = parse_json(raw, str(path), UNCHANGED) if raw.strip(b"\xef\xbb\xbf \t\r\n") else {}
     if not isinstance(data, dict):
         raise Refusal(f"{path} must hold a JSON object. {UNCHANGED}")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 
+from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, parse_object
 
 LOCK_WAIT = 2.0
@@ -58,6 +59,19 @@ def read_object(path: str) -> Json:
             return parse_object(file.read())
     except (OSError, ValueError):  # The latter is for a path that no file can have.
         return {}
+
+
+def leads_out(path: str, project: str) -> bool:
+    """Whether a path in a project is really outside it, through a link that may have come with a clone."""
+    return not f"{os.path.realpath(path)}/".startswith(os.path.join(os.path.realpath(project), ""))
+
+
+def refuse_link_out(path: str, project: str) -> None:
+    if leads_out(path, project):
+        raise Refusal(
+            f"{path} leads out of the project, through a link, to {os.path.realpath(path)}. "
+            "Nothing was changed; remove the link and run again."
+        )
 
 
 def replace(path: str, content: bytes, mode: int = 0o600, sync: bool = True) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from jev_hooks.settings import consent
 from jev_hooks.settings.config import HOME, Config
 from jev_hooks.state import files
 from jev_hooks.text.json_values import Json, encode
@@ -72,7 +73,7 @@ KEY = StateFile(
     "key.json", "`key`, and the `base_url` that accepted it", {"base_url": str, "key": str}, has_common_name=True
 )
 CHOSEN = StateFile(
-    "chosen.json",
+    consent.FILE,
     "What you chose or accepted for single projects. It stays in the default folder, since a project can set "
     "`JEV_HOOKS_HOME`",
     {"*": dict},
