@@ -149,7 +149,7 @@ def test_a_hook_that_has_started_outlives_two_upgrades_and_old_versions_go_later
         upgrade(box, "--hooks-only")
         upgrade(box, "--hooks-only")
         reply, _ = hook.communicate(b'{"hook_event_name": "Stop"}')
-    assert (reply, box.records()[-1]["reason"]) == (b"", "no answer")
+    assert (b"no transcript" in reply, box.records()[-1]["reason"]) == (True, "no transcript")
     for version in versions(box):
         os.utime(version, (0, 0))
     upgrade(box, "--hooks-only")
