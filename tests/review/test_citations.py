@@ -4,7 +4,7 @@ import pytest
 
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import Redactor
-from jev_hooks.review.citations import Place, places_in
+from jev_hooks.review.citations import Location, locations_in
 from jev_hooks.review.findings import from_json
 from jev_hooks.review.locating import Locator
 from jev_hooks.review.reviewer import Reviewer
@@ -41,8 +41,8 @@ from jev_hooks.workspace.sources import Missing, Workspace
         ("example.com:8080, 127.0.0.1:80, http://host/a.py:1, 12:30 and res.json()", []),
     ],
 )
-def test_a_place_in_any_usual_spelling(text, expected):
-    assert places_in(text) == expected
+def test_a_location_in_any_usual_spelling(text, expected):
+    assert locations_in(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,8 @@ def test_a_place_in_any_usual_spelling(text, expected):
         {"locations": ["a.py:3-5"]},
     ],
 )
-def test_a_place_in_json(fields):
-    assert from_json(fields | {"title": "It leaks"}).places == (("a.py", 3, 5),)
+def test_a_location_in_json(fields):
+    assert from_json(fields | {"title": "It leaks"}).locations == (("a.py", 3, 5),)
 
 
 @pytest.fixture
@@ -65,11 +65,13 @@ def locate(box):
     for name in ("src/export/query.py", "src/a/util.py", "src/b/util.py", "node_modules/x/index.js"):
         box.file(name, "x = 1\n")
 
-    def run(file, line=1, named=(), **knows):
+    def run(file, line=1, named=(), is_only_version=True, **knows):
         workspace = Workspace([str(box.project)], Config({}), Redactor())
-        locator = Locator(workspace, Listing(workspace, time.monotonic() + 300), Reviewer(**knows), named)
+        locator = Locator(
+            workspace, Listing(workspace, time.monotonic() + 300), Reviewer(**knows), named, is_only_version
+        )
         try:
-            return locator.locate(Place(file, line, line)).file
+            return locator.locate(Location(file, line, line)).file
         except Refusal as refusal:
             return "missing" if isinstance(refusal, Missing) else "unknown"
 
@@ -95,11 +97,11 @@ def test_a_reviewer_in_a_worktree_means_the_copy_there(locate, box):
     assert locate("src/a/util.py", read=(f"{box.home}/other/src/a/util.py",)) == "unknown"
 
 
-def test_a_place_is_missing_only_when_that_is_certain(locate):
+def test_a_location_is_missing_only_when_that_is_certain(locate):
     assert locate("src/gone.py") == locate("src/export/query.py", 9) == "missing"
     assert locate("lib/query.py") == "unknown"
     assert locate("Query.py") in ("unknown", "Query.py")
     assert locate("x/index.js") == "unknown"
     assert locate("query.py", 9) == "unknown"
     assert locate("src/gone.py", seen="deleted: src/gone.py") == "unknown"
-    assert locate("src/export/query.py", 9, saw_another_version=True) == "unknown"
+    assert locate("src/export/query.py", 9, is_only_version=False) == "unknown"

@@ -13,12 +13,13 @@ from support.sandbox import ROOT
 SCHEMA = json.loads(Path(__file__).with_name("report_findings.schema.json").read_text())
 REMOVED = (
     "\n\n[jev: 1 of the {} findings were removed as false or repeated, on the word of Jev. "
-    "Any total or summary here still includes them.]"
+    "Any total or summary here still includes them.]\n"
+    '[jev: removed app.py:2 "{}false": see app.py:2 `return a / b` (not in the code, real 0.05)]'
 )
 SCRIPT = {
-    "false": {"real": 0.05},
-    "barely false": {"real": 0.45},
-    "guarded": {"already_handled": 0.9},
+    "false": {"real": 0.05, "line": "2"},
+    "barely false": {"real": 0.45, "line": "none"},
+    "guarded": {"already_handled": 0.9, "line": "none"},
     "remote": {"reachable": 0.1},
     "elsewhere": {"real": 0.05, "outside_veto": 0.9},
     "grave": {"severity": 3},
@@ -103,7 +104,13 @@ def test_findings_are_dropped_ranked_and_marked_and_nothing_vanishes(box, judge)
         "elsewhere [jev: not rated, it depends on code outside the excerpt]",
         "remote [jev: low, hard to reach, reachable 0.10]",
     ]
-    assert 'dropped 3 of 7 review findings. Dropped on weak numbers: app.py:2 "barely false".' in reply["systemMessage"]
+    assert reply["systemMessage"].splitlines()[:4] == [
+        "jev-hooks dropped 3 of 7 review findings, on the word of Jev:",
+        '- app.py:2 "false": see app.py:2 `return a / b` (not in the code, real 0.05)',
+        '- app.py:2 "guarded": see app.py:1-2 (already handled 0.90)',
+        '- app.py:2 "barely false": see app.py:1-2 (not in the code, real 0.45, weak)',
+    ]
+    assert reply["hookSpecificOutput"]["additionalContext"] == reply["systemMessage"]
     assert {request["state"]["code"] for request in judge.requests} == {"1: def div(a, b):\n2:     return a / b"}
     shown = box.cli("why", reply["systemMessage"].split()[-1].strip("`"), "--brief").stdout
     assert "[drop] app.py:2 guarded" in shown
@@ -151,12 +158,15 @@ def test_a_subagent_is_sent_the_filtered_report_once_and_the_notice_waits_for_th
     assert list(reply) == ["decision", "reason"]
     revised = reply["reason"].partition("\n\n")[2]
     assert revised.startswith("Here they are.\n\n```json\n")
-    assert revised.endswith("\n```\n\nThat is all." + REMOVED.format(2))
+    assert revised.endswith("\n```\n\nThat is all." + REMOVED.format(2, ""))
     assert json.loads(revised.split("```")[1].removeprefix("json")) == [finding("plain")]
     assert stop(box, fenced("false", "plain"), {"stop_hook_active": True}, **judge.env) == {}
     assert report(box, [finding("plain")], **judge.env) == ({}, None)
-    assert len(judge.requests) == 2
-    assert "dropped 1 of 2" in box.stop(Chat(), "Done.", JEV_CLAIMS="off")["systemMessage"]
+    assert len(judge.requests) == 3
+    assert (
+        '- app.py:2 "false": see app.py:2 `return a / b`'
+        in box.stop(Chat(), "Done.", JEV_CLAIMS="off")["systemMessage"]
+    )
     assert box.stop(Chat(), "Done.") == {}
 
 
@@ -166,9 +176,9 @@ def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge)
     )
     assert hand_back(
         box, message, **judge.env
-    ) == "Two things:\n\n2. app.py:1 — important — plain\n\nBye." + REMOVED.format(2)
+    ) == "Two things:\n\n2. app.py:1 — important — plain\n\nBye." + REMOVED.format(2, "important — ")
     assert stop(box, message, **judge.env) == {}
-    assert len(judge.requests) == 2
+    assert len(judge.requests) == 3
 
 
 def test_items_under_headings_stay_under_them(box, judge):
@@ -176,7 +186,7 @@ def test_items_under_headings_stay_under_them(box, judge):
     message += "## Low\n- app.py:2 — important — grave"
     assert hand_back(box, message, **judge.env) == message.replace(
         "- app.py:2 — important — false\n", ""
-    ) + REMOVED.format(3)
+    ) + REMOVED.format(3, "important — ")
 
 
 @pytest.mark.parametrize(
@@ -216,13 +226,15 @@ def test_the_review_command(box, judge):
 
 def test_a_finding_is_not_lost_with_the_one_above_it_or_as_its_twin(box, judge):
     message = "- app.py:2 — important — false\nFix: nothing.\n  - app.py:1 — important — grave"
-    assert hand_back(box, message, **judge.env) == "  - app.py:1 — important — grave" + REMOVED.format(2)
+    assert hand_back(box, message, **judge.env) == "  - app.py:1 — important — grave" + REMOVED.format(
+        2, "important — "
+    )
     twins = [{"file": "app.py", "line": 2, "title": "Unchecked", "note": note} for note in ("the id", "the amount")]
     assert box.json("review", stdin=twins)["kept"] == twins
 
 
 def test_the_list_is_found_after_other_fenced_code(box, judge):
-    assert '"false"' not in hand_back(box, "```python\nx = 1\n```\n" + fenced("false", "plain"), **judge.env)
+    assert '"summary": "false"' not in hand_back(box, "```python\nx = 1\n```\n" + fenced("false", "plain"), **judge.env)
 
 
 def test_a_value_from_an_env_file_is_masked_in_a_finding(box, judge):
@@ -322,9 +334,60 @@ def test_a_partial_path_is_settled_by_what_the_subagent_read(box, judge):
     assert [request["state"]["code"] for request in judge.requests] == ["1: in_b = 1"]
 
 
-def test_a_finding_about_a_hidden_secret_is_never_dropped(box, judge):
-    box.file("db.py", 'password = "hunter2-Xq81-plenty"\n')
-    assert report(box, [finding("false", "db.py", 1)], **judge.env)[1] == [
-        "false [jev: not rated, its line holds a secret, which the judge does not see]"
+@pytest.mark.parametrize("line", [0, 5, 6])
+def test_a_finding_whose_function_holds_a_hidden_secret_is_never_dropped(box, judge, line):
+    box.file(
+        "db.py",
+        "def size():\n    return 4\n\ndef connect():\n    return db.open(\n        password='Walnut!Harbor42')\n",
+    )
+    kept = box.json("review", stdin=[finding("false", "db.py", line), finding("false", "db.py", 2)], **judge.env)
+    assert [one["why"] for one in kept["findings"]] == [
+        "its code holds a secret, which the judge does not see",
+        "not in the code, real 0.05",
     ]
-    assert "hunter2" not in judge.heard
+    assert "Walnut" not in judge.heard + box.stored()
+
+
+def test_a_finding_about_a_secret_that_is_defined_elsewhere_is_never_dropped(box, judge):
+    box.file("db.py", "PASSWORD = 'Walnut!Harbor42'\n\ndef connect():\n    return db.open(PASSWORD)\n")
+    judge.answers(real=0.05)
+    listed = [finding("It connects with a hard-coded value", "db.py", 4)]
+    assert box.json("review", stdin=listed, **judge.env)["kept"] == listed
+
+
+def test_nothing_is_dropped_that_cannot_be_logged(box, judge):
+    env = judge.env | {"JEV_HOOKS_HOME": str(box.file("plain", "") / "state")}
+    listed, marked = [finding("false"), finding("plain")], "false [jev: would drop, not in the code, real 0.05]"
+    reply, summaries = report(box, listed, **env)
+    assert summaries == ["plain", marked]
+    assert "jev-hooks dropped" not in reply["systemMessage"]
+    assert marked in hand_back(box, fenced("false", "plain"), **env)
+    assert marked in stop(box, fenced("false", "plain"), **env)["reason"]
+    assert box.json("review", stdin=listed, **env)["kept"] == listed[::-1]
+
+
+def test_a_dropped_finding_is_logged_as_it_was_given(box, judge):
+    given = finding("false") | {"suggestion": "Return None.", "more": {"cwe": [369]}}
+    box.json("review", stdin=[given | {"password": "Walnut!Harbor42"}], **judge.env)
+    assert box.records()[-1]["findings"][0]["given"] == given | {"password": "[REDACTED]"}
+    item = "- app.py:2 — important — false\n  ```\n  div(1, 0)\n  ```"
+    hand_back(box, item, **judge.env)
+    assert box.records()[-1]["findings"][0]["given"] == item
+
+
+def test_jev_merges_a_rewording_only_when_it_is_sure(box, judge):
+    repeats = {"reworded": ("same_as_1", 0.95), "doubtful": ("same_as_1", 0.6)}
+    judge.script = lambda state: {"repeats": repeats.get(state["finding"]["summary"], "different")}
+    reply, summaries = report(box, [finding(name) for name in ("first", "reworded", "doubtful", "other")], **judge.env)
+    assert summaries == ["first", "doubtful", "other"]
+    assert '- app.py:2 "reworded": merged into app.py:2 "first"' in reply["systemMessage"]
+
+
+def test_a_finding_is_not_merged_into_one_that_is_dropped(box, judge):
+    judge.script = lambda state: SCRIPT.get(state["finding"]["summary"], {"repeats": "same_as_1"})
+    assert report(box, [finding("false"), finding("reworded")], **judge.env)[1] == ["reworded"]
+
+
+def test_a_report_that_was_revised_for_another_hook_is_rated(box, judge):
+    assert stop(box, fenced("plain"), **judge.env) == {}
+    assert "removed app.py:2" in stop(box, fenced("plain", "false"), {"stop_hook_active": True}, **judge.env)["reason"]

@@ -136,7 +136,7 @@ See `tax.py:9`.
 
 »**[Low] The rate is stale** — `tax.py:9`. It is read once at the start, so a change in the law needs a new start.
 """,
-    "a place as the title": """\
+    "a location as the title": """\
 «### cart.py:4
 The total can go negative, which is a bug.
 
@@ -190,6 +190,20 @@ total -= discount
 - ファイル: `tax.py:9`
 """,
 }
+FIRST, SECOND = "`cart.py:4` The total is paid out as it is", "`tax.py:9` The rate is read once."
+SHAPES |= {
+    "bold severity, bullets": f"«- **High** {FIRST}\n»- **Medium** {SECOND}\n",
+    "bold severity, numbers": f"## Review\n\n«1. **High** {FIRST}\n»2. **medium** {SECOND}\n",
+    "bold severity, paragraphs": f"«**High** {FIRST}\n\n»**Medium** {SECOND}\n",
+    "bold severity, lines": f"«**High** {FIRST}\n»**Medium** {SECOND}\n",
+    "bold severity last, bullets": f"«- {FIRST} **High**\n»- {SECOND} **medium**\n",
+    "bold severity last, paragraphs": f"«{FIRST} **High**\n\n»{SECOND} **Medium**\n",
+    "bold severity last, lines": f"«{FIRST} **High**\n»{SECOND} **Medium**\n",
+    "bold severity above": f"«**High**\n{FIRST}\n\n»**Medium**\n{SECOND}\n",
+    "bold severity above, lines": f"«**High**\n{FIRST}\n»**Medium**\n{SECOND}\n",
+    "bold severity apart": f"## Review\n\n«**High**\n\n{FIRST}\n\n»**Medium**\n\n{SECOND}\n\nOverall it is sound.\n",
+    "bold severity above, bullets": f"«- **High**\n  {FIRST}\n»- **Medium**\n  {SECOND}\n",
+}
 AS_SAVED = {"plain": lambda text: text, "crlf": lambda text: text.replace("\n", "\r\n")}
 
 
@@ -199,7 +213,10 @@ def whole(shape):
 
 def without(text, *dropped):
     report = document.read(text, REVIEWER)
-    return report.rewritten([(finding, "") for at, finding in enumerate(report.findings) if at not in dropped])
+    kept = [(finding, "") for at, finding in enumerate(report.findings) if at not in dropped]
+    return report.rewritten(
+        kept, [f"{len(dropped)} of the {len(report.findings)} findings were removed"] if dropped else []
+    )
 
 
 @pytest.mark.parametrize("saved", AS_SAVED.values(), ids=AS_SAVED)
@@ -207,7 +224,7 @@ def without(text, *dropped):
 def test_a_finding_goes_whole_and_the_rest_stays_byte_for_byte(shape, saved):
     text = saved(whole(shape))
     findings = document.read("\ufeff" + text, REVIEWER).findings
-    assert [finding.place.removeprefix("src/") for finding in findings] == ["cart.py:4", "tax.py:9"]
+    assert [finding.location.removeprefix("src/") for finding in findings] == ["cart.py:4", "tax.py:9"]
     assert without(text) == text
     rest = "".join(piece.rpartition("»")[2] for piece in shape.split("«"))
     assert without(text, 0).startswith(saved(rest + "\n[jev: 1 of the 2 findings were removed"))
@@ -235,6 +252,27 @@ def test_a_mark_changes_nothing_else(shape):
     assert [f.identity for f in document.read(marked, REVIEWER).findings] == [f.identity for f in report.findings]
 
 
+@pytest.mark.parametrize("name", [name for name in SHAPES if name.startswith("bold severity")])
+def test_a_bold_severity_makes_a_review_of_any_subagents_report(name):
+    findings = document.read(whole(SHAPES[name]), Purpose("general-purpose", "look at the cart")).findings
+    assert ["paid out" in findings[0].summary, "read once" in findings[1].summary] == [True, True]
+
+
+def test_emphasis_in_a_sentence_is_no_severity():
+    with pytest.raises(Refusal):
+        document.read(
+            "- `a.py:1` is the **important** part\n- `a.py:2` has a **low** limit", Purpose("general-purpose")
+        )
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_closing_notes_are_not_read_as_findings_when_the_report_is_passed_on(shape):
+    report = document.read(whole(shape), REVIEWER)
+    notes = ["1 of the 3 findings were removed", 'removed pay.py:2 "HIGH: it leaks": see pay.py:3 `file.close()`']
+    passed_on = document.read(report.rewritten([(finding, "") for finding in report.findings], notes), REVIEWER)
+    assert [one.identity for one in passed_on.findings] == [one.identity for one in report.findings]
+
+
 def entry(line):
     return f'{{"file":"a.py", "line":{line},   "summary":"caf\\u00e9 {line}"}}'
 
@@ -244,10 +282,10 @@ def test_every_json_list_is_edited_in_place():
     assert without(text, 0, 2).startswith(f"High:\n```json\n[{entry(2)}]\n```\nLow:\n\n[]\nDone.\n\n[jev: 2 of the 3")
 
 
-@pytest.mark.parametrize(("title", "place"), [("Result", "a.py:1"), ("Finding 1: it leaks", "b.py:3")])
-def test_json_is_the_list_unless_it_is_inside_a_plain_finding(title, place):
+@pytest.mark.parametrize(("title", "location"), [("Result", "a.py:1"), ("Finding 1: it leaks", "b.py:3")])
+def test_json_is_the_list_unless_it_is_inside_a_plain_finding(title, location):
     text = f"## {title}\nThe handle at `b.py:3` is never closed.\n```json\n[{entry(1)}]\n```"
-    assert [finding.place for finding in document.read(text, REVIEWER).findings] == [place]
+    assert [finding.location for finding in document.read(text, REVIEWER).findings] == [location]
 
 
 def test_a_report_that_is_only_json_stays_json_and_its_total_gets_a_word():

@@ -5,7 +5,8 @@ import pytest
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import Redactor
 from jev_hooks.settings.config import Config
-from jev_hooks.workspace.sources import Workspace, project_folders
+from jev_hooks.workspace.sources import Workspace
+from jev_hooks.workspace.worktrees import project_folders
 
 
 def workspace(box, **env):

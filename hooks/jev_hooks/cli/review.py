@@ -3,18 +3,26 @@
   [{"file": "app.py", "line": 6, "summary": "div has no zero guard", "failure_scenario": "div(1, 0) raises"}]
 
 With --json, "kept" holds the findings to pass on, ranked and as they were given, and "findings" every verdict.
-With no judge it only merges duplicates and marks places that do not exist.
+A finding with "branch" is rated on that branch or commit, and not on the files on disk.
+With no judge it only merges exact duplicates, and marks dismissed findings and locations that do not exist.
 """
 
 import argparse
 import os
+import sys
+import time
 
 from jev_hooks.cli.inputs import read_json
-from jev_hooks.cli.output import add_json_flag, say_json, table, warn
+from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
 from jev_hooks.judges import direct
-from jev_hooks.review import catalog, findings, rating
+from jev_hooks.judges.gate import Judge
+from jev_hooks.review import catalog, findings, notices, rating
+from jev_hooks.review.filtered import Filtered
+from jev_hooks.review.rated import Rated
 from jev_hooks.settings.layers import Layers
-from jev_hooks.workspace.sources import Workspace, project_folders
+from jev_hooks.state import journal
+from jev_hooks.workspace.sources import Workspace
+from jev_hooks.workspace.worktrees import project_folders
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,38 +32,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def _numbers(one: rating.Rated) -> list[str]:
+def _numbers(one: Rated) -> list[str]:
     """Only Jev gives any."""
     numbers = one.ruling.numbers
     return [f"{value:.2f}" for value in numbers[:4]] if numbers else ["-", "-", "-", "-"]
 
 
+def _why(one: Rated, judge: Judge) -> str:
+    if one.verdict.action == "drop":
+        return f"{one.verdict.why}; see {notices.refuting_line(one, judge)}"
+    return one.mark(judge.is_on) if one.is_dismissed else one.verdict.why
+
+
+def _show(rated: list[Rated], judge: Judge) -> None:
+    rows = [
+        (one.label, one.finding.location, *_numbers(one), one.finding.summary, _why(one, judge), number)
+        for number, one in enumerate(rated, 1)
+    ]
+    table(("verdict", "place", "real", "reach", "handled", "severity", "summary", "why", "n"), rows)
+    if rows and sys.stdout.isatty():
+        say(f"`jev-hooks dismiss {judge.header['id']} N` marks a finding as unwanted.")
+
+
 def run(args: argparse.Namespace, settings: Layers) -> int:
-    config, listed = settings.config, findings.from_list(read_json(args.file))
+    config, project, listed = settings.config, str(settings.project), findings.from_list(read_json(args.file))
     limits, mode = catalog.thresholds(config), "annotate" if catalog.MODE.of(config) == "annotate" else "filter"
-    with direct.logged(config, "review", "review", str(settings.project)) as (judge, details):
-        workspace = Workspace(project_folders(str(settings.project), os.getcwd()), config, judge.redact)
-        rated = rating.rate(listed, workspace, judge, limits)
-        details |= rating.log_fields(rated, limits, mode)
+    judge, started = direct.judge_for(config, "review"), time.monotonic()
+    rated = rating.rate(listed, Workspace(project_folders(project, os.getcwd()), config, judge.redact), judge, limits)
+    details = rating.log_fields(rated, limits, mode)
+    record = judge.record({"outcome": "asked", "event": "review", "project": project}, details, started)
+    try:
+        journal.decisions(config).append([record])
+    except OSError as error:
+        warn(f"The log in {config.home} cannot be written ({error.strerror}), so no finding is dropped.")
+        mode = "annotate"
     if not judge.is_on:
         warn(f"Not rated: {judge.why_off()}.")
     for text in judge.complaints():
         warn(text)
     if args.json:
-        kept = [finding.raw for finding, _ in rating.survivors(rated, mode, has_judge=False)]
-        say_json({"id": judge.header["id"], "kept": kept, "findings": details["findings"]} | judge.account())
-        return 0
-    table(
-        ("verdict", "place", "real", "reach", "handled", "severity", "summary", "why"),
-        [
-            (
-                one.label,
-                one.finding.place,
-                *_numbers(one),
-                one.finding.summary,
-                one.verdict.why,
-            )
-            for one in rated
-        ],
-    )
+        kept = [finding.raw for finding, _ in Filtered(listed, rated, mode, judge.is_on).kept]
+        say_json({"id": record["id"], "kept": kept, "findings": details["findings"]} | judge.account())
+    else:
+        _show(rated, judge)
     return 0

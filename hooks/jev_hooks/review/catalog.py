@@ -49,8 +49,15 @@ QUESTIONS = {
     ),
 }
 #: Jev writes no text, so it names the line that refutes a finding by choosing it.
-WHICH_LINE = "Which line of `code` shows most directly that `finding` is mistaken?"
+WHICH_LINE = "Which line of the code shows most directly that `finding` is mistaken?"
 NO_LINE = {"none": "No single line shows it."}
+#: Its choice of a line is passed on only if it gives that line this much.
+LINE_PROBABILITY = 0.5
+#: It is asked this where earlier findings cite the same function. They are the other options.
+WHICH_FINDING = "Which option reports the very same defect as `finding`, with the same cause and the same failure?"
+NO_FINDING = {"different": "None. `finding` reports another defect or adds one, even if it is on the same line."}
+#: A finding is merged into an earlier one only if Jev gives that one this much.
+SAME_PROBABILITY = 0.85
 
 
 class Thresholds(NamedTuple):
@@ -84,20 +91,20 @@ class Verdict(NamedTuple):
     weak: bool = False
 
 
-class Ruling(NamedTuple):
+class FindingRuling(NamedTuple):
     """A verdict with what it rests on: Jev's numbers, or a reader's words."""
 
     verdict: Verdict
     numbers: Numbers | None = None
-    #: A reader's `verdict`, `reason` and `severity`.
-    reading: Json | None = None
-    #: The `place` and `text` of the line that refutes the finding.
+    #: A reader's `verdict`, `reason` and `severity`, and under `confirmation` the first two again.
+    opinion: Json | None = None
+    #: The `location` and `text` of the line that refutes the finding.
     refutation: Json | None = None
 
     @property
     def severity(self) -> float:
-        if self.reading:
-            return SEVERITIES.index(self.reading["severity"])
+        if self.opinion:
+            return SEVERITIES.index(self.opinion["severity"])
         return self.numbers.severity if self.numbers else 0
 
 

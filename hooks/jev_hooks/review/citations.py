@@ -36,7 +36,7 @@ _MENTION = rf"""(?x)
 NEAR = 60
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     file: str
     #: Both are 0 when it gives no line.
     line: int = 0
@@ -46,21 +46,21 @@ class Place(NamedTuple):
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
-def at_lines(file: str, ranges: str) -> list[Place]:
-    """The places in a file, from words such as "3-5, 9"."""
+def at_lines(file: str, ranges: str) -> list[Location]:
+    """The locations in a file, from words such as "3-5, 9"."""
     pairs = ([int(number) for number in re.findall(r"\d+", one)] for one in re.findall(_RANGE, ranges))
-    return [Place(file, numbers[0], max(numbers)) for numbers in pairs if numbers[0]] or [Place(file)]
+    return [Location(file, numbers[0], max(numbers)) for numbers in pairs if numbers[0]] or [Location(file)]
 
 
 def _without_addresses(text: str) -> str:
-    """A link into a repository is a path. Any other address is no place."""
+    """A link into a repository is a path. Any other address is no location."""
     text = re.sub(r"https?://[^\s/]+/[^\s)]{1,200}?/blob/[^\s/]+/|file://", "", text)
     return re.sub(r"\b[a-z]{2,10}://[^\s)`]+", "", text)
 
 
-def places_in(text: str, inherited: str = "") -> list[Place]:
+def locations_in(text: str, inherited: str = "") -> list[Location]:
     """Those with a line come first. `inherited` is the file that a line belongs to when the text has named none."""
-    found: list[Place] = []
+    found: list[Location] = []
     text, file, file_end, waiting = _without_addresses(text), inherited, 0, ""
     for mention in re.finditer(_MENTION, text):
         if mention["path"]:
@@ -73,34 +73,34 @@ def places_in(text: str, inherited: str = "") -> list[Place]:
         # In "a.py line 3, b.py line 4" the comma leads nowhere.
         if not file or (mention["leads"] and not (mention["comma"] and is_near)):
             waiting = mention["spoken"]
-        elif is_near or not any(place.line for place in found):
+        elif is_near or not any(location.line for location in found):
             found += at_lines(file, mention["spoken"])
     return _distinct(found)
 
 
-def _distinct(places: list[Place]) -> list[Place]:
+def _distinct(locations: list[Location]) -> list[Location]:
     """A file that is named in full once and by its last part later is one file."""
     namesakes: dict[str, list[str]] = {}
-    for file in sorted({place.file for place in places}, key=len, reverse=True):
+    for file in sorted({location.file for location in locations}, key=len, reverse=True):
         namesakes.setdefault(file.rpartition("/")[2], []).append(file)
 
     def in_full(name: str) -> str:
         longer = [file for file in namesakes[name.rpartition("/")[2]] if file.endswith(f"/{name}")]
         return longer[0] if longer and all(longer[0].endswith(file) for file in longer) else name
 
-    places = [place._replace(file=in_full(place.file)) for place in places]
-    lined = [place for place in places if place.line]
-    with_a_line = {place.file for place in lined}
-    others = [place for place in places if place.file not in with_a_line]
+    locations = [location._replace(file=in_full(location.file)) for location in locations]
+    lined = [location for location in locations if location.line]
+    with_a_line = {location.file for location in lined}
+    others = [location for location in locations if location.file not in with_a_line]
     return list(dict.fromkeys([*lined, *others]))
 
 
-def without_places(text: str) -> str:
+def without_locations(text: str) -> str:
     return re.sub(_MENTION, "", _without_addresses(text))
 
 
-def after_leading_place(text: str) -> str:
-    """What is said of a place that the text starts with; otherwise the whole text."""
+def after_leading_location(text: str) -> str:
+    """What is said of a location that the text starts with; otherwise the whole text."""
     mention = re.compile(_MENTION).match(text, len(text) - len(text.lstrip("`*[")))
     rest = mention and re.fullmatch(r"(?s)(?::\d+)?[`*\]]*(?::|\s+[:—–|-])[\s*:—–-]+(.+)", text[mention.end() :])
     return rest[1] if rest and re.search(r"\w", rest[1]) else text

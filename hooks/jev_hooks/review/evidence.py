@@ -1,222 +1,157 @@
 """The code that can settle a finding: its functions, and the definitions and uses of the names that it relies on."""
 
-import re
-from collections.abc import Iterator
+import hashlib
+import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.privacy.redact import MASK
-from jev_hooks.review.citations import Place, without_places
+from jev_hooks.review.citations import Location
 from jev_hooks.review.findings import Finding
+from jev_hooks.review.identifiers import names_in
 from jev_hooks.review.locating import Locator
+from jev_hooks.review.related import FIRST_REQUEST, MOST_NAMES, Reach, Related, is_all_shown
+from jev_hooks.review.replaced import Replaced, Replacements
+from jev_hooks.review.versions import Version
 from jev_hooks.workspace import names
 from jev_hooks.workspace.outline import Outline, Span
-from jev_hooks.workspace.sources import Missing, Snippet, Workspace
+from jev_hooks.workspace.sources import Missing, Snippet, decoded, split_lines
 
 #: A finding that gives no line is held against its whole file, up to this many lines.
 WHOLE_FILE = 400
-MOST_PLACES = 12
+MOST_LOCATIONS = 12
 LONGEST_FINDING = 16_000
-#: For the definitions and uses of one finding.
-RELATED_CHARS = 8000
-MOST_NAMES = 10
-DEFINITIONS_A_NAME = 2
-USES_A_NAME = 3
-LONGEST_DEFINITION = 60
-#: A use comes with its function if that is this short, or else with a few lines on each side.
-SHORT_FUNCTION = 30
-AROUND_USE = 4
-
-_NAME = r"[A-Za-z_][A-Za-z0-9_]{2,60}"
-_LOOKS_LIKE_CODE = r"[a-z][A-Z]|\w_|_\w"
-_KEYWORDS = frozenset(
-    """and any async await bool boolean break case catch char class const continue def default dict double elif else
-    enum err error except false float for from func function import int interface len let list map new nil none not
-    null nullptr number object print private protected pub public raise range return self set sizeof static std str
-    string struct super switch the this throw true try type typeof undefined var void while with yield""".split()
-)
+#: With no function around a line, this many lines on each side are its own code.
+AROUND_LINE = 3
 
 
 class Evidence(NamedTuple):
-    """All of it is redacted."""
+    """All of its text is redacted."""
 
-    #: The code at each of the finding's places.
+    locations: list[Location]
+    #: The code at each of those locations.
     cited: list[Snippet]
+    #: Definitions and uses of the names that the finding relies on.
     related: list[Snippet]
-    #: A cited line holds a secret, so the judge does not see what the reviewer saw.
-    is_masked: bool = False
+    #: Of each file that was searched for what is shown.
+    outlines: Mapping[str, Outline]
+    replaced: tuple[Replaced, ...] = ()
+    #: More of the cited files.
+    surroundings: tuple[Snippet, ...] = ()
 
     @property
     def snippets(self) -> list[Snippet]:
-        return [*self.cited, *self.related]
+        return [*self.cited, *self.related, *self.surroundings]
+
+    def with_related(self, added: Sequence[Snippet]) -> "Evidence":
+        return self._replace(related=[*added, *self.related])
+
+    def own_lines(self, location: Location) -> Span:
+        return own_lines(self.outlines[location.file], location)
 
 
-def _worth_finding(found: list[str]) -> list[str]:
-    return [name for name in dict.fromkeys(found) if name.lower() not in _KEYWORDS]
-
-
-def names_in(text: str) -> list[str]:
-    """Words in backticks, words that are called, and words that only code would spell so."""
-    found = []
-    for at, piece in enumerate(without_places(re.sub(r"(?s)```.*?```", " ", text)).split("`")):
-        is_quoted = at % 2 == 1
-        for name, call in re.findall(rf"({_NAME})(\(?)", piece):
-            if is_quoted or call or re.search(_LOOKS_LIKE_CODE, name):
-                found.append(name)
-    return _worth_finding(found)
-
-
-def _is_shown(path: str, line: int, snippets: list[Snippet]) -> bool:
-    return any(one.path == path and one.first <= line <= one.last for one in snippets)
-
-
-def _is_all_shown(path: str, span: Span, snippets: list[Snippet]) -> bool:
-    return all(_is_shown(path, line, snippets) for line in range(span.first, span.last + 1))
-
-
-def _takes_arguments(outline: Outline, block: Span) -> bool:
-    """It is a function, and not a struct, an enum or a table of constants."""
-    return "(" in outline.bare[block.first - 1].removeprefix("const (").removeprefix("var (")
-
-
-def _around_use(outline: Outline, line: int) -> Span:
-    function = outline.function_at(line)
-    if function and function.length <= SHORT_FUNCTION:
-        return function
-    return Span(max(1, line - AROUND_USE), min(len(outline.bare), line + AROUND_USE))
+def own_lines(outline: Outline, location: Location) -> Span:
+    """A location's function, or else the lines next to it. With no line, it is the whole file."""
+    if not location.line:
+        return Span(1, len(outline.bare))
+    if function := outline.function_at(location.line):
+        return Span(outline.with_lead(function).first, max(function.last, location.last))
+    return Span(max(1, location.line - AROUND_LINE), min(len(outline.bare), location.last + AROUND_LINE))
 
 
 class Collector:
-    def __init__(self, workspace: Workspace, locator: Locator, index: names.Index) -> None:
-        self._workspace, self._locator, self._index = workspace, locator, index
+    """The code of one version."""
 
-    def places(self, finding: Finding) -> list[Place]:
+    def __init__(self, version: Version, locator: Locator, index: names.NameIndex) -> None:
+        self.version, self._locator, self._index = version, locator, index
+        self._workspace, self._related, self._replacements = (
+            version.code,
+            Related(version, index),
+            Replacements(version),
+        )
+
+    def locations(self, finding: Finding) -> list[Location]:
         """Raises Refusal unless every line that it cites can be read: the rest alone could not settle it."""
-        named = finding.places or (Place(finding.file, finding.line),)
+        named = finding.locations or (Location(finding.file, finding.line),)
         if len(finding.text) > LONGEST_FINDING:
             raise Refusal(f"it is over {LONGEST_FINDING:,} characters long")
-        if sum(place.line > 0 for place in named) > MOST_PLACES:
-            raise Refusal(f"it cites more than {MOST_PLACES} places")
+        if sum(location.line > 0 for location in named) > MOST_LOCATIONS:
+            raise Refusal(f"it cites more than {MOST_LOCATIONS} locations")
         if isinstance(finding.raw, dict):
-            return [self._locator.locate(place) for place in named[:MOST_PLACES]]
-        needed = [place for place in named if place.line] or [named[0]]
+            return [self._locator.locate(location) for location in named[:MOST_LOCATIONS]]
+        needed = [location for location in named if location.line] or [named[0]]
         try:
-            located = [self._locator.locate(place) for place in needed]
+            located = [self._locator.locate(location) for location in needed]
         except Missing as error:
             # In prose, a name with no line may be no file at all (Node.js), or one that the reviewer wishes for.
-            raise error if needed[0].line else Refusal("it names no place that can be read") from None
-        for place in [place for place in named if place not in needed][:MOST_PLACES]:
+            raise error if needed[0].line else Refusal("it names no location that can be read") from None
+        for location in [location for location in named if location not in needed][:MOST_LOCATIONS]:
             with suppress(Refusal):
-                located.append(self._locator.locate(place))
+                located.append(self._locator.locate(location))
         return located
 
-    def evidence(self, finding: Finding, places: list[Place]) -> Evidence:
-        """Raises Refusal if the code at its places cannot be shown."""
+    def fingerprint(self, locations: list[Location]) -> str:
+        """The same for the same code at a finding's locations, wherever in its file that code has moved."""
+        digest = hashlib.sha256()
+        for location in [location for location in locations if location.line] or locations[:1]:
+            span = own_lines(self._index.outline(location.file), location)
+            lines = split_lines(decoded(self._workspace.unredacted(location.file)))[span.first - 1 : span.last]
+            digest.update(
+                repr([os.path.basename(location.file), [line.rstrip() for line in lines if line.strip()]]).encode()
+            )
+        return digest.hexdigest()[:12]
+
+    def evidence(self, finding: Finding, locations: list[Location], reach: Reach = FIRST_REQUEST) -> Evidence:
+        """Raises Refusal if the code at its locations cannot be shown."""
+        if doubted := [location.file for location in locations if not self.version.is_certain_of(location.file)]:
+            raise Refusal(f"the reviewer saw more than one version of {doubted[0]}")
         relied_on = names_in(finding.text)
-        lined = [place for place in places if place.line]
+        lined = [location for location in locations if location.line]
         cited: list[Snippet] = []
-        for place in lined or places:
-            if not _is_all_shown(place.file, Span(place.line, place.last), cited):
-                cited += self._at(place, relied_on)
+        for location in lined or locations:
+            if not is_all_shown(location.file, Span(location.line, location.last), cited):
+                cited += self._at(location, relied_on)
         if len(cited) > 1 and sum(len(snippet.text.encode()) for snippet in cited) > self._workspace.cap:
             raise Refusal("its code does not fit in JEV_SNIPPET_BYTES")
         if not cited:
             raise Refusal("it gives no line in a long file")
-        files = list(dict.fromkeys(place.file for place in places))
-        wanted = _worth_finding([*relied_on, *self._names_at(lined[:1])])[:MOST_NAMES]
-        related = self._related(wanted, [*relied_on[:MOST_NAMES], *self._enclosing_name(lined[:1])], files, cited)
-        return Evidence(cited, related, any(MASK in line for place in lined for line in self._lines(place)))
+        related = self._related.snippets(relied_on, locations, cited, reach)
+        surroundings = self._surroundings(cited, related, reach.around)
+        replaced = self._replacements.near([*cited, *related, *surroundings], locations[0], reach.chars)
+        outlines = {
+            path: self._index.outline(path) for path in [*(p.file for p in locations), *(one.path for one in related)]
+        }
+        return Evidence(locations, cited, related, outlines, replaced, surroundings)
 
-    def _lines(self, place: Place) -> list[str]:
-        return (self._workspace.open(place.file).lines or [])[place.line - 1 : place.last]
+    def _surroundings(self, cited: list[Snippet], related: list[Snippet], around: int) -> tuple[Snippet, ...]:
+        """As many of the lines around each cited part as JEV_SNIPPET_BYTES leaves room for."""
+        found: list[Snippet] = []
+        for part in cited:
+            others = (one for one in [*cited, *related, *found] if one.path == part.path and one is not part)
+            room = self._workspace.cap - sum(len(one.text.encode()) for one in others)
+            source, widths = self._workspace.open(part.path), range(around, 0, -max(1, around // 3))
+            wider = (source.snippet(max(1, part.first - n), part.last + n, max(1, room)) for n in widths)
+            found += islice((snippet for snippet in wider if not snippet.cut), 1)
+        return tuple(found)
 
-    def _at(self, place: Place, relied_on: list[str]) -> list[Snippet]:
-        source, outline, cap = self._workspace.open(place.file), self._index.outline(place.file), self._workspace.cap
-        if place.line:
-            snippet = source.snippet(*outline.around(Span(place.line, place.last)), cap)
-            is_enough = not snippet.cut or place.last < snippet.last
+    def _at(self, location: Location, relied_on: list[str]) -> list[Snippet]:
+        source, outline, cap = (
+            self._workspace.open(location.file),
+            self._index.outline(location.file),
+            self._workspace.cap,
+        )
+        if location.line:
+            snippet = source.snippet(*outline.around(Span(location.line, location.last)), cap)
+            is_enough = not snippet.cut or location.last < snippet.last
         elif len(outline.bare) <= WHOLE_FILE:
             snippet = source.snippet(1, len(outline.bare), cap)
             is_enough = not snippet.cut
         else:
             defined = (names.definitions(outline, name) for name in relied_on[:MOST_NAMES])
             line = next((lines[0] for lines in defined if len(lines) == 1), 0)
-            return self._at(Place(place.file, line, line), []) if line else []
+            return self._at(Location(location.file, line, line), []) if line else []
         if not is_enough:
             raise Refusal("its code does not fit in JEV_SNIPPET_BYTES")
         return [snippet]
-
-    def _names_at(self, places: list[Place]) -> Iterator[str]:
-        """What the cited lines call, and the constants that they use."""
-        for place in places:
-            code = "\n".join(self._index.outline(place.file).bare[place.line - 1 : place.last])
-            yield from re.findall(rf"\b{_NAME}(?=\()|\b[A-Z][A-Z0-9_]{{3,60}}\b", code)
-
-    def _enclosing_name(self, places: list[Place]) -> Iterator[str]:
-        """Its callers may be what rules a bad input out."""
-        for place in places:
-            outline = self._index.outline(place.file)
-            if function := outline.function_at(place.line):
-                called = re.findall(
-                    rf"\b({_NAME})\s*(?:<[^()]*>)?(?:\(|=\s*(?:async\s*)?\()", outline.bare[function.first - 1]
-                )
-                yield from _worth_finding(called)[:1]
-
-    def _definitions(self, name: str, files: list[str]) -> Iterator[tuple[str, Span]]:
-        """Without the local variables of other functions, which only share the name."""
-        for path in files:
-            outline = self._index.outline(path)
-            for line in names.definitions(outline, name):
-                block, function = outline.with_lead(outline.block(line)), outline.function_at(line)
-                is_field = re.match(r"\s*(?:self\.|this\.|\$this->|@)", outline.bare[line - 1])
-                if not function or function.first == line or is_field or not _takes_arguments(outline, function):
-                    yield path, Span(block.first, min(block.last, line + LONGEST_DEFINITION))
-
-    def _uses(self, name: str, files: list[str], shown: list[Snippet]) -> Iterator[tuple[str, Span]]:
-        for path in files:
-            outline = self._index.outline(path)
-            for line in names.uses(outline, name):
-                is_import = re.match(r"\s*(?:import|from|use|using|#include)\b|\s*\w+,$", outline.bare[line - 1])
-                # An import in another file says nothing. In the finding's own, it says where the name comes from.
-                if not _is_shown(path, line, shown) and not (is_import and path != shown[0].path):
-                    yield path, _around_use(outline, line)
-
-    def _wanted(
-        self, defined: list[str], used: list[str], files: list[str], shown: list[Snippet]
-    ) -> Iterator[tuple[str, Span]]:
-        """In order of worth: definitions before uses, and the finding's own files before the project's."""
-        elsewhere = []
-        for name in defined:
-            own = list(self._definitions(name, files))
-            if not own and not self._is_local(name, shown[0]):
-                elsewhere.append(name)
-            elif not any(_is_all_shown(path, span, shown) for path, span in own):
-                yield from own[:DEFINITIONS_A_NAME]
-        for name in elsewhere:
-            yield from islice(self._definitions(name, self._index.holders(name, files[0])), DEFINITIONS_A_NAME)
-        for name in used:
-            yield from islice(self._uses(name, files, shown), USES_A_NAME)
-        # A plain word such as `count` means something else in another file.
-        for name in (name for name in used if name in used[-1:] or re.search(_LOOKS_LIKE_CODE, name)):
-            yield from islice(self._uses(name, self._index.holders(name, files[0]), shown), USES_A_NAME)
-
-    def _is_local(self, name: str, cited: Snippet) -> bool:
-        return any(
-            cited.first <= line <= cited.last for line in names.definitions(self._index.outline(cited.path), name)
-        )
-
-    def _related(self, defined: list[str], used: list[str], files: list[str], cited: list[Snippet]) -> list[Snippet]:
-        shown, room = list(cited), RELATED_CHARS
-        # A file may have gone since it was searched. What was found until then still helps.
-        with suppress(Refusal):
-            for path, span in self._wanted(defined, used, files, shown):
-                if _is_all_shown(path, span, shown):
-                    continue
-                snippet = self._workspace.open(path).snippet(*span, self._workspace.cap)
-                sent_of_file = sum(len(one.text.encode()) for one in [*shown, snippet] if one.path == path)
-                if len(snippet.text) <= room and sent_of_file <= self._workspace.cap:
-                    shown.append(snippet)
-                    room -= len(snippet.text)
-        return shown[len(cited) :]

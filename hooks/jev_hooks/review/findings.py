@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.review.citations import Place, at_lines, places_in
+from jev_hooks.review.citations import Location, at_lines, locations_in
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text
 
@@ -15,7 +15,7 @@ LAST_LINE_KEYS = ("end_line", "endLine", "line_end")
 SUMMARY_KEYS = ("summary", "title", "issue", "finding", "problem", "message", "description", "comment")
 DETAIL_KEYS = ("failure_scenario", "description", "details", "detail", "explanation", "body")
 MARK_START = " [jev: "
-LONGEST_PLACE = 2000
+LONGEST_LOCATION = 2000
 
 
 class Finding(NamedTuple):
@@ -26,29 +26,38 @@ class Finding(NamedTuple):
     scenario: str
     #: What it was read from: a JSON object, or its part of a report.
     raw: Json | str
-    #: Every place that it names, starting with the one above.
-    places: tuple[Place, ...] = ()
+    #: Every location that it names, starting with the one above.
+    locations: tuple[Location, ...] = ()
     #: Which of a report's lists it is in. Only findings of one list can be duplicates.
     group: int = 0
 
     @property
+    def location(self) -> str:
+        return str(Location(self.file, self.line))
+
+    @property
     def place(self) -> str:
-        return str(Place(self.file, self.line))
+        return self.location
 
     @property
     def text(self) -> str:
         return f"{self.summary}\n{self.scenario}".strip()
 
     @property
+    def branch(self) -> str:
+        """The branch or commit that it says it is about."""
+        return as_text(as_object(self.raw).get("branch")).strip()
+
+    @property
     def identity(self) -> str:
         """The same for a finding as a subagent wrote it, with our mark, and as another agent passes it on."""
-        words = (" ".join(re.sub(r" \[jev: [^\]]*\]", "", text).split()) for text in (self.summary, self.scenario))
+        words = (" ".join(without_marks(text).split()) for text in (self.summary, self.scenario))
         return fingerprint(self.file.removeprefix("./"), str(self.line), *words)
 
     @property
     def whole(self) -> str:
         """The same only for exact duplicates."""
-        return json.dumps([self.raw, self.places], sort_keys=True) if isinstance(self.raw, dict) else repr(self[:4])
+        return json.dumps([self.raw, self.locations], sort_keys=True) if isinstance(self.raw, dict) else repr(self[:4])
 
     def marked(self, mark: str) -> Json:
         """A JSON finding with the mark at the end of its summary."""
@@ -62,6 +71,10 @@ def as_note(mark: str) -> str:
     return f"{MARK_START}{mark.replace(']', ')').replace('|', '¦')}]" if mark else ""
 
 
+def without_marks(text: str) -> str:
+    return re.sub(r" \[jev: [^\]]*\]", "", text)
+
+
 def _key(raw: Json, keys: tuple[str, ...]) -> str:
     return next((key for key in keys if as_text(raw.get(key)).strip()), "")
 
@@ -71,29 +84,31 @@ def summary_key(raw: Json) -> str:
 
 
 def _first(raw: Json, keys: tuple[str, ...]) -> str:
-    return next((str(raw[key])[:LONGEST_PLACE] for key in keys if raw.get(key)), "")
+    return next((str(raw[key])[:LONGEST_LOCATION] for key in keys if raw.get(key)), "")
 
 
-def _places(raw: Json) -> list[Place]:
+def _locations(raw: Json) -> list[Location]:
     if not (key := _key(raw, FILE_KEYS)):
         nested = [raw.get("location"), *as_list(raw.get("locations")), *as_list(raw.get("files"))]
         entries = [{"file": one} if isinstance(one, str) else as_object(one) for one in nested]
-        return [place for entry in entries if _key(entry, FILE_KEYS) for place in _places(entry)]
+        return [location for entry in entries if _key(entry, FILE_KEYS) for location in _locations(entry)]
     file, lines = raw[key].strip(), _first(raw, LINE_KEYS)
     if lines.isdecimal() and (last := _first(raw, LAST_LINE_KEYS)).isdecimal():
         lines = f"{lines}-{last}"
-    if joined := re.fullmatch(r"([^:]+?)(?::|#L)(\d+(?:[-–]L?\d+)?)(?::\d+)?", file[:LONGEST_PLACE]):
+    if joined := re.fullmatch(r"([^:]+?)(?::|#L)(\d+(?:[-–]L?\d+)?)(?::\d+)?", file[:LONGEST_LOCATION]):
         return at_lines(joined[1], lines or joined[2])
-    spelled_out = [] if lines else [place for place in places_in(file[:LONGEST_PLACE]) if place.line]
+    spelled_out = [] if lines else [location for location in locations_in(file[:LONGEST_LOCATION]) if location.line]
     return spelled_out or at_lines(file, lines)
 
 
 def from_json(raw: object) -> Finding | None:
     """The finding in an object that names a file and says something of it."""
-    if not isinstance(raw, dict) or not (summary := summary_key(raw)) or not (places := _places(raw)):
+    if not isinstance(raw, dict) or not (summary := summary_key(raw)) or not (locations := _locations(raw)):
         return None
     detail = _key(raw, tuple(key for key in DETAIL_KEYS if key != summary))
-    return Finding(places[0].file, places[0].line, raw[summary], raw[detail] if detail else "", raw, tuple(places))
+    return Finding(
+        locations[0].file, locations[0].line, raw[summary], raw[detail] if detail else "", raw, tuple(locations)
+    )
 
 
 def from_list(entries: object) -> list[Finding]:

@@ -6,8 +6,10 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from jev_hooks.errors import Refusal
 from jev_hooks.workspace import git
 from jev_hooks.workspace.search import PASSED_OVER
+from jev_hooks.workspace.snapshots import Snapshot
 from jev_hooks.workspace.sources import Workspace
 
 
@@ -16,7 +18,8 @@ def _walk(root: str, passed_over: Collection[str], deadline: float) -> Iterator[
         if time.monotonic() > deadline:
             raise TimeoutError
         folders[:] = [name for name in folders if name not in passed_over]
-        yield from (os.path.relpath(os.path.join(folder, name), root) for name in names)
+        relative = os.path.relpath(folder, root)
+        yield from (f"{relative}/{name}".removeprefix("./") for name in names)
 
 
 def _own_files(root: str, deadline: float) -> list[str]:
@@ -28,19 +31,25 @@ class Listing:
     """Nothing is listed until it is needed, and nothing after the deadline."""
 
     def __init__(self, workspace: Workspace, deadline: float) -> None:
-        self._roots, self.deadline = workspace.roots, deadline
+        self._workspace, self.deadline = workspace, deadline
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
 
     @cached_property
     def files(self) -> list[str]:
-        """Without what git ignores; outside a repository, without dependencies and build output."""
-        with suppress(TimeoutError):
-            return sorted(_own_files(self._roots[0], self.deadline)) if self._roots else []
+        """Sorted, without what git ignores; outside a repository, without dependencies and build output."""
+        with suppress(TimeoutError, Refusal):
+            if isinstance(self._workspace, Snapshot):
+                return sorted(self._workspace.names(self.deadline))
+            return sorted(path for root in self._workspace.roots[:1] for path in _own_files(root, self.deadline))
         return []
 
     @cached_property
     def _names_on_disk(self) -> set[str] | None:
         try:
-            paths = [path for root in self._roots for path in _walk(root, {".git"}, self.deadline)]
+            paths = [path for root in self._workspace.roots for path in _walk(root, {".git"}, self.deadline)]
         except TimeoutError:
             return None
         return {os.path.basename(path).lower() for path in [*paths, *self.files]}

@@ -2,10 +2,10 @@
 
 import os
 import re
-import time
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from jev_hooks.errors import Refusal
 from jev_hooks.workspace.listing import Listing
@@ -19,6 +19,8 @@ MOST_BYTES = 24 << 20
 LARGEST_FILE = 500_000
 #: Of the files that hold a name, this many are looked into.
 MOST_HOLDERS = 12
+#: A commit's files come from git this many at a time.
+READ_TOGETHER = 500
 #: Languages whose files refer to each other.
 _FAMILIES = (
     frozenset(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte".split()),
@@ -55,14 +57,30 @@ def definitions(outline: Outline, name: str) -> list[int]:
     return [n for n, line in marked if re.search(_DEFINITION, line)]
 
 
-def _distance(path: str, origin: str) -> tuple[bool, int, bool]:
-    """Tests come last. Otherwise the nearest folder is first, and in it a header with the same stem."""
-    shared = os.path.commonpath([path, origin])
-    is_test = re.search(r"(?i)(?:^|[/_.-])(?:tests?|specs?|mocks?|fixtures?)[/_.]", path) is not None
-    return is_test, -len(shared), os.path.splitext(path)[0] != os.path.splitext(origin)[0]
+def _is_test(path: str) -> bool:
+    return re.search(r"(?i)(?:^|[/_.-])(?:tests?|specs?|mocks?|fixtures?)[/_.]", path) is not None
 
 
-class Index:
+def _outwards(paths: list[str], origin: str) -> Iterator[str]:
+    """Sorted paths, nearest first: a header with the same stem, the rest of its folder, then each folder above."""
+    folders = origin.split("/")[:-1]
+    prefixes = [
+        os.path.splitext(origin)[0] + ".",
+        *("/".join([*folders[:depth], ""]) for depth in range(len(folders), -1, -1)),
+    ]
+    done_from = done_to = bisect_left(paths, prefixes[0])
+    for prefix in prefixes:
+        first, end = bisect_left(paths, prefix), bisect_left(paths, prefix + "\U0010ffff")
+        yield from (paths[at] for at in chain(range(first, done_from), range(done_to, end)))
+        done_from, done_to = first, end
+
+
+def _stem(name: str) -> str:
+    """The same for `UserStore` and for `lib/user_store.rb`."""
+    return name.rpartition("/")[2].partition(".")[0].lower().replace("_", "").replace("-", "")
+
+
+class NameIndex:
     """The project's files as they are searched. It gives line numbers only; the text comes from the workspace."""
 
     def __init__(self, workspace: Workspace, listing: Listing) -> None:
@@ -70,6 +88,7 @@ class Index:
         self._texts: dict[str, bytes] = {}
         self._outlines: dict[str, Outline] = {}
         self._neighbours: dict[str, list[str]] = {}
+        self._families: dict[frozenset[str], tuple[list[str], list[str]]] = {}
 
     def outline(self, path: str) -> Outline:
         """Raises Refusal for a file that may not be read."""
@@ -79,30 +98,42 @@ class Index:
 
     def holders(self, name: str, origin: str) -> list[str]:
         """Other files in the language of `origin` that hold the name, nearest first. A file named after it leads."""
-        found = list(islice(self._holders(name, origin), MOST_HOLDERS))
-        stem = name.lower().replace("_", "")
-        namesakes = (path for path in self._near(origin) if re.sub(r".*/|\..*|[_-]", "", path.lower()) == stem)
+        if self._listing.is_late:
+            return []
+        found, stem = list(islice(self._holders(name, origin), MOST_HOLDERS)), _stem(name)
+        namesakes = (path for path in self._near(origin) if _stem(path) == stem)
         leading = [path for path in islice(namesakes, 2) if name.encode() in self._text(path)]
         return list(dict.fromkeys([*leading, *found]))
 
     def _holders(self, name: str, origin: str) -> Iterator[str]:
-        needle, room = name.encode(), MOST_BYTES
-        for path in self._near(origin):
-            if room < 0 or time.monotonic() > self._listing.deadline:
+        needle, room, near = name.encode(), MOST_BYTES, self._near(origin)
+        for at, path in enumerate(near):
+            if room < 0 or self._listing.is_late:
                 return
+            if at % READ_TOGETHER == 0:
+                self._workspace.preload(near[at : at + READ_TOGETHER], self._listing.deadline)
             text = self._text(path)
             room -= len(text)
             if needle in text and re.search(re.escape(needle) + rb"\b(?<!\w" + re.escape(needle) + rb")", text):
                 yield path
 
+    def _family(self, suffix: str) -> tuple[list[str], list[str]]:
+        """The files in a language: first those that are no tests, and then the tests."""
+        family = next((family for family in _FAMILIES if suffix in family), frozenset({suffix}))
+        if family not in self._families:
+            sources, tests = self._families.setdefault(family, ([], []))
+            endings = tuple(family)
+            for path in self._listing.files:
+                if path.endswith(endings):
+                    (tests if _is_test(path) else sources).append(path)
+        return self._families[family]
+
     def _near(self, origin: str) -> list[str]:
         if origin not in self._neighbours:
             suffix = suffix_of(origin)
-            family = tuple(next((family for family in _FAMILIES if suffix in family), {suffix}))
-            # A file in a worktree elsewhere has other neighbours than those that are listed.
-            listed = self._listing.files if suffix and not os.path.isabs(origin) else []
-            others = [path for path in listed if path.endswith(family) and path != origin]
-            self._neighbours[origin] = sorted(others, key=lambda path: _distance(path, origin))[:MOST_FILES]
+            groups = self._family(suffix) if suffix and not os.path.isabs(origin) else ()
+            others = (path for paths in groups for path in _outwards(paths, origin) if path != origin)
+            self._neighbours[origin] = list(islice(others, MOST_FILES))
         return self._neighbours[origin]
 
     def _text(self, path: str) -> bytes:

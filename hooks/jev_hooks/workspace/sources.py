@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.secret_files import secret_kind
 from jev_hooks.settings.config import Config, Count, SendingSwitch, declared_in
+from jev_hooks.workspace.worktrees import is_within
 
 READ_SOURCES = SendingSwitch(
     "JEV_READ_SOURCES", "on", "`off` reads no file for the judge, so findings are not rated.", "read_sources"
@@ -37,6 +38,11 @@ class SourceFile(NamedTuple):
     #: Redacted. None for a binary file.
     lines: list[str] | None
     size: int
+    #: The numbers of the lines that are known, if only a diff's hunks are.
+    known: frozenset[int] | None = None
+
+    def has(self, line: int) -> bool:
+        return self.known is None or line in self.known
 
     def snippet(self, first: int, last: int, cap: int) -> Snippet:
         """The lines from `first` to `last`, or as many as fit in `cap` bytes."""
@@ -45,28 +51,23 @@ class SourceFile(NamedTuple):
         if first > max(1, len(self.lines)):
             raise Missing(f"{self.path} has {len(self.lines)} lines, so there is no line {first}")
         last = min(last, len(self.lines))
-        whole = "\n".join(f"{n}: {self.lines[n - 1]}" for n in range(first, last + 1)).encode()
+        whole = "\n".join(f"{n}: {self.lines[n - 1]}" for n in range(first, last + 1) if self.has(n)).encode()
         if len(whole) <= cap:
             return Snippet(self.path, first, last, whole.decode())
         kept = (whole[:cap].rpartition(b"\n")[0] or whole[:cap]).decode("utf-8", "ignore")
-        end = first + kept.count("\n")
+        end = [n for n in range(first, last + 1) if self.has(n)][kept.count("\n")]
         return Snippet(self.path, first, end, f"{kept}\n[Cut at {cap} bytes, in or after line {end} of {last}.]", True)
 
 
-def project_folders(project: str, cwd: str) -> list[str]:
-    """The working directory follows `cd`, so it counts only inside the project or as a git worktree."""
-    own = _is_within(os.path.realpath(cwd), os.path.realpath(project)) or os.path.isfile(os.path.join(cwd, ".git"))
-    return [folder for folder in (project, cwd if own else "") if folder]
-
-
-def _is_within(path: str, root: str) -> bool:
-    return os.path.commonpath([path, root]) == root
-
-
 class Workspace:
+    """The files on disk."""
+
+    #: What a message calls this version of the code.
+    title = "the working tree"
+
     def __init__(self, roots: Sequence[str], config: Config, redact: Callable[[str], str]) -> None:
         self.roots = list(dict.fromkeys(os.path.realpath(root) for root in roots))
-        self._redact = redact
+        self.config, self.redact = config, redact
         self._files: dict[str, SourceFile] = {}
         self.readable = READ_SOURCES.is_on(config)
         self.cap = SNIPPET_BYTES.of(config)
@@ -75,7 +76,7 @@ class Workspace:
         """Raises Refusal, with the reason, for a file that may not or cannot be read."""
         if path not in self._files:
             raw = self.unredacted(path)
-            lines = None if b"\0" in raw else split_lines(self._redact(decoded(raw)))
+            lines = None if b"\0" in raw else split_lines(self.redact(decoded(raw)))
             self._files[path] = SourceFile(path, lines, len(raw))
         return self._files[path]
 
@@ -84,23 +85,29 @@ class Workspace:
         if not self.readable:
             raise Refusal(f"{path} was not read, because JEV_READ_SOURCES is off")
         try:
-            return _read(path, self._resolve(path))
+            return self._content(path)
         except OSError as error:
             raise Refusal(f"{path} cannot be read: {error.strerror}") from error
         except ValueError as error:
             raise Refusal(f"{path!r} is not a path") from error
 
+    def preload(self, names: Sequence[str], deadline: float = 0) -> None:
+        """Make ready to read many files. A disk needs nothing."""
+
     def name_of(self, path: str) -> str:
         """One spelling for each file: from the first root if it is under it, or else in full."""
         whole = os.path.normpath(os.path.join(self.roots[0], path))
         whole = os.path.join(os.path.realpath(os.path.dirname(whole)), os.path.basename(whole))
-        return os.path.relpath(whole, self.roots[0]) if _is_within(whole, self.roots[0]) else whole
+        return os.path.relpath(whole, self.roots[0]) if is_within(whole, self.roots[0]) else whole
+
+    def _content(self, path: str) -> bytes:
+        return _read(path, self._resolve(path))
 
     def _resolve(self, path: str) -> str:
         if kind := secret_kind(path):
             raise Refusal(f"{path} is {kind}, and is never read")
         targets = [os.path.realpath(os.path.join(root, path)) for root in self.roots]
-        inside = [target for target in targets if any(_is_within(target, root) for root in self.roots)]
+        inside = [target for target in targets if any(is_within(target, root) for root in self.roots)]
         if not inside:
             raise Refusal(f"{path} is outside the project")
         target = next(filter(os.path.exists, inside), None)

@@ -9,7 +9,7 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from jev_hooks.review.citations import places_in
+from jev_hooks.review.citations import locations_in
 from jev_hooks.review.reports import words
 
 #: A `section` is a heading with what follows it. An `entry` is a paragraph that acts as a heading, with what follows.
@@ -20,14 +20,14 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["in
 
 
 @dataclass(eq=False)
-class Block:
+class Node:
     kind: Kind
     #: Its lines, counted from 0, without `end`.
     start: int
     end: int
     #: Without a bullet or a heading's marks. A row is its cells, each on a line after its column's name.
     text: str = ""
-    children: list["Block"] = field(default_factory=list)
+    children: list["Node"] = field(default_factory=list)
     level: int = 0
     #: An item's number in an ordered list.
     number: str = ""
@@ -40,7 +40,7 @@ class Block:
     def first_line(self) -> str:
         return self.children[0].title if self.kind == "list" else self.title
 
-    def walk(self) -> Iterator["Block"]:
+    def walk(self) -> Iterator["Node"]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -50,7 +50,7 @@ class Block:
         """All that it says outside code blocks."""
         return "\n".join(block.text for block in self.walk() if block.text)
 
-    def adopt(self, blocks: list["Block"]) -> None:
+    def adopt(self, blocks: list["Node"]) -> None:
         self.children += blocks
         self.end = max([self.end, *(block.end for block in blocks)])
 
@@ -60,36 +60,42 @@ def source_lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
-def _paragraphs(start: int, text: str, nested: bool) -> Iterator[Block]:
+def _is_label_above(lines: list[str], at: int) -> bool:
+    """Whether a line is only a severity, for the finding on the next line."""
+    return words.is_only_a_severity(lines[at]) and words.cites_a_line("".join(lines[at + 1 : at + 2]))
+
+
+def _paragraphs(start: int, text: str, nested: bool) -> Iterator[Node]:
     """Findings are often written on consecutive lines, which Markdown joins into one paragraph."""
     lines = text.split("\n")
-    breaks = [] if nested else [at for at in range(1, len(lines)) if words.opens_finding(lines[at])]
+    opening = (at for at in range(1, len(lines)) if words.opens_finding(lines[at]) or _is_label_above(lines, at))
+    breaks = [] if nested else list(opening)
     for first, end in pairwise([0, *breaks, len(lines)]):
-        yield Block("paragraph", start + first, start + end, "\n".join(lines[first:end]))
+        yield Node("paragraph", start + first, start + end, "\n".join(lines[first:end]))
 
 
-def _table(node: SyntaxTreeNode, start: int, end: int) -> Block:
+def _table(node: SyntaxTreeNode, start: int, end: int) -> Node:
     head, *body = (row for part in node.children for row in part.children)
     columns = [cell.children[0].content.strip("*") for cell in head.children]
     rows = []
     for row in body:
         cells = zip(columns, (cell.children[0].content for cell in row.children), strict=False)
-        rows.append(Block("row", *(row.map or (start, end)), "\n".join(f"{name}: {cell}" for name, cell in cells)))
-    return Block("table", start, end, children=rows)
+        rows.append(Node("row", *(row.map or (start, end)), "\n".join(f"{name}: {cell}" for name, cell in cells)))
+    return Node("table", start, end, children=rows)
 
 
-def _item(node: SyntaxTreeNode) -> Block:
+def _item(node: SyntaxTreeNode) -> Node:
     children = _blocks(node, nested=True)
     text = children.pop(0).text if children and children[0].kind == "paragraph" else ""
-    return Block("item", *(node.map or (0, 0)), text, children, number=node.info)
+    return Node("item", *(node.map or (0, 0)), text, children, number=node.info)
 
 
-def _is_complete(item: Block) -> bool:
-    return words.starts_with_place(item.title) and words.has_severity(item.title)
+def _is_complete(item: Node) -> bool:
+    return words.starts_with_location(item.title) and words.has_severity(item.title)
 
 
-def _unnested(item: Block) -> list[Block]:
-    """An item with its own place and severity is a finding beside the one that it is indented under."""
+def _unnested(item: Node) -> list[Node]:
+    """An item with its own location and severity is a finding beside the one that it is indented under."""
     inner = item.children[-1] if item.children else item
     if not (inner.kind == "list" and _is_complete(item) and all(map(_is_complete, inner.children))):
         return [item]
@@ -97,33 +103,33 @@ def _unnested(item: Block) -> list[Block]:
     return [item, *inner.children]
 
 
-def _blocks(parent: SyntaxTreeNode, nested: bool) -> list[Block]:
-    blocks: list[Block] = []
+def _blocks(parent: SyntaxTreeNode, nested: bool) -> list[Node]:
+    blocks: list[Node] = []
     for node in parent.children:
         start, end = node.map or (0, 0)
         if node.type == "paragraph":
             blocks += _paragraphs(start, node.children[0].content, nested)
         elif node.type == "heading":
-            blocks.append(Block("section", start, end, node.children[0].content, level=int(node.tag[1])))
+            blocks.append(Node("section", start, end, node.children[0].content, level=int(node.tag[1])))
         elif node.type.endswith("_list"):
             blocks.append(
-                Block("list", start, end, children=[one for item in node.children for one in _unnested(_item(item))])
+                Node("list", start, end, children=[one for item in node.children for one in _unnested(_item(item))])
             )
         elif node.type == "table":
             blocks.append(_table(node, start, end))
         else:
-            blocks.append(Block(_KINDS.get(node.type, "other"), start, end))
+            blocks.append(Node(_KINDS.get(node.type, "other"), start, end))
     return blocks
 
 
-def _is_detail(block: Block, before: Block) -> bool:
+def _is_detail(block: Node, before: Node) -> bool:
     """It plainly goes on with what stands before it."""
     if block.kind == "paragraph":
         return words.is_field(block.title) or before.kind == "code" or before.text.rstrip("*").endswith((":", "："))
     return block.kind != "rule"
 
 
-def _own_length(head: Block, following: list[Block], is_open_ended: bool) -> int:
+def _own_length(head: Node, following: list[Node], is_open_ended: bool) -> int:
     """How many of the blocks after a title are its own. With no title after them, they may end in a closing remark."""
     for at, (before, block) in enumerate(pairwise([head, *following])):
         ahead = following[at + 1 : at + 2]
@@ -137,9 +143,9 @@ def _own_length(head: Block, following: list[Block], is_open_ended: bool) -> int
     return len(following)
 
 
-def _with_whole_items(blocks: list[Block]) -> list[Block]:
+def _with_whole_items(blocks: list[Node]) -> list[Node]:
     """An item's explanation that is not indented under it ends the list, for Markdown. It is still the item's."""
-    result: list[Block] = []
+    result: list[Node] = []
     at = 0
     while at < len(blocks):
         block, at = blocks[at], at + 1
@@ -154,7 +160,7 @@ def _with_whole_items(blocks: list[Block]) -> list[Block]:
     return result
 
 
-def _goes_on(item: Block, block: Block) -> bool:
+def _goes_on(item: Node, block: Node) -> bool:
     if block.kind != "list":
         return False
     first = block.children[0]
@@ -163,7 +169,7 @@ def _goes_on(item: Block, block: Block) -> bool:
     return words.opens_finding(item.title) and words.opens_finding(first.title)
 
 
-def _tail_length(item: Block, rest: list[Block]) -> int:
+def _tail_length(item: Node, rest: list[Node]) -> int:
     if not (item.number or words.opens_finding(item.title)):
         return 0
     for at, block in enumerate(rest):
@@ -177,7 +183,7 @@ def _tail_length(item: Block, rest: list[Block]) -> int:
     return _own_length(item, rest, is_open_ended=True)
 
 
-def _with_records(blocks: list[Block]) -> list[Block] | None:
+def _with_records(blocks: list[Node]) -> list[Node] | None:
     """Findings with no titles, each a run of fields that starts with the same one. None if these are not such runs."""
     names = [words.field_name(block.first_line) for block in blocks]
     opening = next(filter(None, names), None)
@@ -186,19 +192,30 @@ def _with_records(blocks: list[Block]) -> list[Block] | None:
         return None
     result = blocks[: starts[0]]
     for start, end in pairwise([*starts, len(blocks)]):
-        record = Block("entry", blocks[start].start, blocks[start].end)
+        record = Node("entry", blocks[start].start, blocks[start].end)
         rest = start + _own_length(record, blocks[start:end], is_open_ended=end == len(blocks))
         record.adopt(blocks[start:rest])
         record.text = words.stated_problem(record.prose)
-        if not (record.text and places_in(record.prose)):
+        if not (record.text and locations_in(record.prose)):
             return None
         result += [record, *blocks[rest:end]]
     return result
 
 
-def _with_entries(blocks: list[Block]) -> list[Block]:
+def _style(block: Node, following: list[Node]) -> words.Style | None:
+    """How a block acts as a heading. A bare severity heads a group, unless plain prose under it is the finding."""
+    if block.kind != "paragraph":
+        return None
+    if words.is_only_a_severity(block.title):
+        below = [one.text for one in following if one.kind == "paragraph" and not words.title_style(one.title)]
+        if words.cites_a_line(block.text.partition("\n")[2] or "".join(below)):
+            return words.Style.RATED
+    return words.title_style(block.title)
+
+
+def _with_entries(blocks: list[Node]) -> list[Node]:
     """Give each paragraph that acts as a heading the blocks under it."""
-    styles = [words.title_style(block.title) if block.kind == "paragraph" else None for block in blocks]
+    styles = [_style(block, blocks[at + 1 : at + 2]) for at, block in enumerate(blocks)]
     if not any(styles):
         return _with_records(blocks) or _with_whole_items(blocks)
     # Only the highest style divides here. The others divide what is under it, or are a finding's own small headings.
@@ -215,7 +232,7 @@ def _with_entries(blocks: list[Block]) -> list[Block]:
     return result
 
 
-def _nested(blocks: list[Block]) -> list[Block]:
+def _nested(blocks: list[Node]) -> list[Node]:
     """Give each heading the blocks up to the next heading of its rank."""
     first = next((at for at, block in enumerate(blocks) if block.kind == "section"), len(blocks))
     result, at = _with_entries(blocks[:first]), first
@@ -233,6 +250,6 @@ def _nested(blocks: list[Block]) -> list[Block]:
     return result
 
 
-def parse(text: str) -> Block:
+def parse(text: str) -> Node:
     blocks = _blocks(SyntaxTreeNode(_PARSER.parse(text.removeprefix("\ufeff"))), nested=False)
-    return Block("section", 0, len(source_lines(text)), children=_nested(blocks))
+    return Node("section", 0, len(source_lines(text)), children=_nested(blocks))

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.review.findings import Finding
 from jev_hooks.review.reports import blocks, editing, listed, overviews, prose, recognition, words
-from jev_hooks.review.reports.blocks import Block
+from jev_hooks.review.reports.blocks import Node
 from jev_hooks.review.reports.editing import Edit
-from jev_hooks.review.reports.recognition import Purpose, Signs
+from jev_hooks.review.reports.recognition import FindingSigns, Purpose
 from jev_hooks.text.json_values import as_object
 
 #: A longer report could not be passed back to its subagent whole.
@@ -22,12 +22,12 @@ class Written(NamedTuple):
     """A finding in Markdown: its own block, and then those that repeat it in an overview."""
 
     finding: Finding
-    blocks: list[Block]
+    blocks: list[Node]
 
 
-class Report(NamedTuple):
+class ReviewReport(NamedTuple):
     text: str
-    document: Block
+    document: Node
     lists: list[listed.Listed]
     written: list[Written]
     #: For a finding in JSON, the blocks that repeat it.
@@ -37,44 +37,45 @@ class Report(NamedTuple):
     def findings(self) -> list[Finding]:
         return [*(one.finding for one in self.written), *(finding for one in self.lists for finding in one.findings)]
 
-    def rewritten(self, kept: list[tuple[Finding, str]], judge: str = "") -> str:
-        """The report with only these findings, and their marks. A JSON list takes their order; prose keeps its own."""
+    def rewritten(self, kept: list[tuple[Finding, str]], notes: Sequence[str] = (), may_add_prose: bool = False) -> str:
+        """The report with only these findings, their marks, and closing notes.
+
+        A JSON list takes their order; prose keeps its own. A report that is only JSON stays so, unless `may_add_prose`.
+        """
         marks = {id(finding): mark for finding, mark in kept}
         dropped = {b for one in [*self.written, *self.repeated] if id(one.finding) not in marks for b in one.blocks}
         marked = {one.blocks[0]: mark for one in self.written if (mark := marks.get(id(one.finding)))}
         edits = [Edit(one.whole.start, one.whole.end, listed.rewritten(self.text, one, kept)) for one in self.lists]
         edits += editing.edits(self.text, self.document, dropped, marked)
-        if gone := len(self.findings) - len(kept):
-            by_whom = f", on the word of {judge}" if judge else ""
-            edits += self._telling(
-                f"{gone} of the {len(self.findings)} findings were removed as false or repeated{by_whom}. "
-                "Any total or summary here still includes them."
-            )
+        edits += self._closing(notes, may_add_prose) if notes else ()
         text = self.text
         for edit in sorted(edits, reverse=True):
             text = text[: edit.start] + edit.text + text[edit.end :]
         return text
 
-    def _telling(self, note: str) -> Iterator[Edit]:
-        """A report that is only JSON must stay so. It is told inside its object, if that holds more than the list."""
+    def _closing(self, notes: Sequence[str], may_add_prose: bool) -> Iterator[Edit]:
+        """The edit that adds the notes. In JSON they are a field, if its object holds more than the list."""
         whole = self.lists[0].document if self.lists else None
         around = self.text[: whole.start] + self.text[whole.end :] if whole else self.text
-        if not whole or not re.fullmatch(r"[\s\ufeff]*(?:```\w*\s*```)?\s*", around):
+        if may_add_prose or not whole or not re.fullmatch(r"[\s\ufeff]*(?:```\w*\s*```)?\s*", around):
             ending = "\r\n" if "\r\n" in self.text else "\n"
             gap = ending if self.text.endswith("\n") else ending + ending
-            yield Edit(len(self.text), len(self.text), f"{gap}[jev: {note}]")
+            yield Edit(len(self.text), len(self.text), gap + ending.join(f"[jev: {note}]" for note in notes))
         elif isinstance(whole.value, dict) and list(whole.value) != [self.lists[0].whole.key]:
-            yield Edit(whole.start + 1, whole.start + 1, f'"jev": {json.dumps(note, ensure_ascii=False)},')
+            field = json.dumps("\n".join(notes), ensure_ascii=False)
+            yield Edit(whole.start + 1, whole.start + 1, f'"jev": {field},')
 
 
 def _finding(found: prose.Found, lines: list[str]) -> Finding:
-    block, first = found.block, found.places[0]
+    block, first = found.block, found.locations[0]
     source = "".join(lines[block.start : block.end]).strip()
     body = block.text if block.kind == "row" else "".join(lines[block.start + 1 : block.end])
-    return Finding(first.file, first.line, found.title, body.replace("\r\n", "\n").strip(), source, tuple(found.places))
+    return Finding(
+        first.file, first.line, found.title, body.replace("\r\n", "\n").strip(), source, tuple(found.locations)
+    )
 
 
-def _holds(block: Block, one: listed.Listed, text: str) -> bool:
+def _holds(block: Node, one: listed.Listed, text: str) -> bool:
     return block.start <= len(blocks.source_lines(text[: one.whole.start + 1])) - 1 < block.end
 
 
@@ -87,10 +88,10 @@ def _apart(
     return found, [one for one in lists if not any(_holds(f.block, one, text) for f in found)]
 
 
-def _series(candidates: list[prose.Found], document: Block) -> Iterable[list[prose.Found]]:
+def _series(candidates: list[prose.Found], document: Node) -> Iterable[list[prose.Found]]:
     """The items of one list belong together, and so do the numbered headings under one heading."""
     parents = {child: block for block in document.walk() for child in block.children}
-    series: dict[tuple[Block, str, bool], list[prose.Found]] = {}
+    series: dict[tuple[Node, str, bool], list[prose.Found]] = {}
     for found in candidates:
         stands_apart = found.block.kind == "section" and not found.label
         key = found.block if stands_apart else parents[found.block], found.block.kind, bool(found.label)
@@ -98,42 +99,42 @@ def _series(candidates: list[prose.Found], document: Block) -> Iterable[list[pro
     return series.values()
 
 
-def _alleged(candidates: list[prose.Found], document: Block) -> list[prose.Found]:
+def _alleged(candidates: list[prose.Found], document: Node) -> list[prose.Found]:
     """Those that say that something is wrong. A review also lists what it read, and what it found in order."""
-    has_marks = any(found.is_marked and not found.setting.recap for found in candidates)
+    has_marks = any(found.is_marked and not found.headings.recap for found in candidates)
     alleged = []
     for series in _series(candidates, document):
         if any(found.is_marked or words.speaks_of_defect(found.title) for found in series):
             alleged += series
         elif not has_marks and 2 * sum(words.complains(found.block.prose) for found in series) >= len(series):
-            alleged += [found for found in series if found.places[0].line]
+            alleged += [found for found in series if found.locations[0].line]
     return sorted(alleged, key=lambda found: found.block.start)
 
 
-def _assemble(text: str, document: Block, found: list[prose.Found], lists: list[listed.Listed]) -> Report:
+def _assemble(text: str, document: Node, found: list[prose.Found], lists: list[listed.Listed]) -> ReviewReport:
     """Tell the findings from the rows and lines that only repeat them."""
     lines = blocks.source_lines(text)
     in_json = [("", Written(finding, [])) for one in lists for finding in one.findings]
-    in_full = [one for one in found if not one.setting.recap and one.block.kind != "row"]
+    in_full = [one for one in found if not one.headings.recap and one.block.kind != "row"]
     written = [(one.label, Written(_finding(one, lines), [one.block])) for one in in_full]
-    has_others = any(not one.setting.recap for one in found) or bool(in_json)
+    has_others = any(not one.headings.recap for one in found) or bool(in_json)
     originals = [*written, *in_json]
     for mention in [*(one for one in found if one not in in_full), *overviews.other_rows(document, found)]:
         at = overviews.original_of(mention, [(label, one.finding) for label, one in originals])
         if at is not None:
             originals[at][1].blocks.append(mention.block)
-        elif mention.places and not (mention.setting.recap and has_others):
+        elif mention.locations and not (mention.headings.recap and has_others):
             written.append((mention.label, Written(_finding(mention, lines), [mention.block])))
     in_order = sorted((one for _, one in written), key=lambda one: one.blocks[0].start)
-    return Report(text, document, lists, in_order, [one for _, one in in_json])
+    return ReviewReport(text, document, lists, in_order, [one for _, one in in_json])
 
 
-def _signs(finding: Finding) -> Signs:
+def _signs(finding: Finding) -> FindingSigns:
     fields = as_object(finding.raw)
-    return Signs(finding.summary, "severity" in fields or "failure_scenario" in fields, False, finding.line > 0)
+    return FindingSigns(finding.summary, "severity" in fields or "failure_scenario" in fields, False, finding.line > 0)
 
 
-def read(text: str, purpose: Purpose) -> Report:
+def read(text: str, purpose: Purpose) -> ReviewReport:
     """The review in a text. Raises Refusal, with the reason, for a text that is to be left alone."""
     if len(text) > LONGEST:
         raise Refusal(f"the report is over {LONGEST:,} characters long")
@@ -145,7 +146,7 @@ def read(text: str, purpose: Purpose) -> Report:
     report = _assemble(text, document, found, lists)
     if not report.findings:
         raise Refusal("no list of findings")
-    signs = [Signs(one.title, one.has_severity, one.is_marked, one.places[0].line > 0) for one in found]
+    signs = [FindingSigns(one.title, one.has_severity, one.is_marked, one.locations[0].line > 0) for one in found]
     signs += [_signs(finding) for one in lists for finding in one.findings]
     heading = next((block.text for block in document.children if block.kind == "section"), "")
     opening = "".join(block.text for block in document.children[:1] if block.kind == "paragraph")

@@ -6,23 +6,23 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from jev_hooks.review.findings import as_note
-from jev_hooks.review.reports.blocks import Block, source_lines
+from jev_hooks.review.reports.blocks import Node, source_lines
 
 
 class Edit(NamedTuple):
-    """A stretch of the source, and what takes its place."""
+    """A stretch of the source, and what takes its location."""
 
     start: int
     end: int
     text: str = ""
 
 
-def _is_lead_in(block: Block) -> bool:
+def _is_lead_in(block: Node) -> bool:
     """A few words that only announce what follows, such as "Two minor ones:"."""
     return block.kind == "paragraph" and re.fullmatch(r"[^.!?。\n]{1,80}[:：]\**", block.text) is not None
 
 
-def _removed(block: Block, dropped: Set[Block]) -> list[Block]:
+def _removed(block: Node, dropped: Set[Node]) -> list[Node]:
     """The block itself if it is dropped or emptied; otherwise what goes from inside it."""
     if block in dropped:
         return [block]
@@ -36,7 +36,7 @@ def _removed(block: Block, dropped: Set[Block]) -> list[Block]:
     return [block] if is_emptied and is_only_a_title and not has_claim else gone
 
 
-def _lines_to_remove(lines: list[str], document: Block, dropped: Set[Block]) -> set[int]:
+def _lines_to_remove(lines: list[str], document: Node, dropped: Set[Node]) -> set[int]:
     gone: set[int] = set()
     rules = {block.start for block in document.walk() if block.kind == "rule"}
 
@@ -59,13 +59,13 @@ def _lines_to_remove(lines: list[str], document: Block, dropped: Set[Block]) -> 
     return gone
 
 
-def _mark_column(line: str, block: Block) -> int:
+def _mark_column(line: str, block: Node) -> int:
     """The end of the first line's text, which in a row is inside its last cell."""
     text = line.rstrip()
     return len(text.removesuffix("|").rstrip() if block.kind == "row" else text)
 
 
-def edits(text: str, document: Block, dropped: Set[Block], marks: Mapping[Block, str]) -> Iterator[Edit]:
+def edits(text: str, document: Node, dropped: Set[Node], marks: Mapping[Node, str]) -> Iterator[Edit]:
     lines = source_lines(text)
     offsets = [0, *accumulate(map(len, lines))]
     for line in _lines_to_remove(lines, document, dropped):

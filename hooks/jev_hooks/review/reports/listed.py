@@ -1,4 +1,4 @@
-"""Lists of findings in JSON, wherever they stand in a report, with each entry's place in the source."""
+"""Lists of findings in JSON, wherever they stand in a report, with each entry's location in the source."""
 
 import json
 import re

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from jev_hooks.review.citations import Place, without_places
+from jev_hooks.review.citations import Location, without_locations
 from jev_hooks.review.findings import Finding
 from jev_hooks.review.reports import words
-from jev_hooks.review.reports.blocks import Block
-from jev_hooks.review.reports.prose import Found, Setting
+from jev_hooks.review.reports.blocks import Node
+from jev_hooks.review.reports.prose import Found, Headings
 
 #: The share of a mention's words that must be in a finding, for the two to count as saying the same.
 SAME_WORDS = 0.4
@@ -19,11 +19,11 @@ STEM = 5
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:STEM] for word in re.findall(r"[a-z0-9_]{3,}|[^\W\x00-\xff]", without_places(text).lower())}
+    return {word[:STEM] for word in re.findall(r"[a-z0-9_]{3,}|[^\W\x00-\xff]", without_locations(text).lower())}
 
 
-def _lines(places: Sequence[Place]) -> set[tuple[str, int]]:
-    return {(place.file.rpartition("/")[2], place.line) for place in places if place.line}
+def _lines(locations: Sequence[Location]) -> set[tuple[str, int]]:
+    return {(location.file.rpartition("/")[2], location.line) for location in locations if location.line}
 
 
 def _likeness(mention: Found, label: str, finding: Finding) -> float:
@@ -33,8 +33,8 @@ def _likeness(mention: Found, label: str, finding: Finding) -> float:
         return 0
     in_title, in_text = (len(said & _stems(text)) / len(said) for text in (finding.summary, finding.text))
     same_label = bool(label) and mention.label == label
-    same_line = bool(_lines(mention.places) & _lines(finding.places))
-    same_title = in_title >= SAME_TITLE and len(said) > 2 and not _lines(mention.places)
+    same_line = bool(_lines(mention.locations) & _lines(finding.locations))
+    same_title = in_title >= SAME_TITLE and len(said) > 2 and not _lines(mention.locations)
     # "Issue #7" names the finding outright, where a bare 7 may count something else.
     if same_label and words.is_called_finding(mention.block.title.replace(": ", " ", 1)):
         return OUTRIGHT
@@ -49,7 +49,7 @@ def original_of(mention: Found, labelled: Sequence[tuple[str, Finding]]) -> int 
     return scores.index(best) if best and scores.count(best) == 1 else None
 
 
-def other_rows(document: Block, taken: list[Found]) -> list[Found]:
+def other_rows(document: Node, taken: list[Found]) -> list[Found]:
     """An overview may give only each finding's number and title."""
     inside = {block for found in taken for block in found.block.walk()}
-    return [Found(block, [], Setting()) for block in document.walk() if block.kind == "row" and block not in inside]
+    return [Found(block, [], Headings()) for block in document.walk() if block.kind == "row" and block not in inside]

@@ -37,7 +37,7 @@ class Purpose(NamedTuple):
         return not self.is_other_work and bool(by_type or words.speaks_of_review(self.task[:OPENING]))
 
 
-class Signs(NamedTuple):
+class FindingSigns(NamedTuple):
     """What one candidate shows of being a finding."""
 
     title: str
@@ -58,7 +58,7 @@ def could_be_review(text: str, purpose: Purpose) -> bool:
     return not purpose.is_other_work and (words.speaks_of_review(text) or words.has_severity(text))
 
 
-def is_review(signs: Sequence[Signs], purpose: Purpose, opening: str, heading: str) -> bool:
+def is_review(signs: Sequence[FindingSigns], purpose: Purpose, opening: str, heading: str) -> bool:
     """`opening` is the report's first paragraph, and `heading` its first heading."""
     if _most([words.reports_work_done(one.title) for one in signs]):
         return False

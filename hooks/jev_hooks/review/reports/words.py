@@ -4,7 +4,8 @@ import re
 from enum import IntEnum
 from functools import cache
 
-from jev_hooks.review.citations import after_leading_place, places_in, without_places
+from jev_hooks.review.citations import after_leading_location, locations_in, without_locations
+from jev_hooks.review.findings import without_marks
 
 _LEVEL = r"""(?:
       critical | severe | high | medium | moderate | med | low | major | minor | important | blocker | blocking
@@ -18,6 +19,8 @@ _SEVERITY = rf"""(?imx)
     | (?: severity | priority | risk | 严重程度 | 嚴重度 | 重要度 | 深刻度 | 심각도 ) [^\w\n]{{1,8}} {_LEVEL} (?![a-z])
     | (?-i: \b(?:CRITICAL|HIGH|MEDIUM|LOW)\b(?![_=]) ) | [🔴🟠🟡] | \bconfidence\W{{1,4}}\d\d
 """
+#: Bold sets a level off by itself. In the middle of a sentence, one in lower case is only emphasis.
+_BOLD_SEVERITY = rf"(?ix) (?: ^\W{{0,6}} | [`\d.)!?]\  | (?-i:(?=\*\*[A-Z])) ) \*\*{_LEVELS}\*\*"
 _NOUN = r"finding|issue|bug|vuln(?:erability)?|problem|concern|defect|risk|gap|问题|問題|指摘|发现|發現|이슈|문제"
 _LABEL = rf"""(?x) [^\w\[\#]{{0,4}} (?:
       (?i:{_NOUN}) \ ? \#? \ ? (?P<named> [A-Z]{{0,4}}-?\d{{1,3}} | [A-Z]\b )               # "Finding 3"
@@ -61,7 +64,7 @@ _CLEARED = rf"""(?imx) ^{_NONE_FOUND} | ✅ | ✓ | (?: ^ | [(\[—–:] | \ -{{
 _DENIAL = r"(?i)\W{0,4}no (?!other|critical|severe|high|major|block)(?:\w+ )?(?:issue|finding|problem)s?(?: found)?\."
 _RECAP = r"""(?ix) summary | overview | conclusion | verdict | assessment | recommendations | next\ steps
     | priorit\w+\ (?:fix|action) | 总结 | 總結 | 總覽 | まとめ"""
-_CLOSING = rf"""(?ix) \W{{0,4}} (?: {_NONE_FOUND}
+_CLOSING = rf"""(?ix) \W{{0,4}} (?: {_NONE_FOUND} | jev:
     | overall | in\ (?:summary|short) | summary | net\b | bottom\ line | conclusion | total | that(?:\ is|'s)\ all
     | no\ other | nothing\ else | everything\ else | the\ rest\ (?:of\ the\ (?:diff|change|code|PR)|looks|is)
     | let\ me\ know | (?:want|would\ you\ like|shall)\ (?:me|I)\b | recommend\ fixing
@@ -87,7 +90,7 @@ _DONE = r"""(?ix) \W{0,4} (?:I\ |I've\ )?
 _BOLD_START = r"\W{0,3}?\*\*(?P<bold>.+?)\*\*(?P<rest>.*)"
 #: A title is shorter than this. Patterns look no further.
 LONGEST_TITLE = 400
-#: With fewer letters than this beside its places, a line only points somewhere.
+#: With fewer letters than this beside its locations, a line only points somewhere.
 SHORTEST_STATEMENT = 8
 #: A first paragraph with this many characters after its title says its piece by itself.
 SHORTEST_BODY = 80
@@ -104,7 +107,7 @@ class Style(IntEnum):
     LABELLED = 2
     RATED = 3
     BOLD = 4
-    PLACED = 5
+    LOCATED = 5
 
 
 def plain(title: str) -> str:
@@ -126,9 +129,22 @@ def is_called_finding(title: str) -> bool:
     return bool(found and found["named"])
 
 
+def _without_code(line: str) -> str:
+    return re.sub(r"`[^`]*`", "`", line)
+
+
+def _has_bold_severity(line: str) -> bool:
+    return "**" in line and re.search(_BOLD_SEVERITY, _without_code(line)) is not None
+
+
 def has_severity(text: str) -> bool:
-    lines = (re.sub(r"`[^`]*`", "`", without_label(line)) for line in text.split("\n"))
-    return any(re.search(_SEVERITY, line) for line in lines)
+    lines = text.split("\n")
+    return any(re.search(_SEVERITY, _without_code(without_label(line))) or _has_bold_severity(line) for line in lines)
+
+
+def is_only_a_severity(line: str) -> bool:
+    """Whether the line is a bold level and nothing else, such as "**High**"."""
+    return re.fullmatch(rf"(?ix) \W{{0,4}} \*\*{_LEVELS}:?\*\* \W{{0,3}}", without_marks(line)) is not None
 
 
 def field_name(line: str) -> str:
@@ -209,19 +225,23 @@ def closes_report(line: str) -> bool:
 
 
 def says_something(text: str) -> bool:
-    """More than a place and a note in brackets on what is there."""
-    words = re.sub(r"\([^()]*\)", "", without_places(text))
+    """More than a location and a note in brackets on what is there."""
+    words = re.sub(r"\([^()]*\)", "", without_locations(text))
     return len("".join(re.findall(r"\w", words)).encode()) >= SHORTEST_STATEMENT
 
 
 def has_body(text: str) -> bool:
     bold = re.match(f"(?s){_BOLD_START}", text)
-    return len(bold["rest"]) >= SHORTEST_BODY if bold else after_leading_place(text) != text
+    return len(bold["rest"]) >= SHORTEST_BODY if bold else after_leading_location(text) != text
 
 
-def starts_with_place(line: str) -> bool:
+def cites_a_line(text: str) -> bool:
+    return any(location.line for location in locations_in(text))
+
+
+def starts_with_location(line: str) -> bool:
     line = re.sub(r"^\[[\w ]{1,20}\] +", "", line[:LONGEST_TITLE])
-    return after_leading_place(line) != line and any(place.line for place in places_in(line)[:1])
+    return after_leading_location(line) != line and any(location.line for location in locations_in(line)[:1])
 
 
 @cache
@@ -239,10 +259,12 @@ def title_style(line: str) -> Style | None:
         return Style.LABELLED
     if has_severity(bold["bold"] if bold else line[:SEVERITY_TAG]) and says_something(line):
         return Style.RATED
-    if starts_with_place(line):
-        return Style.PLACED
-    return Style.BOLD if bold and (stands_alone or places_in(line)) else None
+    if _has_bold_severity(line) and says_something(line) and cites_a_line(line):
+        return Style.RATED
+    if starts_with_location(line):
+        return Style.LOCATED
+    return Style.BOLD if bold and (stands_alone or locations_in(line)) else None
 
 
 def opens_finding(line: str) -> bool:
-    return title_style(line) in (Style.LABELLED, Style.RATED, Style.PLACED)
+    return title_style(line) in (Style.LABELLED, Style.RATED, Style.LOCATED)

@@ -26,19 +26,21 @@ def said(number, verdict, quotation="", line=0, severity="minor"):
 def review(box, chat_server):
     box.file("app.py", CODE)
 
-    def run(*answers, findings=FINDINGS):
-        chat_server.replies = [{"findings": list(answers)}]
+    def run(*answers, findings=FINDINGS, second=None, duplicates=()):
+        """The confirmation says the same again, unless `second` is its reply."""
+        first = {"findings": list(answers), "duplicates": list(duplicates)}
+        chat_server.replies = [first, first if second is None else second]
         return box.json("review", stdin=findings, **chat_server.env)
 
     return run
 
 
 @pytest.mark.parametrize("quotation", ["if not values:", "3:     if not values:", "if not values:\n  return 0.0"])
-def test_one_request_settles_all_and_a_true_quotation_drops(review, chat_server, box, quotation):
+def test_a_true_quotation_drops_once_it_is_confirmed(review, chat_server, box, quotation):
     result = review(said(1, "refuted", quotation, line=4), said(2, "holds"))
     assert result["kept"] == FINDINGS[1:]
     assert [finding["numbers"] for finding in result["findings"]] == [None, None]
-    assert (len(chat_server.requests), chat_server.heard().count("def mean")) == (1, 1)
+    assert (len(chat_server.requests), chat_server.heard().count("def mean")) == (2, 1)
     shown = box.cli("why", result["id"], "--brief").stdout
     assert "scripted-reader says refuted: So it reads." in shown
     assert "Refuted by app.py:3: if not values:" in shown
@@ -61,6 +63,50 @@ def test_without_a_true_line_of_code_the_finding_stays(review, answers):
     result = review(*answers)
     assert result["kept"] == FINDINGS
     assert not result["findings"][0]["rated"]
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"findings": [said(1, "holds")]},
+        {"findings": [said(1, "unsettled")]},
+        {"findings": [said(1, "refuted")]},
+        {},
+        (400, {}),
+    ],
+)
+def test_a_drop_that_is_not_confirmed_is_none(review, second):
+    assert FINDINGS[0] in review(said(1, "refuted", "if not values:", 3), second=second)["kept"]
+
+
+def test_the_confirmation_sees_more_code_and_only_what_would_go(review, chat_server, box):
+    box.file("app.py", CODE + "\n" * 100 + "far_away = 1\n")
+    review(said(1, "refuted", "if not values:", 3), said(2, "holds"))
+    assert ["far_away" in chat_server.heard(at) for at in (0, 1)] == [False, True]
+    assert "It is slow" not in chat_server.heard(1)
+
+
+@pytest.mark.parametrize(
+    ("summary", "quotation", "is_dropped"),
+    [
+        ("div has no zero guard", "import os", False),
+        ("div has no zero guard", "return 'hello'", False),
+        ("div has no zero guard", "if not value:", True),
+        ("os is never imported", "import os", True),
+    ],
+)
+def test_the_quoted_line_must_bear_on_the_finding(review, box, summary, quotation, is_dropped):
+    functions = "def greet():\n    return 'hello'\ndef check(value):\n    if not value:\n        raise Zero\n"
+    box.file("app.py", f"import os\n{functions}def div(a, b):\n    check(b)\n    return a / b\n")
+    findings = [{"file": "app.py", "line": 9, "summary": summary}]
+    assert review(said(1, "refuted", quotation), findings=findings)["kept"] == ([] if is_dropped else findings)
+
+
+@pytest.mark.parametrize("is_same", [True, False])
+def test_two_wordings_are_merged_only_if_a_second_request_agrees(review, is_same):
+    second = {"pairs": [{"number": 1, "reason": "So it reads.", "same": is_same}]}
+    result = review(said(1, "holds"), said(2, "holds"), duplicates=[{"number": 2, "same_as": 1}], second=second)
+    assert result["kept"] == (FINDINGS[:1] if is_same else FINDINGS)
 
 
 def test_kept_findings_are_ranked_by_the_readers_severity(review):
@@ -96,7 +142,7 @@ def test_definitions_and_uses_come_from_the_file_and_then_the_project(review, ch
 
 def test_known_code_is_rated_by_any_judge(box, chat_server, judge):
     pairs = [(Finding("example", 2, "It raises", "", ""), code) for code in (CODE, "1: def f():\n2:     raise")]
-    chat_server.replies = [{"findings": [said(1, "refuted", "if not values:"), said(2, "holds")]}]
+    chat_server.replies = [{"findings": [said(1, "refuted", "if not values:"), said(2, "holds")]}] * 2
     judge.script = lambda state: {"real": 0.05} if "3:     if not" in state["code"] else {}
     for env in (chat_server.env, judge.env):
         config = Config(box.env | env)
