@@ -30,6 +30,7 @@ COMMANDS = {
     "check": "check the last answer of one transcript",
     "audit": "replay the claim check over past transcripts",
     "review": "rate a JSON list of review findings",
+    "dismiss": "mark a review finding as unwanted; list and undo dismissals",
     "log": "list recent decisions",
     "why": "show one decision in full",
     "export": "write a small case that reproduces a decision, for a bug report",
