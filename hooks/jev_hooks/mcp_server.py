@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlparse
 from mcp.server.mcpserver import Context, ListRoots, MCPServer, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ListRootsResult, ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from jev_hooks import __version__
 from jev_hooks.advice import catalog as advice
@@ -19,10 +19,11 @@ from jev_hooks.advice.tools import Adviser, Source
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
 from jev_hooks.review import catalog, findings, rating
+from jev_hooks.review import notices as review_notices
 from jev_hooks.settings import config as general
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import problems
-from jev_hooks.text.display import one_line, printable
+from jev_hooks.text.display import printable
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.workspace import sources as source_files
@@ -41,10 +42,14 @@ class Range(BaseModel):
 
 
 class GivenFinding(BaseModel):
+    #: A finding is logged as it was given.
+    model_config = ConfigDict(extra="allow")
+
     file: str
     line: int | None = None
     summary: str
     failure_scenario: str = ""
+    branch: str = Field("", description="The branch or commit that was reviewed, unless that is the code on disk.")
 
 
 def _client_roots(context: Context[Any, Any]) -> ListRoots | ListRootsResult:
@@ -83,19 +88,6 @@ def _serve(door: str, name: str, roots: ListRootsResult, work: Callable[[Adviser
     return printable("\n".join([*lines, *notes, usage_line(judge)]))
 
 
-def _grounds(one: rating.Rated) -> str:
-    """Jev's numbers, or a reader's words with the line that it quoted."""
-    verdict, numbers, said, refutation = one.ruling
-    parts = [] if numbers and verdict.rated else [verdict.why]
-    if numbers:
-        parts.append(", ".join(f"{name} {value:.2f}" for name, value in numbers._asdict().items()))
-    if refutation:
-        parts.append(f"`{refutation['text']}`")
-    if said and said["reason"]:
-        parts.append(said["reason"])
-    return "; ".join(parts)
-
-
 def _review(given: list[GivenFinding], sources: list[Source], adviser: Adviser, details: Json) -> list[str]:
     limits, code = catalog.thresholds(adviser.config), adviser.code(sources)
     split(code, catalog.QUESTIONS, 1)  # Refuses sources that cannot fit.
@@ -103,14 +95,11 @@ def _review(given: list[GivenFinding], sources: list[Source], adviser: Adviser, 
         adviser.workspace.open(source.path).snippet(source.start or 1, source.end or sys.maxsize, adviser.workspace.cap)
         for source in sources
     ]
-    listed = findings.from_list([finding.model_dump() for finding in given])
+    listed = findings.from_list([finding.model_dump(exclude_unset=True) for finding in given])
     rated = rating.rate(listed, adviser.workspace, adviser.judge, limits, related)
     details |= rating.log_fields(rated, limits, "annotate")
-    redact = adviser.judge.redact
-    return [
-        f"{one.label}: {one.finding.place} {one_line(redact(one.finding.summary), 120)} ({_grounds(one)})"
-        for one in rated
-    ]
+    dismissing = f"The user can dismiss the Nth of these with `jev-hooks dismiss {adviser.judge.header['id']} N`."
+    return [*review_notices.tool_lines(rated, adviser.judge), dismissing]
 
 
 @tool

@@ -41,14 +41,15 @@ def call(box, judge):
 def test_a_reader_rates_findings_in_its_own_words(call, chat_server, box):
     box.file("guarded.py", "def div(a, b):\n    return a / b if b else 0\n")
     said = {"number": 1, "reason": "Zero is caught.", "verdict": "refuted", "severity": "minor"}
-    chat_server.replies = [{"findings": [said | {"file": "guarded.py", "line": 2, "quotation": "a / b if b else 0"}]}]
+    refuted = {"findings": [said | {"file": "guarded.py", "line": 2, "quotation": "a / b if b else 0"}]}
+    chat_server.replies = [refuted, refuted]
     findings = [{"file": "guarded.py", "line": 2, "summary": "No zero guard"}]
     (result,) = call(
         ("jev_review_findings", {"findings": findings, "sources": [{"path": "app.py"}]}), **chat_server.env
     )
     assert result.splitlines()[0] == (
         "drop: guarded.py:2 No zero guard "
-        "(scripted-reader says guarded.py:2 refutes it; `return a / b if b else 0`; Zero is caught.)"
+        "(scripted-reader says guarded.py:2 refutes it; see guarded.py:2 `return a / b if b else 0`; Zero is caught.)"
     )
     assert "File: app.py" in chat_server.heard()
 
@@ -93,8 +94,9 @@ def test_all_five_tools(call, judge, box):
         "code": [{"path": "app.py", "text": "2:     return a / b"}],
     }
     assert "TAIL" not in judge.heard
-    assert all(result.splitlines()[-1].startswith("model jev-1.14.0 · requests 1 · tokens ") for result in results)
-    assert len(box.records()) == len(box.records("sent")) == 5
+    usage = [result.splitlines()[-1].partition(" · tokens ")[0] for result in results]
+    assert usage == [f"model jev-1.14.0 · requests {count}" for count in (2, 1, 1, 1, 1)]
+    assert (len(box.records()), len(box.records("sent"))) == (5, 6)
 
 
 def test_two_hundred_candidates_are_split_to_fit(call, judge, box):

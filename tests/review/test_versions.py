@@ -107,6 +107,23 @@ def test_a_pull_request_is_rebuilt_from_its_diff(box, judge, chat, rated, pull_r
     assert "other_3" in judge.heard
 
 
+def test_a_pull_request_that_is_checked_out_is_read_from_the_disk(box, judge, chat, rated, pull_request):
+    box.file("app.py", CHANGED)
+    chat.bash("gh pr diff 7", pull_request)
+    assert rated(file="lib.py", line=1)["cited_code"]["version"] == "the working tree"
+    assert_judged_on_the_change(rated(), judge)
+
+
+def test_what_a_subagent_reviewed_counts_when_its_parent_reports_it(judge, chat, rated, pull_request):
+    chat.tool("Agent", "It crashes.", description="Review it").subagent().bash("gh pr diff 7", pull_request)
+    assert_judged_on_the_change(rated(), judge)
+
+
+def test_a_file_that_was_changed_after_it_was_read_is_not_rated(judge, chat, rated):
+    chat.read("app.py", CHANGED)
+    assert_not_rated(rated(), judge)
+
+
 def test_reading_the_base_for_comparison_changes_nothing(judge, chat, rated, pull_request):
     chat.bash("gh pr diff 7", pull_request).read("app.py", BASE)
     assert_judged_on_the_change(rated(), judge)
@@ -206,11 +223,19 @@ def test_definitions_come_from_the_same_commit(box, judge, chat, rated):
 
 def test_secrets_in_other_versions_are_not_sent(box, judge, chat, rated):
     commit(box, {"app.py": "password = 'Walnut!Harbor42'\n" + CHANGED})
-    branch(box, "feature", {"app.py": CHANGED, ".env": "NAME=plainvalue\n"})
+    branch(box, "feature", {"app.py": CHANGED, ".env": "DB_NAME=plainlookingvalue\n"})
     assert_not_rated(rated(branch="feature", file=".env", line=1), judge)
     rated(branch="feature")
     assert "- password" in judge.heard
     assert "Walnut" not in judge.heard + box.stored()
+
+
+def test_a_secret_in_a_pull_request_is_not_sent_and_the_rest_is_rated(box, judge, chat, rated, pull_request):
+    fork = box.home / "fork"
+    commit(box, {"app.py": CHANGED + "password = 'Walnut!Harbor42'\n", ".env": "DB_NAME=plainlookingvalue\n"}, fork)
+    chat.bash("gh pr diff 7", git(box, "diff", "HEAD~2", folder=fork))
+    assert_judged_on_the_change(rated(summary="It raises for Walnut!Harbor42 and plainlookingvalue"), judge)
+    assert [text for text in ("Walnut", "plainlookingvalue") if text in judge.heard + box.stored()] == []
 
 
 def test_a_branch_name_is_never_an_option_to_git(box, judge, rated):

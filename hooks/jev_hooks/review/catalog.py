@@ -31,7 +31,7 @@ QUESTIONS = {
     "already_handled": wire.noul(
         "Does a guard that is already in the code shown prevent what `finding` describes?",
         "A check, a handler or a type in the code shown prevents it.",
-        "Nothing in the code shown prevents it.",
+        "Nothing in the code shown prevents it. A line that the change removed, marked -, prevents nothing.",
     ),
     "severity": wire.score(
         "If `finding` is true, how bad is the result?",

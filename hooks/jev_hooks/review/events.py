@@ -11,18 +11,16 @@ from jev_hooks.review.filtered import Filtered
 from jev_hooks.review.findings import Finding, from_list
 from jev_hooks.review.reports import listed
 from jev_hooks.review.reports.recognition import Purpose, could_be_review
-from jev_hooks.review.reviewer import Reviewer, reviewer_in
+from jev_hooks.review.reviewer import last_prompt, reviewer_in
 from jev_hooks.runtime.boundary import Decision, Invocation, skip
 from jev_hooks.text.json_values import Json, as_object
-from jev_hooks.transcript import subagent, withheld
+from jev_hooks.transcript import subagent
 from jev_hooks.workspace.sources import Workspace
 from jev_hooks.workspace.worktrees import project_folders
 
 if TYPE_CHECKING:
     from jev_hooks.review.reports.document import ReviewReport
 
-#: How far back the main thread's reads are looked at. A subagent's whole transcript is one turn.
-TURNS = 3
 RESEND = (
     "jev-hooks rated your findings against the code. Reply with the report below as your final report, and nothing "
     "else. Change it only where another hook asks for a correction. Do not bring back a finding that was removed, and "
@@ -39,7 +37,7 @@ def at_report_findings(invocation: Invocation) -> Decision:
         return skip("a report of fixes, which the code no longer shows")
     if reason := _why_not(invocation, findings):
         return skip(reason)
-    result = _filter(invocation, findings, _reviewer(invocation))
+    result = _filter(invocation, findings)
     return deliver(invocation, result, partial(_with_filtered_list, invocation))
 
 
@@ -52,7 +50,7 @@ def at_handback(invocation: Invocation) -> Decision:
     memory.remember_subagent(invocation, memory.HANDED_BACK)
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
-    result = _filter(invocation, report.findings, _reviewer(invocation))
+    result = _filter(invocation, report.findings)
     return deliver(invocation, result, partial(_with_filtered_message, invocation, report))
 
 
@@ -66,7 +64,7 @@ def at_subagent_stop(invocation: Invocation) -> Decision:
         return skip("already filtered")
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
-    result = _filter(invocation, report.findings, _reviewer(invocation))
+    result = _filter(invocation, report.findings)
     decision = deliver(invocation, result, partial(_request_to_resend, invocation, report))
     if "decision" in decision.reply:
         memory.remember_subagent(invocation, memory.ASKED_TO_RESEND)
@@ -78,14 +76,14 @@ def at_stop(invocation: Invocation) -> Decision | None:
 
     An ordinary answer leaves no record.
     """
-    reviewer = _reviewer(invocation)
+    purpose = Purpose("", last_prompt(invocation.field("transcript_path")), in_main_thread=True)
     try:
-        report = _review(invocation.field("last_assistant_message"), Purpose("", reviewer.asked, in_main_thread=True))
+        report = _review(invocation.field("last_assistant_message"), purpose)
     except Refusal:
         return None
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
-    result = _filter(invocation, report.findings, reviewer)._replace(mode="annotate")
+    result = _filter(invocation, report.findings)._replace(mode="annotate")
     memory.remember_delivered(invocation, report.findings)
     details, notice = log_details(invocation, result), notices.of_shown(result.rated, invocation.judge, invocation.id)
     return Decision("filter", details, {"systemMessage": notice}) if notice else Decision("pass", details)
@@ -126,10 +124,6 @@ def _request_to_resend(invocation: Invocation, report: "ReviewReport", result: F
     return {"decision": "block", "reason": RESEND + message}
 
 
-def _reviewer(invocation: Invocation) -> Reviewer:
-    return reviewer_in(_own_transcript(invocation), TURNS, invocation.cwd)
-
-
 def _own_transcript(invocation: Invocation) -> str:
     main, agent = invocation.field("transcript_path"), invocation.field("agent_id")
     return invocation.field("agent_transcript_path") or (subagent.file_of(main, agent) if agent else main)
@@ -168,10 +162,11 @@ def _why_not(invocation: Invocation, findings: list[Finding]) -> str:
     return "already filtered" if memory.were_delivered(invocation, findings) else ""
 
 
-def _filter(invocation: Invocation, findings: list[Finding], reviewer: Reviewer) -> Filtered:
+def _filter(invocation: Invocation, findings: list[Finding]) -> Filtered:
     judge, config = invocation.judge, invocation.config
-    for transcript in dict.fromkeys([invocation.field("transcript_path"), _own_transcript(invocation)]):
-        judge.redact.learn(withheld.secret_values_in(transcript))
+    if (main := invocation.field("transcript_path")) != _own_transcript(invocation):
+        judge.screen_transcript(main).learn_all()
+    reviewer = reviewer_in(judge.screen_transcript(_own_transcript(invocation)).conversation, invocation.cwd)
     workspace = Workspace(project_folders(invocation.project, invocation.cwd), config, judge.redact)
     rated = rating.rate(findings, workspace, judge, catalog.thresholds(config), reviewer=reviewer)
     return Filtered(findings, rated, catalog.MODE.of(config), judge.is_on)

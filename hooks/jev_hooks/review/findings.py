@@ -36,10 +36,6 @@ class Finding(NamedTuple):
         return str(Location(self.file, self.line))
 
     @property
-    def place(self) -> str:
-        return self.location
-
-    @property
     def text(self) -> str:
         return f"{self.summary}\n{self.scenario}".strip()
 

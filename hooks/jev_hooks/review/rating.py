@@ -14,8 +14,7 @@ from jev_hooks.review.collectors import Collectors
 from jev_hooks.review.dismissals import Dismissal
 from jev_hooks.review.evidence import Evidence
 from jev_hooks.review.findings import Finding
-from jev_hooks.review.rated import CitedCode, as_given
-from jev_hooks.review.rated import Rated as Rated
+from jev_hooks.review.rated import CitedCode, Rated, as_given
 from jev_hooks.review.reviewer import Reviewer
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json

@@ -10,7 +10,8 @@ from jev_hooks.errors import Refusal
 from jev_hooks.review.citations import Location
 from jev_hooks.review.versions import Version
 from jev_hooks.text.display import first_lines
-from jev_hooks.workspace.sources import Snippet, SourceFile
+from jev_hooks.workspace.snapshots import Patched
+from jev_hooks.workspace.sources import Snippet, SourceFile, Workspace
 
 #: Comparing takes quadratic time at worst, so a longer stretch between a file's first and last change is passed over.
 MOST_LINES = 4000
@@ -52,6 +53,13 @@ def _same_at_start(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 
+def _sides(before: Workspace, after: Workspace, path: str) -> tuple[SourceFile, SourceFile]:
+    """The two versions of a file. Of a diff's two sides only the hunks are compared, since one may not be whole."""
+    if isinstance(before, Patched) and isinstance(after, Patched):
+        return before.in_hunks(path), after.in_hunks(path)
+    return before.open(path), after.open(path)
+
+
 def _between(before: SourceFile, after: SourceFile) -> Iterator[Replaced]:
     """Both are redacted whole, since some lines show that they are secret only together."""
     numbers, old, new = [n for n, _ in _known(after)], [t for _, t in _known(before)], [t for _, t in _known(after)]
@@ -77,7 +85,7 @@ class Replacements:
             found: list[Replaced] = []
             for before in self._version.before:
                 with suppress(Refusal):  # The file is new, or its old version cannot be had.
-                    found += _between(before.open(path), self._version.code.open(path))
+                    found += _between(*_sides(before, self._version.code, path))
             self._by_file[path] = list(dict.fromkeys(found))
         return self._by_file[path]
 

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from jev_hooks.review.views import ChangeView, FileView, View, views_of
 from jev_hooks.transcript import reader
-from jev_hooks.transcript.model import Call, Event, Note
+from jev_hooks.transcript.model import Call, Conversation, Event, Note
 from jev_hooks.workspace.diffs import patches_in
 
+#: How far back the main thread's calls are looked at. A subagent's whole transcript is one turn.
+TURNS = 3
 #: How `/code-review` passes its argument on.
 _TARGET = r"(?m)^Review target: `([^`\n]{1,200})`"
 
@@ -16,9 +18,7 @@ _TARGET = r"(?m)^Review target: `([^`\n]{1,200})`"
 class Reviewer(NamedTuple):
     """The default knows nothing, as for a list that a script hands in."""
 
-    #: The user's last prompt.
-    asked: str = ""
-    #: That prompt, or a subagent's task.
+    #: The user's last prompt, or a subagent's task.
     task: str = ""
     #: The branch, commit, range, pull request or path that it was told to review.
     target: str = ""
@@ -47,11 +47,16 @@ def _views(events: list[Event], task: Note | None) -> Iterator[View]:
                 yield FileView(event.turn, event.path)
 
 
-def reviewer_in(transcript: str, turns: int, cwd: str) -> Reviewer:
+def last_prompt(transcript: str) -> str:
+    """The user's last prompt, unscreened; empty if the transcript cannot be read."""
     try:
-        conversation = reader.read(transcript, turns)
+        return "".join(note.text for note in reader.read(transcript, 1).notes("prompt")[-1:])
     except (OSError, ValueError):
-        return Reviewer(cwd=cwd)
+        return ""
+
+
+def reviewer_in(screened: Conversation, cwd: str) -> Reviewer:
+    conversation = screened._replace(events=[event for event in screened.events if event.turn < TURNS])
     calls = [call for call in conversation.calls if call.status == "ok"]
     prompts = conversation.notes("prompt")
     # A subagent has no prompt. Its task is its first message.
@@ -60,7 +65,6 @@ def reviewer_in(transcript: str, turns: int, cwd: str) -> Reviewer:
     targets = [found[1] for note in instructions if (found := re.search(_TARGET, note.text))]
     target = targets[-1] if targets else ""
     return Reviewer(
-        asked=prompts[-1].text if prompts else "",
         task=target or (task.text if task else ""),
         target=target,
         views=tuple(_views(conversation.events, task)),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.redact import MASK
+from jev_hooks.privacy.values import WITHHELD
 from jev_hooks.review.changes import ChangeKind, ReviewedChange, changes_in, named_by
 from jev_hooks.review.findings import Finding
 from jev_hooks.review.locating import ending_in, tail_of
@@ -52,7 +53,7 @@ def _text(code: Workspace | None, name: str) -> str | None:
 def _is_still_so(checkout: Workspace, name: str, view: FileView) -> bool:
     """A person may edit, or switch branches, while a review runs in the background."""
     lines = split_lines(_text(checkout, name) or "")
-    shown = {number: text for number, text in view.lines.items() if text.strip() and MASK not in text}
+    shown = {n: text for n, text in view.lines.items() if text.strip() and MASK not in text and WITHHELD not in text}
     return not lines or all(
         "".join(lines[number - 1 : number]).strip()[:COMPARED] == text.lstrip("\ufeff").strip()[:COMPARED]
         for number, text in shown.items()

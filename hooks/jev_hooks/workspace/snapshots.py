@@ -16,6 +16,8 @@ from jev_hooks.workspace.sources import LARGEST_FILE, Missing, SourceFile, Works
 
 #: The most that is read from git in one go.
 MOST_BYTES = 24 << 20
+#: A diff can give any number to its lines, and every line above them is made up as a blank one.
+LAST_LINE = 200_000
 
 
 class Snapshot(Workspace):
@@ -81,10 +83,13 @@ class Patched(Snapshot):
         return [name for name, patch in self._patches.items() if patch.new_path]
 
     def open(self, path: str) -> SourceFile:
-        source, name = super().open(path), self.name_of(path)
-        if self._whole[name] is None:
-            return source._replace(known=frozenset(patching.new_lines(self._patches[name])))
-        return source
+        source = super().open(path)
+        return self.in_hunks(path) if self._whole[self.name_of(path)] is None else source
+
+    def in_hunks(self, path: str) -> SourceFile:
+        """The file with only the lines that the diff itself shows."""
+        source = super().open(path)
+        return source._replace(known=frozenset(patching.new_lines(self._patches[self.name_of(path)])))
 
     def _stored(self, name: str) -> bytes:
         """The whole file if it can be had. Otherwise the lines that the diff shows, with blank ones between."""
@@ -98,6 +103,8 @@ class Patched(Snapshot):
         if (whole := self._whole[name]) is not None:
             return whole
         known = patching.new_lines(patch)
+        if max(known, default=0) > LAST_LINE:
+            raise Refusal(f"{name} is over {LAST_LINE:,} lines long")
         lines = (known.get(number, "") + "\n" for number in range(1, max(known, default=0) + 1))
         return "".join(lines).encode("utf-8", "replace")
 
