@@ -134,3 +134,14 @@ def test_a_review_in_the_main_thread_gets_a_note_and_no_further_turn(api, claude
         shown = screen.wait_for("return a + b")
     assert "Jev says the code refutes 1 of 2 review findings" in shown
     assert "refutes" not in api.heard()
+
+
+def test_the_users_own_claude_confirms_a_drop_with_the_stronger_model(api, claude):
+    said = {"number": 1, "reason": "Integers grow.", "verdict": "refuted", "file": "app.py", "line": 2}
+    said["quotation"] = "return a + b"
+    api.main = [call("ReportFindings", findings=[FALSE, TRUE]), "Reported."]
+    api.judge = [{"findings": [said | {"severity": "minor"}]}, {"findings": [said]}]
+    claude.headless("Review it.", **claude.as_judge, JEV_CLAIMS="off")
+    first, second = (request["model"] for request in api.requests["judge"])
+    assert ("haiku" in first, "sonnet" in second) == (True, True)
+    assert REFUTED in api.heard()

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from jev_hooks.settings.config import Config
+from jev_hooks.tuning import labelled
 from support.chat import Chat
 from support.repositories import commit, git
 
@@ -40,6 +42,18 @@ def test_it_holds_while_its_function_stays_as_it_is(box, dismissed):
     assert summaries(box, NOISE | {"line": 7}) == [MARKED]
     box.file("app.py", CODE.replace("a / b", "a // b"))
     assert summaries(box, NOISE) == [NOISE["summary"]]
+
+
+def test_another_defect_in_like_words_or_at_another_line_is_new(box):
+    box.file("app.py", "def save(file):\n" + "    file.write(b'')\n" * 9)
+    first = {"file": "app.py", "line": 2, "summary": "The result of the write call is not checked for a short count"}
+    box.cli("dismiss", box.json("review", stdin=[first])["id"], 1)
+    again = [
+        first | {"line": 3},
+        first | {"line": 9},
+        first | {"summary": first["summary"].replace("short", "negative")},
+    ]
+    assert [one["line"] for one in box.json("review", stdin=again)["findings"] if one["dismissed"]] == [3]
 
 
 def test_it_holds_in_a_worktree_and_in_no_other_project(box, dismissed):
@@ -82,6 +96,12 @@ def test_it_is_listed_labelled_and_undone(box, dismissed):
     assert box.cli("dismiss").stdout == "No finding is dismissed in this project.\n"
     labels = [(label["label"], label["items"]) for label in box.records("labels")]
     assert labels == [("wrong", [1]), ("wrong", [1, 2]), ("wrong", [2]), ("right", [])]
+
+
+def test_a_dismissal_is_a_label_for_tuning(box, judge):
+    box.file("app.py", CODE)
+    box.cli("dismiss", box.json("review", stdin=[NOISE, OTHER], **judge.env)["id"], 2)
+    assert [sample.deserved for sample in labelled.load(Config(box.env)).samples] == [False, True]
 
 
 def test_one_undo_is_enough_for_a_finding_that_was_dismissed_twice(box, dismissed):

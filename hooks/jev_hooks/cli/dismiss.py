@@ -90,6 +90,7 @@ def _add(args: argparse.Namespace, settings: Layers) -> list[Dismissal]:
         summary=field(finding, "summary"),
         failure_scenario=field(finding, "failure_scenario"),
         code=field(code, "code"),
+        offset=int(as_number(code.get("offset")) or 0),
         reason=redactor(config)(" ".join([args.reason, *args.words]).strip()),
         ts=journal.timestamp(time.time()),
     )

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.review.citations import without_locations
-from jev_hooks.review.findings import Finding, without_marks
-from jev_hooks.review.identifiers import names_in
+from jev_hooks.review.findings import without_marks
 from jev_hooks.settings.config import Config
 from jev_hooks.state import stored
 from jev_hooks.text.json_values import Json, as_number, as_text, objects
@@ -15,9 +14,10 @@ from jev_hooks.text.terms import terms
 from jev_hooks.workspace.worktrees import main_checkout
 
 FORMAT = 1
-#: With no judge, two summaries say the same if this much of the shorter is in the longer, and this much the other way.
-OF_THE_SHORTER = 0.8
-OF_THE_LONGER = 0.5
+#: With no judge, two summaries say the same if one has all the words of the other, and those are this share of its own.
+SHARED_WORDS = 2 / 3
+#: The same words further off than this many lines are about another statement of the function.
+NEAR = 3
 #: A review numbers and grades its findings anew each time.
 _RANK = r"(?i)^\W*(?:(?:finding|issue|vuln)\W*)?\d+\W|\b(?:critical|high|medium|low|important|nit|pre_existing)\b"
 
@@ -36,6 +36,8 @@ class Dismissal(NamedTuple):
     failure_scenario: str
     #: The fingerprint of the code at the finding's locations.
     code: str
+    #: How many lines into that code the finding is.
+    offset: int
     reason: str
     ts: str
 
@@ -48,21 +50,19 @@ class Dismissal(NamedTuple):
         is_same_file = f"/{self.file}".endswith(f"/{file}") or f"/{file}".endswith(f"/{self.file}")
         return self.code == code and is_same_file
 
+    def is_near(self, offset: int) -> bool:
+        return abs(self.offset - offset) <= NEAR
+
+    def is_worded_like(self, summary: str, scenario: str) -> bool:
+        own, other = _statement(self.summary, self.failure_scenario), _statement(summary, scenario)
+        shorter, longer = sorted([terms(own), terms(other)], key=len)
+        return shorter <= longer and len(shorter) >= SHARED_WORDS * len(longer)
+
     def is_of_the_same_finding(self, other: "Dismissal") -> bool:
         is_same_code = self.project == other.project and self.is_about(other.file, other.code)
-        return is_same_code and self.is_worded_like(
-            Finding(other.file, other.line, other.summary, other.failure_scenario, "")
+        return (
+            is_same_code and self.is_near(other.offset) and self.is_worded_like(other.summary, other.failure_scenario)
         )
-
-    def is_worded_like(self, finding: Finding) -> bool:
-        own, other = _statement(self.summary, self.failure_scenario), _statement(finding.summary, finding.scenario)
-        own_names, other_names = set(names_in(own)), set(names_in(other))
-        if own_names - other_names and other_names - own_names:
-            return False
-        shorter, longer = sorted([terms(own), terms(other)], key=len)
-        shared = len(shorter & longer)
-        is_alike = shared > 0 and shared >= OF_THE_SHORTER * len(shorter) and shared >= OF_THE_LONGER * len(longer)
-        return own == other or is_alike
 
 
 def _statement(summary: str, scenario: str) -> str:
@@ -73,7 +73,7 @@ def _statement(summary: str, scenario: str) -> str:
 
 def _from(entry: Json) -> Dismissal:
     fields: Json = {name: as_text(entry.get(name)) for name in Dismissal._fields}
-    fields |= {name: int(as_number(entry.get(name)) or 0) for name in ("item", "line")}
+    fields |= {name: int(as_number(entry.get(name)) or 0) for name in ("item", "line", "offset")}
     return Dismissal(**fields)
 
 

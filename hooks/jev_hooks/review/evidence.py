@@ -1,7 +1,6 @@
 """The code that can settle a finding: its functions, and the definitions and uses of the names that it relies on."""
 
 import hashlib
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -17,7 +16,7 @@ from jev_hooks.review.replaced import Replaced, Replacements
 from jev_hooks.review.versions import Version
 from jev_hooks.workspace import names
 from jev_hooks.workspace.outline import Outline, Span
-from jev_hooks.workspace.sources import Missing, Snippet, decoded, split_lines
+from jev_hooks.workspace.sources import Missing, Snippet, Workspace, decoded, split_lines
 
 #: A finding that gives no line is held against its whole file, up to this many lines.
 WHOLE_FILE = 400
@@ -25,6 +24,23 @@ MOST_LOCATIONS = 12
 LONGEST_FINDING = 16_000
 #: With no function around a line, this many lines on each side are its own code.
 AROUND_LINE = 3
+
+
+class CitedCode(NamedTuple):
+    """The code that a finding is about. It is all empty if that could not be read."""
+
+    #: Under its own name, which the finding may have cut short.
+    file: str = ""
+    #: The fingerprint of the code at its locations.
+    code: str = ""
+    #: What a message calls the version that was read.
+    version: str = ""
+    #: How many lines into that code its first location is.
+    offset: int = 0
+
+    @property
+    def is_in_working_tree(self) -> bool:
+        return self.version in ("", Workspace.title)
 
 
 class Evidence(NamedTuple):
@@ -92,16 +108,15 @@ class Collector:
                 located.append(self._locator.locate(location))
         return located
 
-    def fingerprint(self, locations: list[Location]) -> str:
-        """The same for the same code at a finding's locations, wherever in its file that code has moved."""
-        digest = hashlib.sha256()
-        for location in [location for location in locations if location.line] or locations[:1]:
+    def cited_code(self, locations: list[Location]) -> CitedCode:
+        """The code at a finding's locations. Its fingerprint stays the same wherever in its file that code moves."""
+        digest, first = hashlib.sha256(), locations[0]
+        for location in [one for one in locations if one.line] or [first]:
             span = own_lines(self._index.outline(location.file), location)
             lines = split_lines(decoded(self._workspace.unredacted(location.file)))[span.first - 1 : span.last]
-            digest.update(
-                repr([os.path.basename(location.file), [line.rstrip() for line in lines if line.strip()]]).encode()
-            )
-        return digest.hexdigest()[:12]
+            digest.update(repr([line.rstrip() for line in lines if line.strip()]).encode())
+        offset = first.line and first.line - own_lines(self._index.outline(first.file), first).first
+        return CitedCode(first.file, digest.hexdigest()[:12], self._workspace.title, offset)
 
     def evidence(self, finding: Finding, locations: list[Location], reach: Reach = FIRST_REQUEST) -> Evidence:
         """Raises Refusal if the code at its locations cannot be shown."""

@@ -44,7 +44,7 @@ def _lacks_a_dismissal(invocation: Invocation, findings: list[Finding]) -> bool:
     """Whether one of them may have been dismissed, and does not say so."""
     stored = dismissals.in_project(invocation.config, invocation.project)
     unmarked = (finding for finding in findings if as_note(DISMISSED).removesuffix("]") not in finding.text)
-    return any(one.is_worded_like(finding) for finding in unmarked for one in stored)
+    return any(one.is_worded_like(finding.summary, finding.scenario) for finding in unmarked for one in stored)
 
 
 def were_delivered(invocation: Invocation, findings: list[Finding]) -> bool:

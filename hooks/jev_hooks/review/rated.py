@@ -7,29 +7,13 @@ from typing import NamedTuple
 
 from jev_hooks.review.catalog import FindingRuling, Verdict
 from jev_hooks.review.dismissals import Dismissal
-from jev_hooks.review.evidence import Evidence
+from jev_hooks.review.evidence import CitedCode, Evidence
 from jev_hooks.review.findings import Finding
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
-from jev_hooks.workspace.sources import Workspace
 
 DISMISSED = "dismissed earlier"
 LONGEST_REASON = 120
-
-
-class CitedCode(NamedTuple):
-    """The code that a finding is about. It is all empty if that could not be read."""
-
-    #: Under its own name, which the finding may have cut short.
-    file: str = ""
-    #: The fingerprint of the code at its locations.
-    code: str = ""
-    #: What a message calls the version that was read.
-    version: str = ""
-
-    @property
-    def is_in_working_tree(self) -> bool:
-        return self.version in ("", Workspace.title)
 
 
 class Rated(NamedTuple):

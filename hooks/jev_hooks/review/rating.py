@@ -12,9 +12,9 @@ from jev_hooks.review.catalog import FindingRuling, Thresholds, Verdict, unrated
 from jev_hooks.review.citations import Location
 from jev_hooks.review.collectors import Collectors
 from jev_hooks.review.dismissals import Dismissal
-from jev_hooks.review.evidence import Evidence
+from jev_hooks.review.evidence import CitedCode, Collector, Evidence
 from jev_hooks.review.findings import Finding
-from jev_hooks.review.rated import CitedCode, Rated, as_given
+from jev_hooks.review.rated import Rated, as_given
 from jev_hooks.review.reviewer import Reviewer
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
@@ -34,13 +34,11 @@ def rate_against(pairs: Sequence[tuple[Finding, str]], judge: Judge, limits: Thr
     cases = []
     for number, (finding, code) in enumerate(pairs, 1):
         # A reader gets them together, and must not take two texts for one file.
-        path, lines = (
-            f"{number}/{finding.file}",
-            [re.sub(r"^\d+: ?", "", line) for line in split_lines(judge.redact(code))],
-        )
+        path = f"{number}/{finding.file}"
+        lines = [re.sub(r"^\d+: ?", "", line) for line in split_lines(judge.redact(code))]
         snippet = Snippet(path, 1, len(lines), "\n".join(f"{at}: {line}" for at, line in enumerate(lines, 1)))
         evidence = Evidence([Location(path, 1, len(lines))], [snippet], [], {path: Outline(path, lines)})
-        cases.append(FindingCase(finding._replace(file=path), evidence, evidence._replace))
+        cases.append(FindingCase(finding._replace(file=path), evidence, wider=partial(evidence.with_related, ())))
     results = reader_verdicts.judged(cases, judge) if judge.is_reader else jev_verdicts.rated(cases, judge, limits)
     return [one.error or one.ruling.verdict for one in results]
 
@@ -55,31 +53,39 @@ class _Rating:
         self.cases: list[FindingCase] = []
 
     def add(self, finding: Finding) -> None:
-        cited_code, why, is_missing = CitedCode(), "", False
+        cited_code, why, is_missing = CitedCode(), "no judge", False
         try:
             if len(self.rated) >= MOST_RATED:
                 raise Refusal(f"it is past the first {MOST_RATED} findings")
             collector = self._collectors.of(finding)
             locations = collector.locations(self._collectors.renamed(finding))
-            cited_code = CitedCode(locations[0].file, collector.fingerprint(locations), collector.version.code.title)
-            if not self._judge.is_on:
-                raise Refusal("no judge")
-            # What the caller adds is read from the disk, so it says nothing of another version.
-            added = self._related if collector.version.code is self._workspace else ()
-            evidence = collector.evidence(finding, locations)
-            wider = partial(self._collectors.wider, collector, finding, locations)
-            number, dismissed = self._collectors.number_of(collector), self._dismissed(cited_code)
-            self.cases.append(
-                FindingCase(
-                    finding, evidence.with_related(added), lambda: wider().with_related(added), number, dismissed
-                )
-            )
+            cited_code = collector.cited_code(locations)
+            if self._judge.is_on:
+                self.cases.append(self._case(finding, collector, locations, cited_code))
         except Refusal as refusal:
             why, is_missing = one_line(self._judge.redact(str(refusal))), isinstance(refusal, Missing)
             cited_code = CitedCode(finding.file, NO_CODE) if is_missing else cited_code
-        as_logged = finding._replace(summary=self._judge.redact(finding.summary)) if self._dismissals else finding
-        dismissal = next((one for one in self._dismissed(cited_code) if one.is_worded_like(as_logged)), None)
+        dismissal = self._dismissal_of(finding, cited_code)
         self.rated[finding.whole] = Rated(finding, FindingRuling(unrated(why)), None, is_missing, cited_code, dismissal)
+
+    def _case(self, finding: Finding, collector: Collector, locations: list[Location], cited: CitedCode) -> FindingCase:
+        # What the caller adds is read from the disk, so it says nothing of another version.
+        added = self._related if collector.version.code is self._workspace else ()
+        return FindingCase(
+            finding,
+            collector.evidence(finding, locations).with_related(added),
+            wider=lambda: self._collectors.wider(collector, finding, locations).with_related(added),
+            version=self._collectors.number_of(collector),
+            dismissed=self._dismissed(cited),
+        )
+
+    def _dismissal_of(self, finding: Finding, cited_code: CitedCode) -> Dismissal | None:
+        """The dismissal that has nearly the same words at nearly the same line. Its words were stored redacted."""
+        near = (one for one in self._dismissed(cited_code) if one.is_near(cited_code.offset))
+        redact = self._judge.redact
+        return next(
+            (one for one in near if one.is_worded_like(redact(finding.summary), redact(finding.scenario))), None
+        )
 
     def _dismissed(self, cited_code: CitedCode) -> tuple[Dismissal, ...]:
         return tuple(one for one in reversed(self._dismissals) if one.is_about(cited_code.file, cited_code.code))
@@ -93,10 +99,8 @@ class _Rating:
             earlier = self.rated[judged.repeats.whole]
             stays = self.rated[earlier.same_as.whole] if earlier.same_as else earlier
             if not stays.is_removable:
-                verdict = Verdict(
-                    "duplicate", f"{self._judge.name} says it rewords the finding at {stays.finding.location}"
-                )
-                one = one._replace(ruling=one.ruling._replace(verdict=verdict), same_as=stays.finding)
+                why = f"{self._judge.name} says it rewords the finding at {stays.finding.location}"
+                one = one._replace(ruling=one.ruling._replace(verdict=Verdict("duplicate", why)), same_as=stays.finding)
         self.rated[finding.whole] = one
 
 
@@ -116,11 +120,10 @@ def rate(
     for finding in findings:
         if finding.whole not in rating.rated:
             rating.add(finding)
-    results = (
-        reader_verdicts.judged(rating.cases, judge)
-        if judge.is_reader
-        else jev_verdicts.judged(rating.cases, judge, limits)
-    )
+    if judge.is_reader:
+        results = reader_verdicts.judged(rating.cases, judge)
+    else:
+        results = jev_verdicts.judged(rating.cases, judge, limits)
     for case, judged in zip(rating.cases, results, strict=True):
         rating.settle(case.finding, judged)
     rated = rating.rated
@@ -142,13 +145,8 @@ def _with_repeats(findings: list[Finding], rated: dict[str, Rated]) -> list[Rate
     for finding in findings:
         first = rated[finding.whole]
         if (finding.group, finding.whole) in seen:
-            results.append(
-                Rated(
-                    finding,
-                    FindingRuling(Verdict("duplicate", "the same as an earlier finding")),
-                    cited_code=first.cited_code,
-                )
-            )
+            ruling = FindingRuling(Verdict("duplicate", "the same as an earlier finding"))
+            results.append(Rated(finding, ruling, cited_code=first.cited_code))
         else:
             results.append(first._replace(finding=finding))
         seen.add((finding.group, finding.whole))

@@ -10,7 +10,7 @@ from jev_hooks.review.reports.blocks import Node, source_lines
 
 
 class Edit(NamedTuple):
-    """A stretch of the source, and what takes its location."""
+    """A stretch of the source, and what takes its place."""
 
     start: int
     end: int
