@@ -356,14 +356,16 @@ def test_a_finding_about_a_secret_that_is_defined_elsewhere_is_never_dropped(box
 
 
 def test_nothing_is_dropped_that_cannot_be_logged(box, judge):
-    env = judge.env | {"JEV_HOOKS_HOME": str(box.file("plain", "") / "state")}
+    env = judge.env
+    (box.state / "log.jsonl").mkdir(parents=True)
     listed, marked = [finding("false"), finding("plain")], "false [jev: would drop, not in the code, real 0.05]"
     reply, summaries = report(box, listed, **env)
     assert summaries == ["plain", marked]
     assert "jev-hooks dropped" not in reply["systemMessage"]
-    assert marked in hand_back(box, fenced("false", "plain"), **env)
-    assert marked in stop(box, fenced("false", "plain"), **env)["reason"]
+    assert marked in hand_back(box, fenced("false", "second"), **env)
+    assert marked in stop(box, fenced("false", "third"), {"agent_id": "a2"}, **env)["reason"]
     assert box.json("review", stdin=listed, **env)["kept"] == listed[::-1]
+    assert len(report(box, listed, **env, JEV_HOOKS_HOME=str(box.file("plain", "") / "state"))[1]) == 2
 
 
 def test_a_dropped_finding_is_logged_as_it_was_given(box, judge):
