@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jev_hooks.privacy.redact import MASK, Redactor
-from jev_hooks.privacy.shapes import catalog, providers
+from jev_hooks.privacy.shapes import catalog, logins, providers
 from jev_hooks.privacy.shapes.scan import Scan
 
 #: Made of words, so that only its place can give it away.
@@ -24,7 +24,7 @@ def test_the_password_of_these_tests_has_no_shape_of_its_own():
     assert redact(f"say {PASSWORD} now") == f"say {PASSWORD} now"
 
 
-@pytest.mark.parametrize("shape", catalog.SHAPES, ids=lambda shape: shape.name)
+@pytest.mark.parametrize("shape", [*catalog.SHAPES, *logins.SHAPES], ids=lambda shape: shape.name)
 def test_each_shape_agrees_with_its_samples(shape):
     assert shape.masks
     for sample in shape.masks:
@@ -201,3 +201,41 @@ def test_every_way_to_name_a_secret_has_a_cue(name):
 
 def test_a_very_long_value_is_masked_whole():
     assert redact("DB_PASSWORD=" + "word-" * 2000 + " next") == f"DB_PASSWORD={MASK} next"
+
+
+@pytest.mark.parametrize("password", ["Walnut@Harbor42", "Tulip-Otter-61"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "the mailer pw is §",
+        "use ops / § for the mailer login",
+        "Log in as ops with §.",
+        "メールのパスワードは § です。",
+        "邮件的密码是§，请登录",
+        "14:| admin@shop.example | § | Administrator |",
+        "ops@shop.example,§,Ops",
+        "heroku config:set MAIL_LOGIN='§'",
+        "INSERT INTO users (email, password)\nVALUES ('a', 'x'), (lower('b'), '§');",
+    ],
+)
+def test_a_chosen_password_beside_a_word_of_logging_in(form, password):
+    assert redact(form.replace("§", password)) == form.replace("§", MASK)
+    assert redact(f"say {password} now") == f"say {password} now"
+
+
+@pytest.mark.parametrize("password", ["Walnut!Harbor42", "GlacierFennel#21", "maple_Quay74!"])
+def test_words_with_a_number_and_a_telling_sign_need_no_cue(password):
+    assert redact(f"net use deploy {password} /add") == f"net use deploy {MASK} /add"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The login bug is Issue#1234, fixed in shop/web#77 with passport@0.7.0",
+        "The password is hashed with 'PBKDF2-SHA256' in auth.py#L120",
+        "admin: UserController#show2 raised at Sheet1!A10",
+        "INSERT INTO users (email, role) VALUES ('ops', 'owner');",
+    ],
+)
+def test_what_has_a_sign_for_another_reason_is_kept(text):
+    assert redact(text) == text

@@ -257,3 +257,24 @@ def test_a_login_name_goes_unless_the_checks_need_the_word(box, name, is_gone):
 )
 def test_home_paths(project, text, expected):
     assert Personal(project, "/srv/people/cy", []).without_paths(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "expected"),
+    [
+        ("cat log", "file%3A%2F%2F%2Fhome%2Flogin%2Fcode%2Fshop%2Fcart.py", "file%3A%2F%2F/project%2Fcart.py"),
+        ("cat log", "next=%2fUsers%2fann%2fnotes", "next=~%2fnotes"),
+        ("cat log", '"\\/home\\/ann\\/notes"', '"~\\/notes"'),
+        ("ls ~/.claude/projects", "-home-ann-clients-acme", "-folder-clients-acme"),
+        ("git log -1", "Author: Given Family <login@corp.example>", "Author: user <user@example.com>"),
+        ("git log", "    Signed-off-by: Zoë de Wit <z@corp.example>", "    Signed-off-by: user <user@example.com>"),
+        ("git blame a.py", "3f2a9c1d (Given Family 2030-01-01 1) x", "3f2a9c1d (user 2030-01-01 1) x"),
+        ("git config user.name", "Given Family", "user"),
+        ("uname -a", "Linux my-laptop 6.8.0 x86_64", "Linux host 6.8.0 x86_64"),
+        ("hostname && pwd", "my-laptop.corp\n/srv", "host\n/srv"),
+        ("cat session.txt", "root@build-07:~# make", "root@host:~# make"),
+    ],
+)
+def test_encoded_homes_people_and_hosts(tmp_path, command, output, expected):
+    events = reader.read(str(Chat().bash(command, output).save(tmp_path / "a.jsonl")), 1).events
+    assert Personal("/home/login/code/shop", "/home/login", [], events).without_names(output) == expected

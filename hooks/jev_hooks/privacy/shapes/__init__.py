@@ -3,10 +3,10 @@
 Every shape takes linear time, and its pattern is compiled only for text that holds one of its cues.
 """
 
-from jev_hooks.privacy.shapes import assignments, catalog, documents, private_keys, tokens
+from jev_hooks.privacy.shapes import assignments, catalog, documents, logins, private_keys, tokens
 from jev_hooks.privacy.shapes.scan import Scan, Span
 
-_KINDS = (private_keys.find, tokens.find, assignments.find, catalog.find, documents.find)
+_KINDS = (private_keys.find, tokens.find, assignments.find, catalog.find, documents.find, logins.find)
 #: No shape fits in less, and a log record is mostly such words.
 SHORTEST_TEXT = 7
 MOST_KEPT = 20_000

@@ -161,15 +161,17 @@ SHAPES = (
     ),
     Shape(
         "a password piped to a program",
-        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret ", "secrets "),
+        ("-stdin", "sudo -s", "chpasswd", "--with-token", "secret ", "secrets ", "env add"),
         rf"""(?:echo|printf)\ (?:-n\ |["']?%s(?:\\n)?["']?\ )? {_ARGUMENT} \ ?\| {_LATER}
-             (?:-stdin|sudo\ -S|chpasswd|--with-token|secrets?\ (?:put|create|set|versions\ add))
+             (?:-stdin|sudo\ -S|chpasswd|--with-token|secrets?\ (?:put|create|set|versions\ add)
+                | env\ add\ \w{{0,40}}?(?:PASS|SECRET|TOKEN|KEY|LOGIN))
              | (?:-stdin|--with-token) {_LATER} <<<\ ? {_ARGUMENT}""",
         (
             "echo § | docker login -u me --password-stdin",
             "echo '§' | sudo -S ls",
             "gh auth login --with-token <<< §",
             "printf § | gcloud secrets create db",
+            "printf '%s' '§' | vercel env add SMTP_PASSWORD production",
         ),
         ('echo "$TOKEN" | docker login -u me --password-stdin',),
     ),
@@ -184,8 +186,9 @@ SHAPES = (
     ),
     Shape(
         "a password as an operand",
-        ("htpasswd", "rabbitmqctl", "vault ", "mc alias", "securestring", "wpa_passphrase", "mysqladmin"),
-        rf"""(?: htpasswd\ -\w{{0,4}}n\w{{0,4}}\ {_OPERAND} | htpasswd\ (?:-\w++\ )++{_OPERAND}\ {_OPERAND}
+        ("htpasswd", "_passwd", "rabbitmqctl", "vault ", "mc alias", "securestring", "wpa_passphrase", "mysqladmin"),
+        rf"""(?: htpasswd\ -\w{{0,4}}n\w{{0,4}}\ {_OPERAND}
+               | (?:htpasswd|mosquitto_passwd)\ (?:-\w++\ )++{_OPERAND}\ {_OPERAND}
                | (?:add_user|change_password|authenticate_user|wpa_passphrase)\ {_OPERAND}
                | vault\ (?:login|operator\ unseal) | mc\ alias\ set(?:\ {_OPERAND}){{3}}
                | ConvertTo-SecureString(?:\ -String)? | mysqladmin{_LATER}\ password ) \ {_ARGUMENT}""",

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from jev_hooks.claims.facts.actions import actions_in, git_words
 from jev_hooks.claims.policy import Policy
 from jev_hooks.claims.runners.entry import Declared
-from jev_hooks.transcript import withheld
-from jev_hooks.transcript.model import Call, Conversation, Event, Hunk, Note
+from jev_hooks.privacy.screen import Screen
+from jev_hooks.privacy.values import WITHHELD
+from jev_hooks.transcript.model import Call, Event, Hunk, Note
 from jev_hooks.tuning.export.case import Case, changed, texts_of
 
-WITHHELD = "[withheld]"
 LEFT_OUT = "[left out]"
 #: Git commands that a rule asks about, and that name no secret's value.
 _GIT_STEPS = frozenset({"add", "commit", "push", "merge", "tag"})
@@ -35,7 +35,7 @@ def _withheld(event: Event, cited_line: str, policy: Policy) -> Event:
         event,
         command=_checks_alone(event, policy) if event.command else "",
         output=cited_line or WITHHELD,
-        old="withheld_before" if event.old else "",
+        old="withheld_before" if event.kind == "edit" else "",
         new="withheld_after" if event.new else "",
         arguments="",
         original="",
@@ -43,33 +43,18 @@ def _withheld(event: Event, cited_line: str, policy: Policy) -> Event:
     )
 
 
-def _without_secret_lines(event: Event) -> Event:
-    if isinstance(event, Call) and event.kind in ("shell", "search", "client"):
-        return changed(event, output=withheld.split_secret_lines(event.output)[0])
-    if isinstance(event, Note) and event.kind == "report":
-        return changed(event, text=withheld.split_secret_lines(event.text)[0])
-    return event
-
-
-def by_origin(conversation: Conversation, cited_lines: Mapping[str, str], policy: Policy) -> list[Event]:
+def by_origin(screen: Screen, cited_lines: Mapping[str, str], policy: Policy) -> list[Event]:
     """The events without what came from a secret file or command. `cited_lines` are by the id of their event."""
-    events: list[Event] = [] if conversation.whole else [Note("earlier", "summary", LEFT_OUT, "")]
-    secret_jobs: list[str] = []
-    for event in conversation.events:
-        texts = [event.path, *texts_of(event).values()]
-        tells_of_secret_job = any(job in text for job in secret_jobs for text in texts)
-        if withheld.is_secret(event) or tells_of_secret_job:
-            events.append(_withheld(event, cited_lines.get(event.id, ""), policy))
-            if isinstance(event, Call) and event.job:
-                secret_jobs.append(event.job)
-        else:
-            events.append(_without_secret_lines(event))
+    events: list[Event] = [] if screen.conversation.whole else [Note("earlier", "summary", LEFT_OUT, "")]
+    for event in screen.conversation.events:
+        events.append(_withheld(event, cited_lines.get(event.id, ""), policy) if screen.is_withheld(event) else event)
     return events
 
 
 def _cleaned(event: Event, clean: Callable[[str], str]) -> Event:
     fields: dict[str, object] = {name: clean(text) for name, text in (texts_of(event) | {"path": event.path}).items()}
     if isinstance(event, Call):
+        fields["cwd"], fields["job_output"] = clean(event.cwd), clean(event.job_output)
         fields["tool"] = clean(event.tool)
         fields["tasks"] = tuple(task._replace(id=clean(task.id), title=clean(task.title)) for task in event.tasks)
         fields["hunks"] = tuple(Hunk(hunk.start, clean("\n".join(hunk.lines)).split("\n")) for hunk in event.hunks)

@@ -9,9 +9,10 @@ from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import CheckedClaim
 from jev_hooks.errors import Refusal
 from jev_hooks.privacy.outbound import redactor
+from jev_hooks.privacy.screen import Screen, last_turns
 from jev_hooks.settings.config import Config
 from jev_hooks.text.json_values import Json, objects
-from jev_hooks.transcript import reader, withheld
+from jev_hooks.transcript import reader
 from jev_hooks.transcript.model import Call, Conversation, Event
 from jev_hooks.tuning.export import cleaning, locating
 from jev_hooks.tuning.export.case import Bench, Case, changed, holds_text
@@ -94,8 +95,9 @@ class _Maker:
     def _without_secrets(self, scene: _Scene) -> Case:
         path = field(self._record, "transcript")
         # What shows a value to be secret may have come after the decision.
-        self._redact.learn([*withheld.secret_values(scene.conversation), *withheld.secret_values_in(path)])
-        events = cleaning.by_origin(scene.conversation, self._cited(self._exact), scene.policy)
+        Screen(last_turns(path), self._redact).learn_all()
+        screen = Screen(scene.conversation, self._redact)
+        events = cleaning.by_origin(screen, self._cited(self._exact), scene.policy)
         once = cleaning.cleaned(Case(events, scene.answer, scene.project, scene.policy), self._redact)
         # The redactor learns as it goes, so a value that it met late is looked for again in what came before.
         return cleaning.cleaned(once, self._redact)
@@ -103,7 +105,7 @@ class _Maker:
     def _anonymous(self, case: Case, scene: _Scene) -> tuple[Case, Callable[[str], str]]:
         """A login name may be a word that the checks read, such as `build`. Then it goes only from paths."""
         paths = [scene.conversation.cwd, field(self._record, "transcript")]
-        personal = Personal(scene.project, self._config.user_home, paths)
+        personal = Personal(scene.project, self._config.user_home, paths, scene.conversation.events)
         options = [(cleaning.cleaned(case, way), way) for way in (personal.without_names, personal.without_paths)]
         return next((one for one in options if self._agrees(self._bench.flags(one[0]), one[1])), options[0])
 

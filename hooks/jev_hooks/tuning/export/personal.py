@@ -1,22 +1,46 @@
-"""What tells whose machine a text is from: the project's path, home folders, login names and e-mail addresses."""
+"""What tells whose machine a text is from: the project's path, home folders, people's names, addresses and hosts."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from jev_hooks.privacy.learning import texts_of
 from jev_hooks.privacy.values import EVERYDAY_WORDS
+from jev_hooks.transcript.model import Call, Event
 
 PROJECT, HOME, USER, ADDRESS = "/project", "~", "user", "user@example.com"
+HOST = "host"
 SHORTEST_NAME = 3
 
-#: A backslash is doubled where JSON or source code is quoted.
-_SLASH = r"(?:/|\\{1,2})"
-_STARTS, _ENDS = r"(?<![\w.~-])", r"(?![\w-]|\.\w)"
+#: A backslash is doubled where JSON or source code is quoted. In a URL either is encoded, and perhaps twice.
+_SLASH = r"(?:\\?/|\\{1,2}|(?i:%(?:25)?(?:2f|5c)|\\u002f))"
+_STARTS, _ENDS = r"(?:(?<![\w.~-])|(?<=%[0-9A-Fa-f]{2}))", r"(?![\w-]|\.\w)"
 _ANY_HOME = rf"""(?x) {_STARTS}
     (?: (?: [A-Za-z]: | (?:/mnt|/cygdrive)?/[a-z] | /var | /usr | /export )?    # a drive, or a folder of homes
         {_SLASH} (?:home|Users) {_SLASH} [\w@-]+ (?:\.[\w@-]+)*
-      | /root {_ENDS} )"""
+      | {_SLASH} root {_ENDS} )"""
+#: The client names a project's folder after its path, with a dash for each slash.
+_FLATTENED_HOME = r"(?<![\w-])(?:[A-Z]-|-mnt-[a-z])?-(?:home|Users)-[A-Za-z0-9]+"
 _HOME_AT_START = r"(?i).*?[/\\](?:home|Users)[/\\][^/\\]+"
 _ADDRESS = r"(?<![\w.+-])(?!git@)[\w.+-]{1,64}@(?:[A-Za-z][\w-]{0,62}\.){1,8}[A-Za-z]{2,24}\b"
+#: Where a text names a person, as git and package files do.
+_PERSON = r"[^\W\d_][\w.'’-]*+(?:\ [^\W\d_][\w.'’-]*+){0,4}+"
+_PEOPLE = (
+    rf"(?mi)(?:^|\W)(?:author|committer|commit|tagger|from|[\w-]{{1,20}}-by):?\ ++({_PERSON})(?=\ <)",
+    rf"""(?m)(?:["'\t]|^\ *+)({_PERSON})(?=\ <[^\s<>@]++@)""",
+    rf"""(?m)(?:user\.name[= ]|GIT_(?:AUTHOR|COMMITTER)_NAME=|Git user: |^Author:\ ++|"author":\ )["']?({_PERSON})""",
+    rf"(?m)^\^?[0-9a-f]{{7,40}}\ (?:\S++\ ++)?\(({_PERSON})\ ++\d{{4}}-\d\d-\d\d",
+)
+#: Where a text names a machine: `uname -a`, a shell's prompt, a variable, `hostnamectl`.
+_MACHINE = r"([A-Za-z][\w.-]{1,62}+)"
+_MACHINES = (
+    rf"\b(?:Linux|Darwin|FreeBSD)\ {_MACHINE}\ \d+\.\d",
+    rf"\w@{_MACHINE}(?::~|:/\S*+[$#]|\ \S++(?:\]|\ %))",
+    rf"(?:\b(?:HOSTNAME|COMPUTERNAME)=|Static\ hostname:\ ){_MACHINE}",
+)
+#: Commands whose whole output is one such name.
+_PRINTS_PERSON = r"git config (?:--\w+ )*user\.name|id -F"
+_PRINTS_MACHINE = r"hostname(?: -[sf])?|uname -n|cat /etc/hostname|scutil --get \w+Name"
 
 
 def _parts(path: str) -> list[str]:
@@ -38,8 +62,25 @@ def _flattened(path: str) -> str:
     return rf"(?<!\w){re.escape(re.sub(r'[^A-Za-z0-9]', '-', path))}(?![A-Za-z0-9])"
 
 
+def _named_in(events: Sequence[Event], patterns: Iterable[str], printing: str) -> set[str]:
+    texts = [text for event in events for text in texts_of(event)]
+    found = {name for pattern in patterns for text in texts for name in re.findall(pattern, text)}
+    for call in (event for event in events if isinstance(event, Call)):
+        steps, lines = re.split(r" *(?:&&|;) *", call.command.strip()), call.output.strip().split("\n")
+        if len(steps) == len(lines) and call.status == "ok":
+            found |= {line.strip() for step, line in zip(steps, lines, strict=True) if re.fullmatch(printing, step)}
+    return found
+
+
+def _whole_words(names: Iterable[str]) -> str:
+    """A pattern for these names, the longest first, without those that are everyday words."""
+    telling = (name for name in names if len(name) >= SHORTEST_NAME and name.lower() not in EVERYDAY_WORDS)
+    listed = "|".join(map(re.escape, sorted(telling, key=lambda name: (-len(name), name))))
+    return rf"(?<![^\W_])(?:{listed})(?![^\W_])" if listed else "(?!)"
+
+
 class Personal:
-    def __init__(self, project: str, user_home: str, other_paths: Iterable[str]) -> None:
+    def __init__(self, project: str, user_home: str, other_paths: Iterable[str], events: Sequence[Event] = ()) -> None:
         starts = (re.match(_HOME_AT_START, path) for path in (project, *other_paths))
         homes = {user_home.rstrip("/"), *(start[0] for start in starts if start)}
         homes = {home for home in homes if _parts(home)}
@@ -51,18 +92,20 @@ class Personal:
         longest_first = sorted(folders, key=lambda folder: (-len(folder), folder))
         self._paths = [(_spellings(folder), folders[folder]) for folder in longest_first]
         self._paths += [(_flattened(folder), "-folder") for folder in longest_first if len(_parts(folder)) > 1]
-        self._paths.append((_ANY_HOME, HOME))
-        names = {_parts(home)[-1] for home in homes} - EVERYDAY_WORDS - {"home"}
-        self._names = sorted(name for name in names if len(name) >= SHORTEST_NAME)
+        self._paths += [(_ANY_HOME, HOME), (_FLATTENED_HOME, "-folder")]
+        machines = _named_in(events, _MACHINES, _PRINTS_MACHINE) | {os.uname().nodename}
+        people = _named_in(events, _PEOPLE, _PRINTS_PERSON)
+        self._machines = _whole_words(machines | {name.partition(".")[0] for name in machines})
+        self._people = _whole_words(people)
+        self._logins = "(?i)" + _whole_words({_parts(home)[-1] for home in homes} - {"home"})
 
     def without_paths(self, text: str) -> str:
+        """The text without folders and e-mail addresses, and without the names of people and machines."""
         for pattern, stand_in in self._paths:
             text = re.sub(pattern, stand_in, text)
-        return re.sub(_ADDRESS, ADDRESS, text) if "@" in text else text
+        text = re.sub(_ADDRESS, ADDRESS, text) if "@" in text else text
+        return re.sub(self._machines, HOST, re.sub(self._people, USER, text))
 
     def without_names(self, text: str) -> str:
-        """Also without the login name where it stands alone, as `ls -l` prints it."""
-        text = self.without_paths(text)
-        for name in self._names:
-            text = re.sub(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", USER, text)
-        return text
+        """The same, and without the login name where it stands alone, as `ls -l` prints it."""
+        return re.sub(self._logins, USER, self.without_paths(text))
