@@ -74,7 +74,7 @@ def test_other_words_are_known_by_a_judge(box, dismissed, judge, chat_server):
 
 
 def test_a_written_report_is_marked_with_no_judge(box, dismissed):
-    text = "- **High** `app.py:6` div has no zero guard"
+    text = "- **High** `app.py:6` div has no zero guard\n- **Low** `app.py:2` add is slow"
     event = {
         "hook_event_name": "SubagentStop",
         "agent_id": "a1",
@@ -84,7 +84,7 @@ def test_a_written_report_is_marked_with_no_judge(box, dismissed):
     assert box.hook("review_filter.py", event)["reason"].endswith(MARKED)
     Chat("Review it.").save(box.transcript)
     told = box.hook("review_filter.py", {"hook_event_name": "Stop", "last_assistant_message": text})
-    assert "you have dismissed 1 of 1 review finding" in told["systemMessage"]
+    assert "you have dismissed 1 of 2 review findings" in told["systemMessage"]
 
 
 def test_it_is_listed_labelled_and_undone(box, dismissed):

@@ -273,6 +273,18 @@ def test_closing_notes_are_not_read_as_findings_when_the_report_is_passed_on(sha
     assert [one.identity for one in passed_on.findings] == [one.identity for one in report.findings]
 
 
+@pytest.mark.parametrize("name", [name for name in SHAPES if name != "two tables"])
+def test_a_finding_that_is_ranked_last_moves_to_the_end_whole(name):
+    report = document.read(whole(SHAPES[name]), REVIEWER)
+    first, second = report.findings
+    before, _, moved = report.rewritten([(second, ""), (first, "low")], last=[first]).partition(
+        "[jev: moved to the end"
+    )
+    assert (second.raw in before, first.raw in before) == (True, False)
+    assert moved.replace(" [jev: low]", "").split() == [",", "at", f"{first.location}]", *first.raw.split()]
+    assert report.rewritten([(first, ""), (second, "")], last=[second]) == report.text
+
+
 def entry(line):
     return f'{{"file":"a.py", "line":{line},   "summary":"caf\\u00e9 {line}"}}'
 

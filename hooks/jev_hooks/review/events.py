@@ -111,7 +111,7 @@ def _with_filtered_list(invocation: Invocation, result: Filtered) -> Json:
 
 
 def _with_filtered_message(invocation: Invocation, report: "ReviewReport", result: Filtered) -> Json:
-    message = report.rewritten(result.kept, notices.closing_notes(result, invocation.judge))
+    message = report.rewritten(result.kept, notices.closing_notes(result, invocation.judge), result.dismissed)
     return _with_input(invocation, result, {"message": message}) if message != report.text else {}
 
 
@@ -120,7 +120,9 @@ def _request_to_resend(invocation: Invocation, report: "ReviewReport", result: F
         return {}
     # The list of /code-review goes to the main thread's model, and not to a program that needs JSON alone.
     is_for_a_model = subagent.is_code_review(invocation.field("agent_transcript_path"))
-    message = report.rewritten(result.kept, notices.closing_notes(result, invocation.judge), is_for_a_model)
+    message = report.rewritten(
+        result.kept, notices.closing_notes(result, invocation.judge), result.dismissed, is_for_a_model
+    )
     return {"decision": "block", "reason": RESEND + message}
 
 

@@ -20,6 +20,10 @@ class Filtered(NamedTuple):
         return [(finding, "" if as_note(mark) in finding.text else mark) for finding, mark in marked]
 
     @property
+    def dismissed(self) -> list[Finding]:
+        return [one.finding for one in self.rated if one.is_dismissed]
+
+    @property
     def removed(self) -> list[Rated]:
         return [one for one in self.rated if one.is_removed(self.mode)]
 

@@ -37,30 +37,51 @@ class ReviewReport(NamedTuple):
     def findings(self) -> list[Finding]:
         return [*(one.finding for one in self.written), *(finding for one in self.lists for finding in one.findings)]
 
-    def rewritten(self, kept: list[tuple[Finding, str]], notes: Sequence[str] = (), may_add_prose: bool = False) -> str:
-        """The report with only these findings, their marks, and closing notes.
+    def rewritten(
+        self,
+        kept: list[tuple[Finding, str]],
+        notes: Sequence[str] = (),
+        last: Sequence[Finding] = (),
+        may_add_prose: bool = False,
+    ) -> str:
+        """The report with only the kept findings, their marks, and closing notes.
 
-        A JSON list takes their order; prose keeps its own. A report that is only JSON stays so, unless `may_add_prose`.
+        A JSON list takes their order. Prose keeps its own, except that those in `last` go to the end. A report that is
+        only JSON stays so, unless `may_add_prose`.
         """
         marks = {id(finding): mark for finding, mark in kept}
-        dropped = {b for one in [*self.written, *self.repeated] if id(one.finding) not in marks for b in one.blocks}
-        marked = {one.blocks[0]: mark for one in self.written if (mark := marks.get(id(one.finding)))}
+        moved = self._to_move([one for one in self.written if id(one.finding) in marks], last)
+        gone = {b for one in [*self.written, *self.repeated] if id(one.finding) not in marks for b in one.blocks}
+        staying = (one for one in self.written if one not in moved)
+        marked = {one.blocks[0]: mark for one in staying if (mark := marks.get(id(one.finding)))}
         edits = [Edit(one.whole.start, one.whole.end, listed.rewritten(self.text, one, kept)) for one in self.lists]
-        edits += editing.edits(self.text, self.document, dropped, marked)
-        edits += self._closing(notes, may_add_prose) if notes else ()
+        edits += editing.edits(self.text, self.document, gone | {one.blocks[0] for one in moved}, marked)
+        paragraphs = []
+        for finding, (block, *_) in moved:
+            # Its file may have been named only by the heading that it stood under.
+            paragraphs.append(f"[jev: moved to the end, at {finding.location}]")
+            paragraphs.append(editing.marked_copy(self.text, block, marks[id(finding)]))
+        edits += self._closing(paragraphs, notes, may_add_prose) if notes or moved else ()
         text = self.text
         for edit in sorted(edits, reverse=True):
             text = text[: edit.start] + edit.text + text[edit.end :]
         return text
 
-    def _closing(self, notes: Sequence[str], may_add_prose: bool) -> Iterator[Edit]:
-        """The edit that adds the notes. In JSON they are a field, if its object holds more than the list."""
+    @staticmethod
+    def _to_move(kept: list[Written], last: Sequence[Finding]) -> list[Written]:
+        """Those of `last` that another finding follows. A row cannot leave its table."""
+        end = max((at for at, one in enumerate(kept) if one.finding not in last), default=0)
+        return [one for one in kept[:end] if one.finding in last and one.blocks[0].kind != "row"]
+
+    def _closing(self, paragraphs: list[str], notes: Sequence[str], may_add_prose: bool) -> Iterator[Edit]:
+        """The edit that adds these. In JSON the notes are a field, if its object holds more than the list."""
         whole = self.lists[0].document if self.lists else None
         around = self.text[: whole.start] + self.text[whole.end :] if whole else self.text
         if may_add_prose or not whole or not re.fullmatch(r"[\s\ufeff]*(?:```\w*\s*```)?\s*", around):
             ending = "\r\n" if "\r\n" in self.text else "\n"
             gap = ending if self.text.endswith("\n") else ending + ending
-            yield Edit(len(self.text), len(self.text), gap + ending.join(f"[jev: {note}]" for note in notes))
+            added = filter(None, [*paragraphs, ending.join(f"[jev: {note}]" for note in notes)])
+            yield Edit(len(self.text), len(self.text), gap + (ending + ending).join(added))
         elif isinstance(whole.value, dict) and list(whole.value) != [self.lists[0].whole.key]:
             field = json.dumps("\n".join(notes), ensure_ascii=False)
             yield Edit(whole.start + 1, whole.start + 1, f'"jev": {field},')

@@ -1,6 +1,7 @@
 """Take findings out of a Markdown report and mark others, leaving every other byte as it was written."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping, Set
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -63,6 +64,13 @@ def _mark_column(line: str, block: Node) -> int:
     """The end of the first line's text, which in a row is inside its last cell."""
     text = line.rstrip()
     return len(text.removesuffix("|").rstrip() if block.kind == "row" else text)
+
+
+def marked_copy(text: str, block: Node, mark: str) -> str:
+    """A block's source with its mark, and without the indentation of the blocks around it."""
+    first, *rest = source_lines(text)[block.start : block.end]
+    at = _mark_column(first, block)
+    return textwrap.dedent("".join([first[:at], as_note(mark), first[at:], *rest])).rstrip()
 
 
 def edits(text: str, document: Node, dropped: Set[Node], marks: Mapping[Node, str]) -> Iterator[Edit]:
