@@ -1,6 +1,7 @@
 """The secret values of a conversation, learned so that they are masked wherever else they turn up."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ SCANNED_CHARS = 1_500_000
 #: A secret may stand alone, or be part of an address or an assignment, so a text is cut into words in several ways.
 _WORDS = (r"[^\s\"'`,;()<>*。、，]{4,}", r"[A-Za-z0-9_!#$%^&+~.-]{4,}", r"[A-Za-z0-9_+-]{7,}", r"[!-<>-_a-~]{7,}")
 #: Most long words of an answer are names and places in code, which this tells at little cost.
-_PLAIN_NAME = r"(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*)++"
+_PLAIN_NAME = r"[*(\[]*+(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[_./-]|:[\d-]*|'[a-z])++[*()\]?!]*+"
 #: A plain word is a secret only after one of these, in lower case. Each starts with a literal, to be found quickly.
 _BEFORE_PLAIN_SECRET = (
     *(rf"{cue}\w*+[\"']?(?: ?[=:>,] ?| is | (?=[\"']))" for cue in ("pass", "pw", "secret", "token", "key")),
@@ -26,7 +27,11 @@ _BEFORE_PLAIN_SECRET = (
     r"://[\w.-]*+:",
     "identified by ",
 )
-_PLAIN_ARGUMENT = r"""(?: -[apuw] ?|password |[ '"]\w++:)["']?([a-z\d]{4,})"""
+_BEFORE_PLAIN_ARGUMENT = r""" -[apuw] ?|password |[ '"]\w++:"""
+#: A short word counts only with the next one, as the start of a pass phrase.
+_PLAIN_SECRET = r"""["'`]?([a-z][a-z_.-]{5,}[a-z]|[a-z]{3,6} [a-z]{3,}|(?=[a-z]*\d)[a-z\d]{4,})"""
+#: A line is scanned this far on each side of such a word.
+REACH = 200
 
 
 def texts_of(event: Event) -> list[str]:
@@ -109,15 +114,25 @@ class Learner:
             self._remember([*self._by_origin(), *self._by_shape(self._worth_scanning())])
 
     @cached_property
-    def _after_cues(self) -> set[str]:
-        """The words, in lower case, that stand where a password could."""
-        lower = "\n".join(self._unscanned).encode("ascii", "replace").lower().decode()
-        found = [re.findall(rf"{cue}[\"'`]?([a-z\d]{{4,}})", lower) for cue in _BEFORE_PLAIN_SECRET]
-        for call in self._conversation.calls:
-            found.append(re.findall(_PLAIN_ARGUMENT, call.command.lower()))
+    def _after_cues(self) -> dict[str, set[str]]:
+        """The plain words that stand where a password could, in lower case, each with the lines that it does so in."""
+        calls, lines = self._conversation.calls, defaultdict(set)
+        searched = {
+            "\n".join(self._unscanned): _BEFORE_PLAIN_SECRET,
+            "\n".join(["", *(call.command for call in calls)]): (_BEFORE_PLAIN_ARGUMENT,),
+        }
+        for text, cues in searched.items():
+            lower = text.encode("ascii", "replace").lower().decode()
+            for found in (found for cue in cues for found in re.finditer(f"(?:{cue}){_PLAIN_SECRET}", lower)):
+                before, after = (
+                    text[max(0, found.start() - REACH) : found.start()],
+                    text[found.start() : found.end() + REACH],
+                )
+                lines[found[1]].add(before.rpartition("\n")[2] + after.partition("\n")[0])
+        for call in calls:
             if call.kind == "other" and "pass" in call.arguments.lower():  # A browser may have typed it.
-                found.append(call.arguments.lower().split())
-        return set().union(*found)
+                lines.update({word: set() for word in call.arguments.lower().split("\n") if word and word not in lines})
+        return lines
 
     def _outside_window(self, words: list[str]) -> Iterator[str]:
         from jev_hooks.privacy import earlier, origins
@@ -131,12 +146,14 @@ class Learner:
 
     def learn_for(self, text: str) -> None:
         """Learn what `text` could repeat. To scan all evidence for a few lines would take longer than the check."""
-        words = sorted((_words(text) | set(re.findall(r"[A-Za-z\d]{4,}", text))) - self._tried)
+        words, lower = sorted(_words(text) - self._tried), text.lower()
         self._tried.update(words)
         unusual = list(filter(_is_unusual, words))
-        suspects = unusual + [word for word in words if word.lower() in self._after_cues]
-        if suspects:
-            sharing = [other for other in self._unscanned if any(word in other for word in suspects)]
-            self._remember([*self._by_origin(), *self._by_shape(sharing)])
+        plain = [word for word in self._after_cues if word in lower]
+        if unusual or plain:
+            sharing = [other for other in self._unscanned if any(word in other for word in unusual)]
+            lines = sorted(line for word in plain for line in self._after_cues.pop(word))
+            in_lines = (secret for line in lines for secret in secrets_by_shape(line))
+            self._remember([*self._by_origin(), *self._by_shape(sharing), *in_lines])
         if not self._conversation.whole and (passwords := list(filter(_could_be_password, unusual))):
             self._remember(self._outside_window(passwords))
