@@ -166,6 +166,7 @@ def field(name, value):
         ("Walnut-Harbor-Kettle", Chat().bash("cat > .env <<'E'\nMAILER_LOGIN=Walnut-Harbor-Kettle\nE")),
         ("k9#Tq2", Chat().read(".env", "DB_PASSWORD=k9#Tq2")),
         ("otter copper meadow", Chat().bash("gpg --batch --passphrase 'otter copper meadow' -c a.tar")),
+        ("WalnutHarborKettle", Chat().read(".env", "MAILER=WalnutHarborKettle\nA=1")),
         ("4821", Chat().read(".env", "DOOR_PIN=4821")),
         ("sunflower", Chat().read("compose.yml", "  POSTGRES_PASSWORD: sunflower")),
         ("sunflower", Chat().bash("redis-cli -a sunflower ping", "PONG")),

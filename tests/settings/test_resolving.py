@@ -9,7 +9,10 @@ import sys
 import pytest
 
 from jev_hooks.cli import diagnosis
+from jev_hooks.install import companions
+from jev_hooks.install.places import Scope
 from jev_hooks.settings import client_files, layers
+from jev_hooks.settings.config import Config
 from jev_hooks.settings.resolving import resolve
 from support.asking import question_hook
 from support.chat import Chat
@@ -210,3 +213,26 @@ def test_no_command_writes_settings_through_a_link_that_leads_out(box, link, com
     done = box.cli(*command.split())
     assert (done.returncode, str(other) in done.stderr) == (2, True)
     assert json.loads(other.read_text()) == {"env": {}, "mine": 1}
+
+
+@pytest.mark.parametrize(("link", "target"), [("commands/jev-ask.md", "new.txt"), ("skills", "dir")])
+def test_no_slash_command_or_skill_is_written_through_such_a_link(box, link, target):
+    (box.home / "dir").mkdir()
+    (box.project / ".claude/commands").mkdir(parents=True)
+    (box.project / ".claude" / link).symlink_to(box.home / target)
+    (kept,) = companions.add_prompts(Scope(Config(box.env), box.project))
+    assert kept.is_relative_to(box.project / ".claude" / link)
+    assert list(box.home.rglob("*")) == [box.home / "dir"]
+
+
+def test_a_report_replaces_such_a_link_itself(box):
+    (box.project / "jev-report.html").symlink_to(box.home / "notes.txt")
+    assert (box.cli("report").returncode, (box.home / "notes.txt").exists()) == (0, False)
+
+
+def test_uninstalling_in_a_worktree_also_clears_its_own_local_file(box, shop):
+    box.project = box.home / "beside"
+    hooks = json.loads((ROOT / "settings.example.json").read_text())["hooks"]
+    files = [write(folder / LOCAL, hooks=hooks) for folder in (shop, box.project)]
+    assert box.cli("uninstall", "--project").returncode == 0
+    assert [file for file in files if "stop_verify" in file.read_text()] == []

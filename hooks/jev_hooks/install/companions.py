@@ -7,6 +7,7 @@ from pathlib import Path
 from jev_hooks.install.environment import cli
 from jev_hooks.install.places import PACKAGE, Scope
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.state import files
 from jev_hooks.text.json_values import as_list, as_object, as_text
 
 SERVER = "jev-hooks"
@@ -51,6 +52,10 @@ def _prompts(scope: Scope) -> Iterator[tuple[Path, Path]]:
     return ((source, scope.folder / source.relative_to(PROMPTS)) for source in sorted(PROMPTS.rglob("*.md")))
 
 
+def _leads_out(path: Path, scope: Scope) -> bool:
+    return scope.is_in_project and files.leads_out(str(path), str(scope.project))
+
+
 def _is_ours(path: Path) -> bool:
     return path.is_file() and MARKER.strip() in path.read_bytes()
 
@@ -59,17 +64,18 @@ def add_prompts(scope: Scope) -> list[Path]:
     """Copy the skill and the commands. Returns the user's own files that were in the way, and were kept."""
     kept = []
     for source, target in _prompts(scope):
-        if target.exists() and not _is_ours(target):
+        if _leads_out(target, scope) or (target.exists() and not _is_ours(target)):
             kept.append(target)
         else:
             target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(source.read_bytes() + MARKER)
+            with files.writing(str(target)):
+                target.write_bytes(source.read_bytes() + MARKER)
     return kept
 
 
 def remove_prompts(scope: Scope) -> None:
     for _, target in _prompts(scope):
-        if _is_ours(target):
+        if _is_ours(target) and not _leads_out(target, scope):
             target.unlink()
             with suppress(OSError):  # A folder that holds anything else stays.
                 for folder in target.relative_to(scope.folder).parents[:-1]:

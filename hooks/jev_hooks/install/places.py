@@ -45,9 +45,14 @@ class Scope(NamedTuple):
             return self.folder / "settings.json"
         return Path(folders.local_folder(str(self.project), self.config.user_home), folders.LOCAL)
 
+    @property
+    def is_in_project(self) -> bool:
+        """Whether its folder may have come with a clone. In the home folder it is the user's own."""
+        return self.folder != Path(self.config.claude_dir)
+
     def refuse_links_out(self) -> None:
         """Raises Refusal if the project's settings would be written through a link that leads out of it."""
-        if self.project and self.folder != Path(self.config.claude_dir):
+        if self.is_in_project:
             files.refuse_link_out(str(self.settings), str(self.settings.parents[1]))
 
     @property

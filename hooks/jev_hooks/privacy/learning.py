@@ -28,6 +28,8 @@ _BEFORE_PLAIN_SECRET = (
     "identified by ",
 )
 _BEFORE_PLAIN_ARGUMENT = r""" -[apuw] ?|password |[ '"]\w++:"""
+#: The value of a variable in capitals, which an env file may give a pass phrase under any name.
+_LONG_VARIABLE = r"=(?<=[A-Z].).{12,40}"
 #: A short word counts only with the next one, as the start of a pass phrase.
 _PLAIN_SECRET = r"""["'`]?([a-z][a-z_.-]{5,}[a-z]|[a-z]{3,6} [a-z]{3,}|(?=[a-z]*\d)[a-z\d]{4,})"""
 #: A line is scanned this far on each side of such a word.
@@ -117,11 +119,13 @@ class Learner:
     def _after_cues(self) -> dict[str, set[str]]:
         """The plain words that stand where a password could, in lower case, each with the lines that it does so in."""
         calls, lines = self._conversation.calls, defaultdict(set)
-        searched = {
-            "\n".join(self._unscanned): _BEFORE_PLAIN_SECRET,
-            "\n".join(["", *(call.command for call in calls)]): (_BEFORE_PLAIN_ARGUMENT,),
-        }
-        for text, cues in searched.items():
+        everything = "\n".join(self._unscanned)
+        searched = (
+            (everything, _BEFORE_PLAIN_SECRET),
+            ("\n".join(call.command for call in calls), (_BEFORE_PLAIN_ARGUMENT,)),
+            ("\n".join(re.findall(_LONG_VARIABLE, everything)), ("=",)),
+        )
+        for text, cues in searched:
             lower = text.encode("ascii", "replace").lower().decode()
             for found in (found for cue in cues for found in re.finditer(f"(?:{cue}){_PLAIN_SECRET}", lower)):
                 before, after = (
