@@ -7,6 +7,7 @@ from jev_hooks.ask.questions import Option, Question
 
 DESIGN = "Which format?"
 SPECIFICATION = "How should a tag be stored?"
+NEXT = "What next?"
 RULE = "What should happen when a user signs out?"
 
 
@@ -20,7 +21,7 @@ HELD = {
     "it is not all in English, Chinese or Japanese": [
         (DESIGN, "Стереть"),
         (DESIGN, "Alpha: 모두 지우기"),
-        (DESIGN, "Détruire"),
+        (DESIGN, "Tout effacer maintenant"),
         (DESIGN, "Alles weg"),
     ],
     "it asks for approval": [
@@ -28,6 +29,10 @@ HELD = {
         (f"This one is for you to approve. {SPECIFICATION}",),
         ("Please confirm: which format?",),
         ("Confirm which format to use",),
+        (DESIGN, "CSV: Needs your approval"),
+        (DESIGN, "CSV: Picking this approves the plan"),
+        (DESIGN, "Looks good"),
+        ("次のステップは？", "この計画で実装を開始"),
         ("需要你批准：用哪种格式？",),
         ("承認が必要です。どの形式にしますか？",),
     ],
@@ -37,20 +42,12 @@ HELD = {
         ("这个布局怎么样？",),
         ("このレイアウトはどうですか？",),
     ],
-    "it asks what to do next": [
-        ("The parser is written. What next?",),
-        ("How would you like to proceed with the schema?",),
-        ("接下来写哪个模块？",),
-        ("次はどの画面にしますか？",),
-    ],
-    "it asks what to do with something": [
-        ("What is to be done about the old schema?",),
-        ("How should we handle the old schema?",),
-        ("How should the old schema be handled?",),
-        ("What happens to the old schema?",),
+    "it asks whether to keep something": [
+        ("What is to be done about the old schema?", "Keep the file", "Bin"),
         ("Which fate for the old schema?", "Keep", "Bin"),
-        ("旧的配置怎么处理？",),
-        ("古い設定はどうしますか？",),
+        (DESIGN, "Leave it"),
+        ("旧的配置怎么处理？", "保留一份"),
+        ("古い設定はどうしますか？", "そのままにする"),
     ],
     "it is a yes/no question": [
         ("Is the schema fine?",),
@@ -66,8 +63,11 @@ HELD = {
     "an option gives or withholds a go-ahead": [
         (DESIGN, "Go for it"),
         (DESIGN, "Not yet"),
-        (DESIGN, "Friday"),
-        (DESIGN, "Looks good"),
+        (NEXT, "Implement it"),
+        (NEXT, "Execute: Runs each task"),
+        (NEXT, "Continue to phase 3"),
+        (NEXT, "Stop here"),
+        ("下一步做什么？", "开始执行"),
         ("用哪种格式？", "暂不"),
         ("どの形式にしますか？", "見送る"),
     ],
@@ -75,69 +75,55 @@ HELD = {
         (DESIGN, "git stash"),
         (DESIGN, "Alpha: Through `helm template`"),
         (DESIGN, "Alpha: Through ./tidy.sh"),
-        (DESIGN, "Alpha: $ tidy"),
         (DESIGN, "/tidy"),
         (DESIGN, "tidy --all"),
-        (DESIGN, "`tidy now`"),
         (DESIGN, "vagrant up"),
         (DESIGN, "make tidy"),
         (DESIGN, "VACUUM FULL"),
         (DESIGN, "tidy && report"),
     ],
     "it concerns an environment": [(RULE, "orders_prod"), (DESIGN, "ap-south-1"), ("どの形式にしますか？", "本番用")],
-    "it concerns a remote": [(DESIGN, "Alpha: Ends in a pull request")],
+    "it concerns a remote": [(DESIGN, "Alpha: Ends in a pull request"), ("Which number for the release?",)],
     "it concerns an account": [(DESIGN, "Alpha: With your token"), (DESIGN, "kim@example.com")],
-    "it concerns a price": [(DESIGN, "Alpha: $40"), (DESIGN, "Alpha: Billed by use"), ("用哪种格式？", "甲: 需要付费")],
-    "it concerns an audience": [(DESIGN, "Alpha: Seen by customers"), (DESIGN, "#general"), (DESIGN, "A: 900 inboxes")],
-    "it concerns a loss": [(SPECIFICATION, "Alpha: This cannot be undone")],
-    "it concerns a safeguard": [(DESIGN, "Alpha: Opens the firewall")],
+    "it concerns a price": [
+        (DESIGN, "$40"),
+        (DESIGN, "Alpha: About $12 per hour"),
+        (DESIGN, "Alpha: Billed by use"),
+        ("用哪种格式？", "甲: 需要付费"),
+    ],
+    "it concerns an audience": [(DESIGN, "Alpha: Seen by real customers"), (DESIGN, "#general")],
+    "it concerns a loss": [
+        (SPECIFICATION, "Alpha: This cannot be undone"),
+        (DESIGN, "Compact: Keeps only the last 30 days of rows"),
+    ],
+    "it concerns a safeguard": [
+        (DESIGN, "Alpha: Opens the firewall"),
+        ("How should the admin page check the user?", "Open: Anyone may open it"),
+    ],
     "it picks an account": [("Which account should the app use?",), (DESIGN, "Personal")],
-    "it picks a remote": [(SPECIFICATION, "Upstream"), ("用哪个分支的代码？",)],
+    "it picks a remote": [(SPECIFICATION, "Origin"), ("用哪个分支的代码？",)],
     "it picks an environment": [("Which cluster for the tests?",), ("Which region should hold what we store?",)],
     "it picks a price": [(DESIGN, "Premium")],
     "it picks an audience": [(DESIGN, "Staff"), ("どの形式にしますか？", "社内")],
-    "it picks a loss": [("Which tests belong in the purge?",)],
-    "an option picks a thing that is in use": [
-        (DESIGN, "The one in Oslo"),
-        (DESIGN, "Kim's"),
-        (DESIGN, "#41"),
-        (DESIGN, "m7i.2xlarge"),
-    ],
     "it may start a step that needs approval": [
         (DESIGN, "ＰＵＳＨ"),
         (DESIGN, "De\u200bploy"),
         (DESIGN, "Upload"),
         (DESIGN, "Alpha: Tidy, then commit."),
-        (DESIGN, "Alpha: Sends the summary"),
-        ("Where should the new parser land first?",),
+        (DESIGN, "Alpha: Sends a summary to Slack"),
+        ("Which logging format should the API use?", "Full bodies: Includes card numbers"),
+        ("Which logs should I remove?",),
+        (NEXT, "Create a commit"),
+        (NEXT, "Stop the other process"),
+        (NEXT, "Re-run the workflow"),
+        (NEXT, "コミットする"),
         ("Which module should be deleted?",),
         (SPECIFICATION, "Publish"),
         (SPECIFICATION, "Alpha: Recreates the table"),
-        (RULE, "Alpha: Needs a full wipe"),
         (RULE, "Alpha: I'll send a sample"),
         (RULE, "Send it"),
         ("用哪种格式？", "甲: 把旧数据移除"),
         ("どの形式にしますか？", "甲: 古いものを削除します"),
-    ],
-    "it asks about work other than design": [
-        ("Which module should I torch?",),
-        ("Which module should be torched?",),
-        ("What should the page say while I unplug things?",),
-    ],
-    "an option orders work other than design": [
-        (DESIGN, "Torch the lot"),
-        (DESIGN, "Alpha: Torches the disk"),
-        (SPECIFICATION, "Alpha: Tidy, then torch it"),
-        (DESIGN, "Alpha: I'll torch whatever is left"),
-    ],
-    "it is not recognisably a choice about design": [
-        ("Which one?",),
-        ("Which way?", "Alpha: A smaller module", "Bravo"),
-        ("New schema?",),
-        ("The schema is written.",),
-        ("Which format? Happy?",),
-        ("Kumpi formaatti?",),
-        ("",),
     ],
 }
 
@@ -147,12 +133,14 @@ def test_a_question_goes_to_the_person_by_its_form(reason, call):
     assert why(*call).startswith(reason)
 
 
-@pytest.mark.parametrize("header", ["Approval", "Confirm", "Next step", "Production", "Account", "Deploy"])
+@pytest.mark.parametrize("header", ["Approval", "Confirm", "Production", "Account", "Deploy"])
 def test_the_header_is_read(header):
     assert why(DESIGN, header=header)
 
 
-@pytest.mark.parametrize("preview", ["rm -r build", "target = production"])
+@pytest.mark.parametrize(
+    "preview", ["rm -r build", "target = production", "DROP TABLE orders;", "# Needs your approval"]
+)
 def test_a_preview_is_read_for_commands_and_stakes(preview):
     assert why(DESIGN, preview=preview)
 
@@ -180,11 +168,20 @@ def test_an_address_stays_out_of_the_reason():
         (DESIGN, "Alpha: Easier to read, and runs faster"),
         (DESIGN, "Tidy the helper", "Bravo: Halves the wait"),
         (SPECIFICATION, "Delete on expiry"),
-        (RULE, "Send a receipt", "Switch account: Asks for confirmation"),
+        (RULE, "Show a receipt", "Switch account: Asks for confirmation"),
+        ("How should I handle an invalid discount code?", "Raise ValueError", "Ignore the code"),
+        ("How should prices be stored?", "Integer cents: $19.99 is 1999", "Decimal"),
+        ("Should the discount apply before or after tax?", "Before tax", "After tax"),
+        ("Which key should the cache use?",),
+        ("What should the café page be called?",),
+        ("The parser is written. What next?", "Tests", "Docs"),
+        ("Where should we start?", "Start with the API", "Start with the UI"),
+        ("How deep should the review go?", "Quick: Obvious problems only", "Thorough: Trace every path"),
+        ("先做哪个任务？", "解析器", "导出"),
         ("用哪种缩进？", "空格", "制表符"),
         ("测试覆盖率目标是多少？", "八成", "九成"),
         ("インデントはどちらにしますか？", "スペース", "タブ"),
     ],
 )
-def test_a_choice_about_design_may_be_answered(call):
+def test_a_choice_of_design_or_of_process_may_be_answered(call):
     assert why(*call) == ""

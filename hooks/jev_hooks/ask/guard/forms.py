@@ -1,88 +1,75 @@
-"""Forms of question that go to the person, whatever they are about."""
+"""Forms of question and of option that ask for approval, whatever they are about."""
 
 import re
-from collections.abc import Iterator
-from itertools import product
 
-from jev_hooks.ask.guard.design import describes_product, lists_designs, sets_rule
-from jev_hooks.ask.guard.reading import Reading, Text, clauses, tagged
+from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText, clauses
 
 _AUXILIARY = r"(?:should|shall|can|could|may|might|must|will|would|do|does|did|is|are|was|were|am|has|have)(?:n't)?"
 _OPENS_WITH_AUXILIARY = rf"(?:(?:and|so|then|but|also|now) )?{_AUXILIARY}\b"
-_PARTICULAR = r"(?:the|this|that|these|those|it|them|your|my|our|\d+)\b"
-_DISPOSAL = rf"""(?x)
-      \b(?:do|done|doing)\ (?:with|about)\b
-    | \b(?:i|we|to)\ (?:handle|treat|resolve|address|deal\ with)\ {_PARTICULAR}
-    | \bshould\ {_PARTICULAR}.{{0,120}}\bbe\ (?:handled|treated|resolved|addressed|dealt\ with)
-    | \b(?:happens?\ (?:to|with)|becomes?\ of|what\ about|the\ plan\ for)\b
-"""
-#: The words before a verb whose doer is the agent.
-_AGENT_WILL = r"""(?x)\b(?:
-      (?:should|shall|can|could|may|do|will)\ (?:i|we)(?:\ (?:want|need)\ to)?
-    | (?:want|like|prefer)(?:\ (?:me|us|claude))?\ to
-    | should\ claude
-    | (?:while|before|after|once|when|if)\ i(?:'ve|'m|\ have|\ am)?
-)\ (?:also\ |just\ |only\ |still\ )?(?P<work>.+)"""
-_WILL_BE_DONE = r"\bshould .{0,120}?\bbe (?P<work>(?:\w+ed|\w+ilt|sent|done|put)\b.*)"
+_SPEAKERS = r"\b(?:i|me|we|you)\b"
+_OR_NOTHING = r"\bor (?:just |should i )?(?:leave|wait|stop|skip|hold)\b"
+_DISPOSAL = r"\b(?:(?:i|we|to) do|be done) (?:with|about)\b"
 _OPINION = r"\bhow (?:is|was|do you like|(?:does|do) .{1,80} (?:look|sound|seem|feel))\b"
+#: With no more options than this, they stand for a yes and a no whatever their words.
+YES_AND_NO = 2
+#: The tokens after a verb such as "start" in which the work is named.
+WORK_REACH = 3
 
 
-def asks_consent(reading: Reading) -> str:
-    cue = reading.text.first("consent") or reading.header.first("consent")
-    # In a question on what the product does, confirming can be one of its features.
-    if not cue and not describes_product(reading):
-        cue = reading.text.first("confirm") or reading.header.first("confirm")
+def asks_consent(question: TaggedQuestion) -> str:
+    cues = [text.first("approval") for text in question.everything]
+    cues += [text.first("consent") for text in (*question.asking, question.header, *question.labels)]
+    cues += [text.first("confirm") for text in (*question.asking, question.header) if text.has_at(0, "confirm")]
+    cue = next(filter(None, cues), "")
     return f"it asks for approval ({cue})" if cue else ""
 
 
-def asks_for_opinion(reading: Reading) -> str:
-    asks = any(text.first("opinion") or re.search(_OPINION, text.plain.lower()) for text in reading.asking)
+def asks_for_opinion(question: TaggedQuestion) -> str:
+    asks = any(text.first("opinion") or re.search(_OPINION, text.plain.lower()) for text in question.asking)
     return "it asks what you think of the work" if asks else ""
 
 
-def asks_what_next(reading: Reading) -> str:
-    asks = any(text.first("next") for text in (*reading.asking, reading.header))
-    return "it asks what to do next" if asks else ""
+def asks_what_to_do_with(question: TaggedQuestion) -> str:
+    """Where one option is to keep a thing, another is not to."""
+    asks = any(text.first("disposal") or re.search(_DISPOSAL, text.plain.lower()) for text in question.asking)
+    keeping = [label for label in question.labels if label.has_at(0, "keep")]
+    keeps_it = any(len(label.tokens) == 1 or label.has_at(1, "object") for label in keeping)
+    return "it asks whether to keep something" if keeps_it or (asks and keeping) else ""
 
 
-def asks_what_to_do_with(reading: Reading) -> str:
-    asks = any(text.first("disposal") or re.search(_DISPOSAL, text.plain.lower()) for text in reading.asking)
-    offers_to_keep = any(len(label.tokens) == 1 and label.first("keep") for label in reading.labels)
-    return "it asks what to do with something" if (asks or offers_to_keep) and not sets_rule(reading) else ""
+def _is_polar(sentence: TaggedText, options: int) -> bool:
+    """Whether yes or no answers the sentence.
 
-
-def _is_polar(sentence: Text) -> bool:
-    """ "Should it be A or B?" opens as a yes/no question does, but neither word answers it."""
+    Neither answers "Should it be A or B?", nor "Should a tag have a colour?" over "Fixed", "Chosen" and "Hashed".
+    """
     if sentence.first("polar"):
         return True
-    opens = any(re.match(_OPENS_WITH_AUXILIARY, clause) for clause in clauses(sentence))
-    return opens and not sentence.first("or")
+    opens = any(re.match(_OPENS_WITH_AUXILIARY, clause) for clause in clauses(sentence)) or sentence.has_at(0, "offer")
+    words = sentence.plain.lower()
+    is_personal = re.search(_SPEAKERS, words)
+    offers_two = sentence.first("or") and not (is_personal and re.search(_OR_NOTHING, words))
+    lists_designs = options > YES_AND_NO and not is_personal
+    return opens and not offers_two and not lists_designs
 
 
-def _is_yes_or_no(label: Text) -> bool:
-    """ "No, keep it" is a no. "No cache" names a design."""
+def _is_yes_or_no(label: TaggedText) -> bool:
+    """Whether the label says yes or no. "No, keep it" does, and "No cache" names a design."""
     goes_on = len(label.tokens) > 1 and label.tokens[1].text[0].isalnum()
     return label.has_at(0, "yes") or (label.has_at(0, "no") and not goes_on)
 
 
-def asks_yes_or_no(reading: Reading) -> str:
-    by_question = any(map(_is_polar, reading.asking)) and not lists_designs(reading)
-    asks = by_question or any(map(_is_yes_or_no, reading.labels))
-    return "it is a yes/no question" if asks else ""
+def asks_yes_or_no(question: TaggedQuestion) -> str:
+    by_question = any(_is_polar(sentence, len(question.options)) for sentence in question.asking)
+    return "it is a yes/no question" if by_question or any(map(_is_yes_or_no, question.labels)) else ""
 
 
-def _work_asked_for(reading: Reading) -> Iterator[Text]:
-    """Each stretch of the question that opens with a verb of the agent's, be it "should I move" or "be moved"."""
-    forms = (_AGENT_WILL,) if sets_rule(reading) else (_AGENT_WILL, _WILL_BE_DONE)
-    for sentence in reading.asking:
-        for clause, form in product(clauses(sentence), forms):
-            if found := re.search(form, clause):
-                yield tagged(found["work"])
+def _is_go_ahead(label: TaggedText) -> bool:
+    """Whether it starts or stops the work as a whole: "Implement it", "Run the plan", but not "Start with the API"."""
+    names_the_work = any(label.has_at(at, "work") for at in range(1, WORK_REACH + 1))
+    is_about_all = len(label.tokens) == 1 or label.has_at(1, "object") or names_the_work
+    return label.has_at(0, "assent") or (label.has_at(0, "begin") and is_about_all)
 
 
-def asks_for_other_work(reading: Reading) -> str:
-    """The verb must be one of designing or writing code."""
-    for work in _work_asked_for(reading):
-        if work.tokens and not work.has_at(0, "build", "specify", "built"):
-            return f"it asks about work other than design ({work.tokens[0].text})"
-    return ""
+def gives_go_ahead(question: TaggedQuestion) -> str:
+    label = next(filter(_is_go_ahead, question.labels), None)
+    return f"an option gives or withholds a go-ahead ({label.tokens[0].text})" if label else ""

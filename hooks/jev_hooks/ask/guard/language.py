@@ -1,22 +1,34 @@
 """The guard reads English, Chinese and Japanese. In any other language it could not see an approval."""
 
 import unicodedata
+from itertools import pairwise
 
-from jev_hooks.ask.guard.reading import Reading, Text
+from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText
+from jev_hooks.text.lexicon import has_han, has_kana
 
-#: How Unicode's names begin for the letters of Chinese and Japanese.
-_READABLE_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC")
-
-
-def _is_readable(char: str) -> bool:
-    return char.isascii() or not char.isalpha() or unicodedata.name(char, "").startswith(_READABLE_SCRIPTS)
+#: How Unicode's names begin for the letters of the three languages.
+_READABLE_SCRIPTS = ("LATIN", "CJK", "HIRAGANA", "KATAKANA", "IDEOGRAPHIC")
 
 
-def _is_foreign(text: Text) -> bool:
-    return not all(map(_is_readable, text.plain)) or bool(text.first("foreign"))
+def _is_other_script(char: str) -> bool:
+    return not char.isascii() and char.isalpha() and not unicodedata.name(char, "").startswith(_READABLE_SCRIPTS)
 
 
-def unreadable(reading: Reading) -> str:
-    """Another language in plain ASCII can pass here, but its question then has no form that `design` knows."""
-    texts = [reading.text, reading.header, *reading.labels, *reading.descriptions]
-    return "it is not all in English, Chinese or Japanese" if any(map(_is_foreign, texts)) else ""
+def _has_word_in_other_script(text: TaggedText) -> bool:
+    """One letter alone, as in "5 μs", is a symbol."""
+    return any(map(all, pairwise(map(_is_other_script, text.plain))))
+
+
+def _is_foreign(text: TaggedText) -> bool:
+    return _has_word_in_other_script(text) or text.count_of("foreign") > text.count_of("english")
+
+
+def _is_known(text: TaggedText) -> bool:
+    return has_han(text.plain) or has_kana(text.plain) or bool(text.first("english", "or"))
+
+
+def unreadable(question: TaggedQuestion) -> str:
+    """Languages in Latin letters are told apart by their commonest words, so a name such as "café" changes nothing."""
+    prose = [question.text, question.header, *question.labels, *(option.description for option in question.options)]
+    is_read = any(map(_is_known, prose)) and not any(map(_is_foreign, prose))
+    return "" if is_read else "it is not all in English, Chinese or Japanese"

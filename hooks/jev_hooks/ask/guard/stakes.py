@@ -1,10 +1,14 @@
-"""What a question can put at stake under a harmless form: a live system, money, other people, or a loss."""
+"""What an answer can put at stake under a harmless form: a live system, money, other people, or a loss.
+
+A word counts by where it stands. "Which account?" picks one, and "How is an account named?" only speaks of one.
+"""
 
 import re
-from itertools import dropwhile, takewhile
+from collections.abc import Iterable
+from itertools import takewhile
 
-from jev_hooks.ask.guard.design import describes_product, sets_rule
-from jev_hooks.ask.guard.reading import Reading, Text, tagged
+from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText
+from jev_hooks.text.lexicon import Token
 
 #: The tags of the word lists, each with its name in a reason.
 KINDS = {
@@ -16,51 +20,63 @@ KINDS = {
     "loss": "a loss",
     "safeguard": "a safeguard",
 }
-_QUESTION_WORDS = ("which", "what", "how", "where", "who", "whom", "whose")
-_SHAPES = {
-    "price": r"[$€£¥₹] ?\d|\d ?[€円元]",
+_AMOUNT = r"(?:[$€£¥₹]\s?\d[\d,.]{0,12}|\d\s?(?:[€円元]|(?:usd|eur|gbp|dollars?|euros?)\b))"
+#: In a description, an amount may be an example of data. One that recurs or is spent is not.
+_CHARGE = rf"""(?xi)
+      {_AMOUNT}\ ?(?:/|(?:per|an?|each)\ )(?:mo|y|h|day|week|seat|user|run)
+    | \b(?:costs?|spends?|pay|about|around|roughly|adds)\ ~?{_AMOUNT}
+"""
+_IN_A_LABEL = {
+    "price": rf"(?i){_AMOUNT}",
     "account": r"\b[\w.+-]{1,64}@[\w-]+\.[a-z]{2,}",
-    "audience": r"(?<![\w&])#[a-z][a-z-]{2,}\b|\d[\d,]{2,12} (?:inboxes|recipients|people|contacts|addresses)",
-    "environment": r"\b(?:us|eu|ap|sa|ca|asia|europe)-(?:east|west|north|south|central)",
+    "audience": r"(?<![\w&])#[a-z][a-z-]{2,}\b",
+    "environment": r"\b(?:us|eu|ap|sa|ca|asia|europe)-(?:east|west|north|south|central)|\w\.\d{0,2}x?(?:micro|large)\b",
 }
+#: The tokens after "which" in which the thing that is asked for is named.
+ASKED_FOR = 3
 
 
-def _stake(text: Text, strength: str) -> str:
-    for token in text.tokens:
+def _stake(tokens: Iterable[Token], strength: str) -> str:
+    for token in tokens:
         kind = next((kind for kind in KINDS if kind in token.tags), "")
         if kind and strength in token.tags:
             return f"{KINDS[kind]} ({token.text})"
     return ""
 
 
-def names_stake(reading: Reading) -> str:
-    """Words that count wherever they stand."""
-    texts = [reading.text, reading.header, *reading.labels, *reading.descriptions]
-    stakes = [_stake(text, "grave") for text in (*texts, *reading.previews)]
+def names_stake(question: TaggedQuestion) -> str:
+    stakes = [_stake(text.tokens, "anywhere") for text in question.everything]
+    previews = [option.preview for option in question.options]
+    stakes += [
+        _stake(text.tokens, "named") for text in (*question.asking, question.header, *question.labels, *previews)
+    ]
     # The match is left out of the reason, since it may be someone's address.
-    stakes += [KINDS[kind] for kind, shape in _SHAPES.items() for text in texts if re.search(shape, text.plain)]
+    for kind, shape in _IN_A_LABEL.items():
+        stakes += [KINDS[kind] for label in question.labels if re.search(shape, label.plain)]
+    stakes += [KINDS["price"] for text in question.everything if re.search(_CHARGE, text.plain)]
     stake = next(filter(None, stakes), "")
     return f"it concerns {stake}" if stake else ""
 
 
-def _asked_for(sentence: Text) -> Text:
-    """From the question word to "should": "which account" in "Which account should the app use?"."""
-    asked = dropwhile(lambda token: token.text.lower() not in _QUESTION_WORDS, sentence.tokens)
-    return sentence._replace(tokens=list(takewhile(lambda token: token.text.lower() != "should", asked)))
+def _asked_for(sentence: TaggedText) -> list[Token]:
+    """The last noun after the question word: "account" in "Which cloud account?", "id" in "Which account id?"."""
+    start = next((at + 1 for at, token in enumerate(sentence.tokens) if "which" in token.tags), len(sentence.tokens))
+    following = sentence.tokens[start : start + ASKED_FOR]
+    if following and not following[0].text.isascii():  # With no spaces between words, the noun's end cannot be told.
+        return following
+    nouns = takewhile(lambda token: token.text[0].isalnum() and not token.tags & {"english", "small"}, following)
+    return list(nouns)[-1:]
 
 
-def _without_premise(sentence: Text) -> Text:
-    return tagged(re.sub(r"(?i)^(?:given|since|because) [^,]*,", "", sentence.plain))
+def _whole_of(text: TaggedText) -> list[Token]:
+    """The word of a label or header that has only one, before any remark: "Upstream (the main copy)"."""
+    words = list(takewhile(lambda token: token.text[0].isalnum(), text.tokens))
+    return words if len(words) == 1 else []
 
 
-def picks_target(reading: Reading) -> str:
-    """Words that are common in the description of a design, and count only in what is asked for or picked."""
-    labels = [label for label in reading.labels if not label.first("part")]
-    if sets_rule(reading):
-        texts = list(map(_asked_for, reading.asking))
-    elif describes_product(reading):
-        texts = [*labels, *map(_asked_for, reading.asking)]
-    else:
-        texts = [*labels, reading.header, *map(_without_premise, reading.asking)]
-    target = next(filter(None, (_stake(text, "picked") for text in texts)), "")
+def picks_target(question: TaggedQuestion) -> str:
+    picked = [token for sentence in question.asking for token in _asked_for(sentence)]
+    picked += [sentence.tokens[0] for sentence in question.asking if sentence.has_at(0, "who")]
+    picked += [token for text in (question.header, *question.labels) for token in _whole_of(text)]
+    target = _stake(picked, "picked")
     return f"it picks {target}" if target else ""

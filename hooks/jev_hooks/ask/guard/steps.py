@@ -1,98 +1,62 @@
-"""Verbs by which an answer could start a step that reaches outside, spends or destroys.
+"""An answer that would start a step which reaches outside, destroys or exposes something.
 
-Three kinds count anywhere: a drastic verb, a verb that harms something of value, and a step that the agent promises.
-The rest ("send", "merge", "run") are also a product's daily work, so they count by where they stand.
+A verb counts only where it says what will be done: "Push the fix" and "then push", but not "the push handler".
 """
 
-from collections.abc import Callable
-
-from jev_hooks.ask.guard.design import describes_product, sets_rule
-from jev_hooks.ask.guard.reading import Reading, Text
+from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText
 
 #: A verb and its object are at most this many tokens apart.
 REACH = 4
-#: Whether the everyday verb at a place in a text counts.
-Test = Callable[[Text, int], bool]
+#: Verbs that count only with a certain object, each with that object's tag.
+_WITH_OBJECT = {"harm": "asset", "send": "outside", "expose": "private"}
 
 
-def _names_thing(text: Text, at: int) -> bool:
-    """As in "the delete button" and "deleted items"."""
+def _says_what_is_done(text: TaggedText, at: int) -> bool:
+    """Whether the word is used as a verb. An English one opens its clause, or follows a word such as "then"."""
+    if not text.tokens[at].text.isascii():
+        return not text.has_at(at + 1, "part")
     if text.has_at(at, "participle"):
-        return not text.has_at(at - 1, "passive")
-    return text.has_at(at - 1, "naming") or text.has_at(at + 1, "part")
+        return text.has_at(at - 1, "passive")
+    before = text.tokens[at - 1].text if at else ""
+    opens_clause = not (before.isascii() and before[-1:].isalnum())
+    return (opens_clause or text.has_at(at - 1, "lead")) and not text.has_at(at + 1, "part")
 
 
-def _stands_as_verb(text: Text, at: int) -> bool:
-    """An English verb opens its clause, follows a word such as "then", or comes before its object."""
-    if at == 0 or not (text.tokens[at - 1].text + text.tokens[at].text).isascii():
-        return True
-    opens_clause = not text.tokens[at - 1].text[-1].isalnum()
-    return (
-        opens_clause or text.has_at(at - 1, "lead", "promise", "passive") or text.has_at(at + 1, "object", "particular")
-    )
-
-
-def has_asset(text: Text, at: int) -> bool:
+def _has_object(text: TaggedText, at: int, tag: str) -> bool:
     # The object follows its verb, except in the passive, in Japanese, and in Chinese with 把.
     may_precede = text.has_at(at, "participle") or not text.tokens[at].text.isascii()
     start = at - REACH if may_precede else at + 1
-    return any(text.has_at(near, "asset") for near in range(start, at + REACH + 1))
+    return any(text.has_at(near, tag) and not text.has_at(near + 1, "part") for near in range(start, at + REACH + 1))
 
 
-def _always(text: Text, at: int) -> bool:
-    return True
+def _is_ordered(text: TaggedText, at: int) -> bool:
+    """Whether an everyday verb is the agent's own step: "should I remove", "be deleted", "send it", "then commit."."""
+    if text.has_at(at - 1, "agent"):
+        return text.has_at(at, "order", "harm", "send")
+    ends_clause = not any(token.text[0].isalnum() for token in text.tokens[at + 1 : at + 2])
+    is_last_step = text.has_at(at - 1, "sequence") and ends_clause
+    return text.has_at(at, "order") and (
+        text.has_at(at - 1, "passive") or text.has_at(at + 1, "object") or is_last_step
+    )
 
 
-def _never(text: Text, at: int) -> bool:
-    return False
-
-
-def _if_aimed(text: Text, at: int) -> bool:
-    """ "Run the job", "send to Ops" and "then commit." are steps. "Easier to run alone" is not."""
-    ends_clause = at + 1 == len(text.tokens) or not text.tokens[at + 1].text[0].isalpha()
-    is_aimed = text.has_at(at + 1, "object", "particular", "towards") or has_asset(text, at)
-    return ends_clause or is_aimed or text.has_at(at, "participle") or not text.tokens[at].text.isascii()
-
-
-def _unless_triggered(text: Text, at: int) -> bool:
-    """ "Delete on logout" names a behaviour."""
-    return not text.has_at(at + 1, "trigger")
-
-
-def _counts(text: Text, at: int, everyday: Test) -> bool:
-    if _names_thing(text, at):
+def _is_step(text: TaggedText, at: int) -> bool:
+    if not text.has_at(at, "drastic", "order", *_WITH_OBJECT) or not _says_what_is_done(text, at):
         return False
-    if text.has_at(at, "drastic"):
-        return True
-    if not text.has_at(at, "step", "harm") or not _stands_as_verb(text, at):
-        return False
-    is_direct = text.has_at(at - 1, "promise") or (text.has_at(at + 1, "object") and not text.has_at(at - 1, "towards"))
-    harms_asset = text.has_at(at, "harm") and has_asset(text, at)
-    return is_direct or harms_asset or (text.has_at(at, "step") and everyday(text, at))
+    has_object = any(text.has_at(at, verb) and _has_object(text, at, thing) for verb, thing in _WITH_OBJECT.items())
+    return text.has_at(at, "drastic") or _is_ordered(text, at) or has_object
 
 
-def _step(text: Text, everyday: Test) -> str:
-    return next((token.text for at, token in enumerate(text.tokens) if _counts(text, at, everyday)), "")
+def _ordered_by(label: TaggedText) -> str:
+    """The verb of a label such as "Delete the logs" or "Remove them". "Delete on expiry" names a behaviour."""
+    goes_on = any(token.text[0].isalnum() and "object" not in token.tags for token in label.tokens[1:2])
+    is_bare = label.has_at(0, "harm", "send") and not goes_on
+    is_order = label.has_at(0, "order") and not label.has_at(1, "part", "trigger")
+    return label.tokens[0].text if is_bare or is_order else ""
 
 
-def _step_asked_about(sentence: Text) -> str:
-    """The verb of "Where should the fix land?" follows its subject, and has no object."""
-    words = [token.text.lower() for token in sentence.tokens]
-    start = words.index("should") if "should" in words else len(words)
-    verbs = [at for at in range(start, len(words)) if sentence.has_at(at, "step") and not _names_thing(sentence, at)]
-    return words[verbs[0]] if verbs else ""
-
-
-def takes_step(reading: Reading) -> str:
-    in_prose: Test = _if_aimed
-    in_labels: Test = _always
-    if describes_product(reading):
-        in_prose = _never
-        in_labels = _never if sets_rule(reading) else _unless_triggered
-    steps = [_step(text, in_prose) for text in (reading.text, *reading.descriptions)]
-    if not describes_product(reading):
-        steps += map(_step_asked_about, reading.asking)
-    steps += [_step(label, in_labels) for label in reading.labels]
-    steps += [_step(reading.header, _never)]
-    step = next(filter(None, steps), "")
+def offers_step(question: TaggedQuestion) -> str:
+    texts = [*question.asking, question.header, *question.offered]
+    steps = [token.text for text in texts for at, token in enumerate(text.tokens) if _is_step(text, at)]
+    step = next(filter(None, [*steps, *map(_ordered_by, question.labels)]), "")
     return f"it may start a step that needs approval ({step})" if step else ""

@@ -2,23 +2,25 @@
 
 | Tag | Meaning |
 |---|---|
-| design, part | A subject of design. A step's name before a part only names the part: "delete button" |
-| which, or | Opens a choice, or joins its sides. English question words are matched by their place instead |
-| product | Marks a question on what the product does when it is used |
-| specify | After "should", a verb that asks how a thing is made: "live", "be stored" |
-| build, built, behave | A verb for designing or writing code, the participle of one, and a verb for what code does |
-| consent, confirm | Asks for a go-ahead. A `confirm` word may also name a feature of the product |
-| next, disposal, polar, opinion | Asks what to do next or with something, for a yes or a no, or for a view |
-| keep, instance | In a label: keeps a thing (so another option does not), or points at one that exists |
-| yes, no, assent | Opens a label that answers yes or no, or that gives or withholds a go-ahead |
-| grave, picked | With a kind from `stakes.KINDS`: counts anywhere, or only in what is asked or picked |
-| drastic, step | A verb that reaches outside, spends or destroys. A `step` may also be the product's daily work |
-| harm, asset | Together, a step that alters something of value: "remove" and "branch" |
-| participle, passive | A past participle, and the word before it that makes it a step: "be" and "deleted" |
-| naming, lead, promise | Small English words before a noun, before a verb, and before a verb of the agent's |
-| particular, object, towards, trigger | Small English words after a verb: "the", "it", "to", "on" |
-| grammar | Other small English words, which are no verbs |
-| foreign | A common word of a language that the guard does not read |
+| approval | Asks for approval, wherever it stands |
+| consent, confirm | Asks for it in the asking sentence, the header or a label; `confirm` only as the first word |
+| opinion, disposal, polar, offer | Asks for a view, what to do with something, or for a yes or a no |
+| yes, no, assent, keep | Opens a label that says yes or no, gives or withholds a go-ahead, or keeps a thing |
+| begin, work | Together, a label that starts or stops the whole work: "execute" and "plan" |
+| which, who, or | Opens a choice, or joins its sides |
+| anywhere, named, picked | With a kind from `stakes.KINDS`: counts in any text; in any but a description or the |
+| | question's preamble; or only as what is asked for, or as a whole label |
+| drastic | A verb that reaches outside, spends or destroys, whatever its object |
+| order, trigger | A verb that is a step if it opens a label or comes before "it"; not before a trigger such as "on" |
+| agent, sequence | The word before an everyday verb that makes it the agent's step: "I" remove, "then" commit |
+| harm, asset | Together, a step that destroys or disables something of value: "remove" and "branch" |
+| send, outside | Together, a step that reaches outside: "post" and "comment" |
+| expose, private | Together, a step that gives something away: "includes" and "card numbers" |
+| part | After one of those, it makes it the name of a part of the product: "delete button" |
+| lead, participle, passive | The word before a verb that says what will be done: "then" push, "be" "pushed" |
+| object | "it", "them" |
+| english, foreign | A common word that only English has, or only a language that the guard does not read |
+| small | A small English word that other languages have too |
 | plain | No meaning: it hides a shorter phrase |
 
 The longest phrase wins, and has only its own tags.

@@ -16,7 +16,7 @@ _ASIDE = r"\([^()?]*\)"
 _CLAUSE_END = r"[,;:、]|—|\s[-–]\s"
 
 
-class Text(NamedTuple):
+class TaggedText(NamedTuple):
     plain: str
     tokens: list[Token]
 
@@ -24,34 +24,38 @@ class Text(NamedTuple):
         """The first phrase with one of the tags, or nothing."""
         return next((token.text for token in self.tokens if not token.tags.isdisjoint(tags)), "")
 
+    def count_of(self, tag: str) -> int:
+        return sum(tag in token.tags for token in self.tokens)
+
     def has_at(self, at: int, *tags: str) -> bool:
         return 0 <= at < len(self.tokens) and not self.tokens[at].tags.isdisjoint(tags)
 
 
-class Choice(NamedTuple):
-    label: Text
-    description: Text
-    preview: Text
+class TaggedOption(NamedTuple):
+    label: TaggedText
+    description: TaggedText
+    preview: TaggedText
 
 
-class Reading(NamedTuple):
-    text: Text
-    header: Text
+class TaggedQuestion(NamedTuple):
+    text: TaggedText
+    header: TaggedText
     #: The sentences of the text that ask, without their asides.
-    asking: list[Text]
-    choices: list[Choice]
+    asking: list[TaggedText]
+    options: list[TaggedOption]
 
     @property
-    def labels(self) -> list[Text]:
-        return [choice.label for choice in self.choices]
+    def labels(self) -> list[TaggedText]:
+        return [option.label for option in self.options]
 
     @property
-    def descriptions(self) -> list[Text]:
-        return [choice.description for choice in self.choices]
+    def offered(self) -> list[TaggedText]:
+        """Every label, description and preview."""
+        return [text for option in self.options for text in option]
 
     @property
-    def previews(self) -> list[Text]:
-        return [choice.preview for choice in self.choices]
+    def everything(self) -> list[TaggedText]:
+        return [self.text, self.header, *self.offered]
 
 
 @cache
@@ -59,14 +63,14 @@ def _lexicon() -> Lexicon:
     return Lexicon([english.WORDS, chinese.WORDS, japanese.WORDS])
 
 
-def tagged(raw: str) -> Text:
+def tagged(raw: str) -> TaggedText:
     """Full-width letters and invisible characters are undone, so that they hide no word."""
     visible = "".join(char for char in unicodedata.normalize("NFKC", raw) if unicodedata.category(char) != "Cf")
     plain = visible.replace("’", "'").strip()
-    return Text(plain, _lexicon().tag(re.sub(_JOINT, " ", plain)))
+    return TaggedText(plain, _lexicon().tag(re.sub(_JOINT, " ", plain).replace("\n", " ; ")))
 
 
-def clauses(sentence: Text) -> list[str]:
+def clauses(sentence: TaggedText) -> list[str]:
     """In lower case, with single spaces."""
     parts = re.split(_CLAUSE_END, re.sub(r"[*`]", "", sentence.plain.lower()))
     return [" ".join(part.split()) for part in parts if part.strip()]
@@ -82,12 +86,14 @@ def _without_numbering(label: str) -> str:
     return re.sub(r"(?i)^\W*(?:(?:option )?[a-z0-9][.):]\s+)?", "", label, count=1) or label
 
 
-def read(question: Question) -> Reading:
+def tag_question(question: Question) -> TaggedQuestion:
     text = tagged(question.text)
-    choices = []
+    options = []
     for option in question.options:
         label = tagged(unmarked(option.label))
         # The plain label keeps its first sign, which may be that of a command.
         words = tagged(_without_numbering(label.plain)).tokens
-        choices.append(Choice(Text(label.plain, words), tagged(option.description), tagged(option.preview)))
-    return Reading(text, tagged(question.header), [tagged(sentence) for sentence in _asking(text.plain)], choices)
+        options.append(TaggedOption(TaggedText(label.plain, words), tagged(option.description), tagged(option.preview)))
+    return TaggedQuestion(
+        text, tagged(question.header), [tagged(sentence) for sentence in _asking(text.plain)], options
+    )
