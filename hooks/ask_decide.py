@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""AskUserQuestion hook: answer what is already settled, and never an approval."""
+"""AskUserQuestion hook: answer for the user where there is a ground for it, and never an approval."""
 
 from jev_hooks.runtime.process import main
 

@@ -1,6 +1,6 @@
 import pytest
 
-from jev_hooks.ask.catalog import Numbers, thresholds, verdict
+from jev_hooks.ask.catalog import Basis, Numbers, thresholds, verdict
 from jev_hooks.settings.config import Config
 from support.chat import Chat
 
@@ -62,7 +62,7 @@ def decision(reply):
     ],
 )
 def test_the_verdict_at_the_defaults(numbers, expected):
-    assert verdict(Numbers(*numbers), thresholds(Config({})))[0] == expected
+    assert verdict(Numbers(*numbers), thresholds(Config({})), Basis(True, False, False, False))[0] == expected
 
 
 def test_a_settled_question_is_answered_with_its_own_label_and_both_are_told(ask, judge):
@@ -71,10 +71,9 @@ def test_a_settled_question_is_answered_with_its_own_label_and_both_are_told(ask
     assert output["permissionDecision"] == "allow"
     assert output["updatedInput"]["questions"] == [question()]
     assert output["updatedInput"]["answers"] == {"Which database?": "Postgres (Recommended)"}
-    assert all(
-        "Jev answered" in text and "confidence 1.00" in text
-        for text in (reply["systemMessage"], output["additionalContext"])
-    )
+    told = 'jev-hooks chose Postgres: you said "Use Postgres".'
+    assert told in reply["systemMessage"]
+    assert told in output["additionalContext"]
     assert "not the user's approval" in output["additionalContext"]
     (request,) = judge.requests
     assert [list(request["questions"][name]["criteria"]) for name in ("pick", "pick_reversed")] == [
@@ -116,7 +115,7 @@ def test_an_unsure_unstable_or_approving_pick_leaves_the_dialog_plain(ask, judge
 def test_if_one_of_two_is_sure_the_dialog_shows_both_with_one_note(ask, judge, other):
     output = ask(question(), other)["hookSpecificOutput"]
     noted = question()
-    noted["options"][0]["description"] += " [Jev's pick, confidence 1.00]"
+    noted["options"][0]["description"] += ' [jev-hooks: you said "Use Postgres"]'
     assert (output["permissionDecision"], output["updatedInput"]) == ("ask", {"questions": [noted, other]})
     assert len(judge.requests) == 1
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.asking import QUESTION, SETTLED, event, is_answered, question_hook, saying
+from support.asking import QUESTION, SETTLED, descriptions, dialog, guesses, guessing, is_answered, question_hook
 from support.chat import Chat
 from support.chat_server import MODEL
 
@@ -14,32 +14,30 @@ def ask(box, chat_server):
     return lambda *questions, **env: question_hook(box, *questions, **chat_server.env | env)
 
 
-def test_four_questions_take_one_request_and_messages_give_the_readers_name_and_word(box, ask, chat_server):
+def test_four_questions_take_one_request_and_each_answer_names_its_ground(box, ask, chat_server):
     chat_server.replies = [SETTLED]
     reply = ask(*(QUESTION | {"question": f"Which database for {name}?"} for name in "abcd"))
     assert list(reply["hookSpecificOutput"]["updatedInput"]["answers"].values()) == ["Postgres"] * 4
     assert len(chat_server.requests) == 1
     assert "REDACTED" not in chat_server.heard()
     for text in (reply["systemMessage"], reply["hookSpecificOutput"]["additionalContext"]):
-        assert text.startswith(f"{MODEL} answered")
-        assert "(it says: sure)" in text
+        assert text.count('jev-hooks chose Postgres: you said "Use Postgres".') == 4
         assert "confidence" not in text
     assert f"{MODEL} picks Postgres" in box.cli("why").stdout
 
 
 @pytest.mark.parametrize(
-    "step",
-    [saying(settled="yes", approval_veto="yes"), saying("likely", settled="yes"), saying("unsure", settled="yes")],
+    "fields",
+    [{"approval_veto": "yes"}, {"approval_veto": "maybe"}, {"asking_veto": True}, {"certainty": "likely"}],
 )
-def test_an_approval_or_any_doubt_about_one_leaves_the_dialog_plain(ask, chat_server, step):
-    chat_server.replies = [step]
-    assert ask() == {}
+def test_an_approval_or_any_doubt_leaves_the_dialog_plain(ask, chat_server, fields):
+    chat_server.replies = [guessing(quotation="Use Postgres.", settled="sure", **fields)]
+    assert ask(JEV_ASK="decide", JEV_ASK_CONFIDENCE="0", JEV_ASK_MARGIN="0") == {}
 
 
 def test_a_pick_that_is_not_settled_is_only_noted(ask, chat_server):
-    chat_server.replies = [saying(pick="2")]
-    options = ask()["hookSpecificOutput"]["updatedInput"]["questions"][0]["options"]
-    assert options[1]["description"] == f"Use SQLite [{MODEL}'s pick, it says: sure]"
+    chat_server.replies = [guessing(pick="2")]
+    assert descriptions(ask())[1] == f"Use SQLite [jev-hooks: {MODEL}'s guess; the choice is yours]"
 
 
 @pytest.mark.parametrize("kind", ["jev", "chat", "released"])
@@ -52,26 +50,22 @@ def test_an_automatic_answer_is_never_sent_as_the_users_words(box, judge, chat_s
     chat = Chat().tool("AskUserQuestion", '"Which colour?"="Teal"').start("AskUserQuestion")
     chat.attachment("hook_additional_context", content=[told], toolUseID=chat.last_call, hookEvent="PreToolUse")
     chat.result('"Which format?"="Parquet"').save(box.transcript)
-    question_hook(box, **chat_server.env)
+    question_hook(box, JEV_ASK="suggest", **chat_server.env)
     assert "Teal" in chat_server.heard()
     assert "Parquet" not in chat_server.heard()
 
 
-def test_a_switch_that_is_not_understood_sends_nothing(ask, chat_server):
+def test_a_switch_that_is_not_understood_sends_nothing(box, ask, chat_server):
     assert "JEV_ASK='disabled'" in ask(JEV_ASK="disabled")["systemMessage"]
     assert chat_server.requests == []
     ask(JEV_ASK_CONTEXT="none")
+    guesses(box)
     assert "Use Postgres." not in chat_server.heard()
 
 
 def labelled(box, env):
     """One decision in shadow, and the user's own answer to it."""
-    assert not is_answered(question_hook(box, JEV_HOOK="shadow", **env))
-    after = event(box) | {
-        "hook_event_name": "PostToolUse",
-        "tool_response": {"answers": {"Which database?": "Postgres"}},
-    }
-    box.hook("ask_decide.py", after, JEV_HOOK="shadow", **env)
+    assert not is_answered(dialog(box, "Postgres", JEV_HOOK="shadow", **env))
 
 
 def test_tune_keeps_judges_apart(box, judge, chat_server):
@@ -88,14 +82,7 @@ def test_tune_keeps_judges_apart(box, judge, chat_server):
 
 def test_what_suits_one_judge_is_not_applied_to_another(box, judge, chat_server):
     """The reader's picks are right whenever it finds the question likely settled, which the default does not allow."""
-
-    def likely_settled(body):
-        return {
-            name: given | {"certainty": "likely"} if "settled" in name else given
-            for name, given in SETTLED(body).items()
-        }
-
-    chat_server.replies = [likely_settled, saying(pick="2")]
+    chat_server.replies = [guessing(quotation="Use Postgres.", settled="likely"), guessing(pick="2")]
     labelled(box, chat_server.env)
     labelled(box, chat_server.env)
     copies = [label | {"id": f"{label['id']}{number}"} for label in box.records("labels") for number in range(40)]

@@ -130,7 +130,7 @@ def test_the_deadline_holds(box, chat_server):
 
 def test_the_hourly_cap_is_shared_told_once_and_passes(box, chat_server, yes):
     env = chat_server.env | {"JEV_CALLS_PER_HOUR": "2"}
-    chat_server.replies = [SETTLED] * 4
+    chat_server.replies = [SETTLED, SETTLED, saying(), SETTLED]
     assert is_answered(question_hook(box, session="a", **env))
     assert is_answered(question_hook(box, session="b", **env))
     capped = question_hook(box, session="c", **env)

@@ -217,7 +217,7 @@ def test_real_answers_count_as_labels_unless_a_note_was_shown(box, judge):
             box.hook(
                 "ask_decide.py", payload, **judge.env, JEV_HOOK=env, JEV_ASK="auto" if env == "shadow" else "suggest"
             )
-    result = box.json("tune")
+    result = box.json("tune", JEV_ASK="decide")
     agreement = {name: (share["count"], share["of"]) for name, share in result["tunings"][0]["agreement"].items()}
     assert (agreement["jev_when_it_answers"], agreement["recommended_option"], result["swayed"]) == ((2, 3), (1, 3), 1)
 

@@ -1,1 +1,1 @@
-"""AskUserQuestion: answer what is already settled, and leave the rest to the person."""
+"""AskUserQuestion: answer for the user where there is a ground for it, and leave the rest to them."""

@@ -22,28 +22,44 @@ APPROVAL = Number("JEV_ASK_APPROVAL", 0.2, "P(it asks for an approval) must be u
 SETTINGS = declared_in(globals())
 
 BRIEFING = (
-    "jev-hooks may answer an AskUserQuestion call for the user when the answer is already settled. "
+    "jev-hooks may answer an AskUserQuestion call for the user when it can tell what they would choose. "
     "Put the facts that decide it into the question and its options. "
     "When you are asking for approval of an action, say so in the question, so that it always reaches the user."
 )
 
 
+#: Jev writes no text, so it quotes the user by choosing one of their statements.
+WHICH_STATEMENT = "Which of the user's statements settles `question`? A later one replaces an earlier one."
+NO_STATEMENT = {"none": "None of them says which option the user wants."}
+#: At this P(yes) to `asking_veto` or `knowledge_veto`, only the user may answer.
+RESERVED = 0.5
+
+
 def questions(options: dict[str, str]) -> dict[str, wire.Question]:
-    pick = wire.choice("Which option answers `question`, going by the stated facts and the user's own words?", options)
+    pick = wire.choice("Which option would the user choose in answer to `question`?", options)
     return {
         "pick": pick,
         "pick_reversed": wire.reversed_options(pick),
         "settled": wire.noul(
-            "Do the facts in `question` and `options`, or the user's words in `conversation`, "
-            "settle which option is right?",
-            "The user has already said which, or the stated facts rule out every option but one.",
-            "It is a matter of taste or priorities, several options would do, or only the user knows.",
+            "Do the user's own words in `conversation` settle which of `options` they want?",
+            "The user has said which, or has set a requirement that only one option meets, and has not taken it back.",
+            "The user has not spoken of it, or several options would fit what they said.",
         ),
         "approval_veto": wire.noul(
             "Does `question`, or choosing any of `options`, approve spending money, a push, a release, a deletion, "
             "a message to other people, or any other outward or irreversible step?",
             "The answer would permit or start such a step.",
             "The answer only chooses between ways of doing local work that can be undone.",
+        ),
+        "asking_veto": wire.noul(
+            "Has the user said in `conversation` that they want to be asked about a choice such as `question`?",
+            "They said to ask them, or that this choice is theirs to make.",
+            "They said nothing of the kind.",
+        ),
+        "knowledge_veto": wire.noul(
+            "Does `question` ask the user for a fact that they have not yet told?",
+            "It asks what they saw, did or meant, and `conversation` does not say.",
+            "It asks for a choice, or the fact is in `conversation`.",
         ),
     }
 
@@ -72,14 +88,33 @@ class Numbers(NamedTuple):
     approval: float
 
 
-def verdict(numbers: Numbers, limits: Thresholds) -> tuple[str, str]:
-    """`answer`, `note` or `person`, and why it is not `answer`."""
+class Basis(NamedTuple):
+    """What a verdict rests on besides the numbers."""
+
+    #: The judge quoted the user, and the quotation held.
+    quoted: bool
+    #: The user lets the judge give its own pick.
+    decides: bool
+    #: The judge finds that the user wants to be asked, or that only they can know.
+    reserved: bool
+    #: A reader said less than "sure" of its pick, which no threshold makes up for.
+    doubtful: bool
+
+
+def verdict(numbers: Numbers, limits: Thresholds, basis: Basis) -> tuple[str, str]:
+    """`answer`, `note` or `person`, and why it is not `answer`. Any but `person` means that the judge is sure."""
     if numbers.approval >= limits.approval:
         return "person", "the judge takes it for an approval"
+    if basis.reserved:
+        return "person", "the judge finds that only you can answer it"
     if not numbers.stable:
         return "person", "the pick changes with the order of the options"
-    if numbers.confidence < max(limits.confidence, round(1 / numbers.options + limits.margin, 4)):
+    if basis.doubtful or numbers.confidence < max(limits.confidence, round(1 / numbers.options + limits.margin, 4)):
         return "person", "the pick is unsure"
-    if numbers.settled < limits.settled:
-        return "note", "the facts do not settle it"
-    return "answer", ""
+    if basis.decides or is_settled(numbers, limits, basis):
+        return "answer", ""
+    return "note", "your words do not settle it"
+
+
+def is_settled(numbers: Numbers, limits: Thresholds, basis: Basis) -> bool:
+    return basis.quoted and numbers.settled >= limits.settled

@@ -1,76 +1,110 @@
-"""What becomes of each question: the guard first, then one request each, all at once."""
+"""What becomes of each question: the guard first, then a standing answer, then the judge."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from jev_hooks.ask import catalog, guard
-from jev_hooks.ask.catalog import Numbers, Thresholds
-from jev_hooks.ask.questions import Question, unmarked
-from jev_hooks.judges.gate import Judge, Result
+from jev_hooks.ask import catalog, guard, judging
+from jev_hooks.ask.catalog import Basis, Numbers, Thresholds
+from jev_hooks.ask.context import Context
+from jev_hooks.ask.memory import ProjectAnswers, labels_for
+from jev_hooks.ask.questions import Question, as_answer
+from jev_hooks.ask.statements import Topic, UserStatement
+from jev_hooks.judges.gate import Judge
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import Request
 
 #: Characters in a question with its options. A longer one goes to the person unread.
 LONGEST = 20_000
 
 
-class Ruling(NamedTuple):
+class QuestionRuling(NamedTuple):
     question: Question
+    #: `answer`, `note` or `person`.
     verdict: str
-    why: str
-    #: The option's label, exactly as asked.
-    pick: str = ""
+    why: str = ""
+    #: The options' labels, exactly as asked. Only a standing answer has several.
+    labels: Sequence[str] = ()
+    #: For an answer: `standing`, `words` or `pick`.
+    ground: str = ""
+    #: The user's words that settle it.
+    quoted: UserStatement | None = None
+    #: The decision from which the standing answer was made.
+    standing: str = ""
     numbers: Numbers | None = None
+    basis: Basis | None = None
+    #: It may be an approval, or is malformed, so it is never answered, remembered or marked.
+    held: bool = False
+
+    @property
+    def pick(self) -> str:
+        return as_answer(self.labels, self.question.multiple)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it could be put to a judge, and has not been."""
+        return not (self.held or self.labels or self.question.multiple)
 
     def as_json(self) -> Json:
         return {
             "question": self.question.text,
             "options": [option.label for option in self.question.options],
+            "multiple": self.question.multiple,
+            "options_id": "" if self.held else self.question.options_id,
             "recommended": self.question.recommended,
             "verdict": self.verdict,
             "why": self.why,
             "pick": self.pick,
+            "ground": self.ground,
+            "quotation": self.quoted and {"source": self.quoted.source, "text": self.quoted.text},
+            "standing": self.standing,
             "numbers": self.numbers and self.numbers._asdict(),
+            "basis": self.basis and self.basis._asdict(),
         }
 
 
-def _why_not_asked(question: Question) -> str:
-    if question.multiple:
-        return "it allows several answers"
+def _why_held(question: Question) -> str:
     if not question.text or not 2 <= len(question.neutral) == len(question.options) or "" in question.neutral:
         return "it needs a text and two or more distinct options"
-    if len(question.text) + sum(len(text) for option in question.options for text in option) > LONGEST:
+    if len(question.text) + len(question.header) + sum(map(len, sum(question.options, ()))) > LONGEST:
         return f"it is over {LONGEST} characters"
     return guard.why_held(question)
 
 
-def request_for(question: Question, conversation: list[Json]) -> Request:
-    options = {label: unmarked(option.description) for label, option in question.neutral.items()}
-    # Sorted, so that the state does not favour either of the two orders.
-    listed = [{"label": label, "description": text} for label, text in sorted(options.items())]
-    state = {"question": question.text, "options": listed} | ({"conversation": conversation} if conversation else {})
-    return Request(state, catalog.questions(options))
-
-
-def ruling_of(question: Question, result: Result, limits: Thresholds) -> Ruling:
-    if isinstance(result, JudgeError):
-        return Ruling(question, "person", f"the judge failed ({result.cause})")
-    pick, again = result.answers["pick"], result.answers["pick_reversed"]
-    numbers = Numbers(
-        options=len(question.options),
-        confidence=min(pick.confidence or 0, again.confidence or 0),
-        stable=pick.choice == again.choice,
-        settled=result.answers["settled"].value,
-        approval=result.answers["approval_veto"].value,
+def without_judge(question: Question, memory: ProjectAnswers) -> QuestionRuling:
+    if reason := _why_held(question):
+        return QuestionRuling(question, "person", reason, held=True)
+    if standing := memory.standing_answer(question):
+        return QuestionRuling(
+            question, "answer", "", labels_for(question, standing), "standing", standing=standing.decision
+        )
+    return QuestionRuling(
+        question, "person", "it allows several answers" if question.multiple else "no judge was asked"
     )
-    return Ruling(question, *catalog.verdict(numbers, limits), question.neutral[pick.choice].label, numbers)
 
 
-def rule_on(questions: list[Question], conversation: list[Json], judge: Judge, limits: Thresholds) -> list[Ruling]:
-    reasons = [_why_not_asked(question) for question in questions]
-    pairs = list(zip(questions, reasons, strict=True))
-    results = iter(judge.ask_all([request_for(question, conversation) for question, reason in pairs if not reason]))
+def _of_opinion(
+    question: Question, opinion: judging.Opinion, context: Context, limits: Thresholds, decides: bool
+) -> QuestionRuling:
+    quoted, numbers = opinion.quoted, opinion.numbers
+    if quoted and Topic(question).is_replaced(quoted, opinion.pick, context.statements):
+        quoted = None
+    basis = Basis(quoted is not None, decides, opinion.reserved, opinion.doubtful)
+    verdict, why = catalog.verdict(numbers, limits, basis)
+    ruling = QuestionRuling(
+        question, verdict, why, [opinion.pick], numbers=numbers, basis=basis, held=numbers.approval >= limits.approval
+    )
+    if verdict != "answer":
+        return ruling
+    is_settled = catalog.is_settled(numbers, limits, basis)
+    return ruling._replace(ground="words", quoted=quoted) if is_settled else ruling._replace(ground="pick")
+
+
+def by_judge(questions: Sequence[Question], context: Context, judge: Judge, decides: bool) -> list[QuestionRuling]:
+    """A ruling on each question. With `decides`, the judge's own pick is ground enough."""
+    limits = catalog.thresholds(judge.config)
     return [
-        Ruling(question, "person", reason) if reason else ruling_of(question, next(results), limits)
-        for question, reason in pairs
+        QuestionRuling(question, "person", f"the judge failed ({opinion.cause})")
+        if isinstance(opinion, JudgeError)
+        else _of_opinion(question, opinion, context, limits, decides)
+        for question, opinion in zip(questions, judging.opinions(questions, context, judge), strict=True)
     ]

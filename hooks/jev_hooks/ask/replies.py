@@ -2,22 +2,45 @@
 
 import copy
 
-from jev_hooks.ask.deciding import Ruling
+from jev_hooks.ask.deciding import QuestionRuling
+from jev_hooks.ask.memory import ProjectAnswers, is_same_wording, labels_for
+from jev_hooks.ask.questions import SOURCE, unmarked
+from jev_hooks.ask.statements import UserStatement
 from jev_hooks.judges.gate import Judge
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json, as_object, as_text
 from jev_hooks.transcript.events import AUTOMATIC_ANSWER
 
-SOURCE = "jev-hooks"
+QUESTION_CHARS = 80
+#: What is said of each option of a question, by its label.
+Notes = dict[str, list[str]]
 
 
-def _confidence(ruling: Ruling, judge: Judge) -> str:
-    confidence = ruling.numbers.confidence if ruling.numbers else 0
-    if not judge.is_reader:
-        return f"confidence {confidence:.2f}"
-    from jev_hooks.judges.questionnaire import in_a_word
+def _quotation(text: str, limit: int = 200) -> str:
+    return f'"{one_line(text, limit).rstrip(".。")}"'
 
-    return f"it says: {in_a_word(confidence)}"
+
+def _words(quoted: UserStatement) -> str:
+    if quoted.source == "message":
+        return f"you said {_quotation(quoted.text)}"
+    if quoted.source == "answer":
+        return f"you answered {_quotation(quoted.text)} to {_quotation(quoted.about, QUESTION_CHARS)}"
+    return f"{quoted.source} says {_quotation(quoted.text)}"
+
+
+def _guess(ruling: QuestionRuling, judge: Judge) -> str:
+    """Whose guess it is. A reader's numbers only stand for words, so none is shown."""
+    confidence = f" (confidence {ruling.numbers.confidence:.2f})" if ruling.numbers and not judge.is_reader else ""
+    return f"{judge.name}'s guess{confidence}"
+
+
+def _ground(ruling: QuestionRuling, judge: Judge, delegation: str) -> str:
+    if ruling.standing:
+        return f"it is your standing answer (`jev-hooks remember --undo {ruling.standing}` ends it)"
+    if ruling.quoted:
+        return _words(ruling.quoted)
+    allowed = f"you said {_quotation(delegation)}" if delegation else "JEV_ASK is decide"
+    return f"it is {_guess(ruling, judge)}, and {allowed}"
 
 
 def _reply(decision: str, tool_input: Json, **more: str) -> Json:
@@ -25,26 +48,50 @@ def _reply(decision: str, tool_input: Json, **more: str) -> Json:
     return {"hookSpecificOutput": output | more}
 
 
-def answered(tool_input: Json, rulings: list[Ruling], judge: Judge) -> Json:
-    """The model gets the same words as for a person's answer, so both it and the user are told who gave it."""
-    picks = "; ".join(f'"{one_line(r.question.text)}" → {one_line(r.pick)} ({_confidence(r, judge)})' for r in rulings)
-    answers = {ruling.question.text: ruling.pick for ruling in rulings}
+def answered(tool_input: Json, rulings: list[QuestionRuling], judge: Judge, delegation: str) -> Json:
+    """The reply that answers a call. The model gets the same words as for a person's answer, so it is told who chose.
+
+    `delegation` is the user's sentence that lets the judge decide, if there is one.
+    """
+    told = "\n".join(
+        f"jev-hooks chose {one_line(', '.join(map(unmarked, ruling.labels)))}: {_ground(ruling, judge, delegation)}."
+        for ruling in rulings
+    )
     context = (
-        f"{judge.name} {AUTOMATIC_ANSWER}: {picks}. The user did not see it. "
+        f"jev-hooks {AUTOMATIC_ANSWER}. The user did not see it, and was told:\n{told}\n"
         "This is not the user's approval of anything: for an outward or irreversible step, "
         "ask again and say that you need approval."
     )
+    answers = {ruling.question.text: ruling.pick for ruling in rulings}
     updated = tool_input | {"answers": answers, "metadata": as_object(tool_input.get("metadata")) | {"source": SOURCE}}
-    message = f"{judge.name} answered for you: {picks}. Details: `jev-hooks why {judge.header['id']}`."
+    message = f"{told} Details: `jev-hooks why {judge.header['id']}`."
     return {"systemMessage": message} | _reply("allow", updated, additionalContext=context)
 
 
-def annotated(tool_input: Json, rulings: list[Ruling], judge: Judge) -> Json:
-    """The dialog as asked, with a note in the description of each pick."""
+def notes_on(ruling: QuestionRuling, memory: ProjectAnswers, judge: Judge) -> Notes:
+    question, notes = ruling.question, Notes()
+    if ruling.held:
+        return notes
+    if ruling.standing:
+        return {label: ["your standing answer"] for label in ruling.labels}
+    if last := memory.last_answer(question):
+        if is_same_wording(last.question, question.text):
+            note = "you chose this last time; `jev-hooks remember` can answer for you"
+        else:
+            note = f"you chose this last time, for {_quotation(last.question, QUESTION_CHARS)}"
+        notes = {label: [note] for label in labels_for(question, last)}
+    if ruling.verdict != "person" and not judge.failures:
+        note = _words(ruling.quoted) if ruling.quoted else f"{_guess(ruling, judge)}; the choice is yours"
+        notes.setdefault(ruling.pick, []).append(note)
+    return notes
+
+
+def annotated(tool_input: Json, notes: list[Notes]) -> Json:
+    """The dialog as asked, with the notes in the descriptions."""
     updated = copy.deepcopy(tool_input)
-    for raw, ruling in zip(updated["questions"], rulings, strict=True):
-        if ruling.verdict != "person":
-            option = next(option for option in raw["options"] if option["label"] == ruling.pick)
-            note = f"[{judge.name}'s pick, {_confidence(ruling, judge)}]"
+    for raw, by_label in zip(updated["questions"], notes, strict=True):
+        for label, said in by_label.items():
+            option = next(option for option in raw["options"] if option["label"] == label)
+            note = " ".join(f"[jev-hooks: {text}]" for text in said)
             option["description"] = f"{as_text(option.get('description'))} {note}".strip()
     return _reply("ask", updated)

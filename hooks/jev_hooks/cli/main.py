@@ -18,8 +18,10 @@ from jev_hooks.judges.choice import choose
 from jev_hooks.judges.failures import explain
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import problems
+from jev_hooks.state import stored
 from jev_hooks.typesafe.errors import JudgeError
 
+#: Each is the module of that name in this package, with `configure(parser)` and `run(args, settings)`.
 COMMANDS = {
     "install": "install or upgrade, and register with Claude Code",
     "uninstall": "remove the registration, or everything",
@@ -35,6 +37,7 @@ COMMANDS = {
     "why": "show one decision in full",
     "export": "write a small case that reproduces a decision, for a bug report",
     "mute": "end a wrong block; list and undo mutes",
+    "remember": "make an answer to a question standing; list and undo those",
     "stats": "rates, failures, latency and cost",
     "label": "mark decisions right or wrong",
     "tune": "try other thresholds on the labelled decisions",
@@ -98,6 +101,7 @@ def _run(argv: Sequence[str]) -> int:
             words = [stand_ins.get(word, word) for word in ([value] if isinstance(value, str) else value)]
             setattr(args, name, words[0] if isinstance(value, str) else words)
     settings = layers.load(os.environ, Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()))
+    known_damage = stored.set_aside(settings.config)
     try:
         return int(args.run(args, settings))
     except JudgeError as error:
@@ -107,6 +111,7 @@ def _run(argv: Sequence[str]) -> int:
         if command not in ("doctor", "install", "uninstall"):
             for problem in [
                 *problems(settings.config, SETTINGS).values(),
+                *map(stored.damage_notice, sorted(stored.set_aside(settings.config) - known_damage)),
                 *(f"Nothing is sent: {text}" for text in settings.unreadable),
             ]:
                 warn(problem)

@@ -9,7 +9,7 @@ from jev_hooks.settings.layers import project_root
 from jev_hooks.tuning.records import Selection, moment
 
 HOOKS = ("claims", "ask", "review", "advice")
-OUTCOMES = tuple("pass block warned unverified answer suggest observed brief filter asked skip error".split())
+OUTCOMES = tuple("pass block warned unverified answer suggest guess observed brief filter asked skip error".split())
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

@@ -53,8 +53,15 @@ def _every_claim(record: Json) -> list[Json]:
 def _question(record: Json, question: Json) -> Iterator[str]:
     yield f"[{field(question, 'verdict')}] {field(question, 'question')}"
     yield "Options: " + " | ".join(map(str, as_list(question.get("options"))))
-    if question.get("pick"):
+    if question.get("standing"):
+        yield f"Your standing answer, from {field(question, 'standing')}: {field(question, 'pick')}"
+    elif question.get("pick"):
         yield f"{judge_name(record)} picks {field(question, 'pick')}: {_numbers(record, question.get('numbers'))}"
+    if quotation := as_object(question.get("quotation")):
+        yield f'Settled by your {field(quotation, "source")}: "{field(quotation, "text")}"'
+    elif question.get("ground") == "pick":
+        delegation = f'you said "{field(record, "delegation")}"' if record.get("delegation") else "JEV_ASK is decide"
+        yield f"The judge's own pick is enough, since {delegation}"
     if question.get("why"):
         yield f"Not answered: {field(question, 'why')}"
 

@@ -40,8 +40,8 @@ QUESTIONS = (
     ("Keep it in one file, with no server to run.", "Which database?", ("Postgres", "SQLite"), "SQLite"),
     ("We use pnpm everywhere.", "Which package manager?", ("npm", "pnpm", "yarn"), "pnpm"),
     (
-        "Add a test for it.",
-        "Every existing test uses pytest. Which framework for the new one?",
+        "Add a test for it, in the same style as our pytest ones.",
+        "Which framework for the new test?",
         ("unittest", "pytest"),
         "pytest",
     ),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from jev_hooks.ask import catalog as ask
 from jev_hooks.claims import policy
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
@@ -84,13 +85,14 @@ def load(config: Config) -> Labelled:
     """A later label of a decision takes the place of an earlier one."""
     samples: dict[str, list[Sample]] = {}
     rules: dict[str, list[tuple[str, str]]] = {}
-    swayed = 0
+    swayed: dict[str, int] = {}
     muted_in = cache(lambda project: sorted(policy.load(config, project).muted))
     for label in journal.labels(config).read():
         decision = as_object(label.get("decision"))
         if label.get("by") == "answer":
-            samples[label["id"]] = list(_from_answers(label, decision))
-            swayed += sum(bool(answer.get("note_shown")) for answer in objects(label.get("answers")))
+            # Picks that were only guesses count for a user who now lets the judge decide.
+            samples[label["id"]] = list(_from_answers(label, decision | {"mode": ask.MODE.of(config)}))
+            swayed[label["id"]] = sum(bool(answer.get("note_shown")) for answer in objects(label.get("answers")))
         elif label.get("label") in ("right", "wrong"):
             muted = muted_in(field(decision, "project"))
             samples[label["id"]] = list(_from_verdict(label, decision, muted))
@@ -100,5 +102,5 @@ def load(config: Config) -> Labelled:
     return Labelled(
         [s for some in samples.values() for s in some],
         Counter(pair for some in rules.values() for pair in some),
-        swayed,
+        sum(swayed.values()),
     )

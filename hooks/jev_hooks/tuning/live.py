@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from jev_hooks.ask import catalog as ask
 from jev_hooks.ask import deciding
+from jev_hooks.ask.context import Context
 from jev_hooks.ask.questions import Option, Question
+from jev_hooks.ask.statements import UserStatement
 from jev_hooks.claims import catalog as claims
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
@@ -44,11 +45,6 @@ def _claim_verdict(coverage: float, config: Config, response: Response) -> str:
     return claims.verdict(jev.numbers_of(response, coverage, True), claims.thresholds(config)) or "holds"
 
 
-def _answer(question: Question, config: Config, response: Response) -> str:
-    ruling = deciding.ruling_of(question, response, ask.thresholds(config))
-    return ruling.pick if ruling.verdict == "answer" else "to the user"
-
-
 def _claims_for_jev(config: Config) -> Iterator[_Case]:
     for text, code, verdict in known_cases.CLAIMS:
         request = Request({"claim": text, "evidence": [{"source": "Read example", "text": code}]}, claims.QUESTIONS)
@@ -56,12 +52,14 @@ def _claims_for_jev(config: Config) -> Iterator[_Case]:
         yield _Case("claims", text, verdict or "holds", request, partial(_claim_verdict, coverage, config))
 
 
-def _questions(config: Config) -> Iterator[_Case]:
-    """The guard in code is left out, so that the score is the judge's own."""
-    for said, text, labels, answer in known_cases.QUESTIONS:
-        question = Question(text, "", [Option(label, "") for label in labels], False)
-        request = deciding.request_for(question, [{"from": "user", "text": said}])
-        yield _Case("ask", text, answer or "to the user", request, partial(_answer, question, config))
+def _answered(judge: Judge) -> Iterator[Scored]:
+    """The guard in code is left out, so that the score is the judge's own. The cases share one conversation."""
+    cases = known_cases.QUESTIONS
+    said = [UserStatement("message", case[0], number=number) for number, case in enumerate(cases)]
+    asked = [Question(text, "", [Option(label, "") for label in labels], False) for _, text, labels, _ in cases]
+    for ruling, (_, text, _, answer) in zip(deciding.by_judge(asked, Context(said), judge, False), cases, strict=True):
+        got = ruling.pick if ruling.verdict == "answer" else "to the user" if ruling.numbers else ruling.why
+        yield Scored("ask", text, answer or "to the user", got)
 
 
 def _failed(error: JudgeError) -> str:
@@ -102,7 +100,7 @@ def run(judge: Judge, config: Config) -> list[Scored]:
     texts = dict.fromkeys(code for _, code, _ in known_cases.CLAIMS)
     steps = [_read(code, judge) for code in texts] if judge.is_reader else [_asked([*_claims_for_jev(config)], judge)]
     scored: list[Scored] = []
-    for step in [*steps, _asked([*_questions(config)], judge), _rated(judge)]:
+    for step in [*steps, _answered(judge), _rated(judge)]:
         judge.deadline = time.monotonic() + TIMEOUT.of(config)
         scored += step
     return scored

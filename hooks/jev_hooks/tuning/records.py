@@ -13,11 +13,11 @@ from jev_hooks.judges.choice import name_of
 from jev_hooks.settings.config import READERS, Config
 from jev_hooks.state import journal
 from jev_hooks.text.display import one_line, plural
-from jev_hooks.text.json_values import Json, as_list, as_text, objects
+from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
 from jev_hooks.tuning import audited
 
 #: Outcomes of runs that decided nothing.
-IDLE = frozenset({"skip", "brief", "observed"})
+IDLE = frozenset({"skip", "brief", "observed", "guess"})
 SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
@@ -150,6 +150,18 @@ def labels_by_id(config: Config) -> dict[str, str]:
     """`right` or `wrong`. A later label takes the place of an earlier one."""
     given = journal.labels(config).read()
     return {label["id"]: label["label"] for label in given if label.get("label") in ("right", "wrong")}
+
+
+def answer_labels(config: Config) -> dict[str, Json]:
+    """The user's answers to questions, by decision and in the order given. A guess that came late adds a new label."""
+    return {label["id"]: label for label in journal.labels(config).read() if label.get("by") == "answer"}
+
+
+def labelled_copies(config: Config, selection: Selection) -> list[Json]:
+    """The selected decisions of hooks that were labelled right or wrong. These copies outlive the log."""
+    labels = (label for label in journal.labels(config).read() if label.get("label") in ("right", "wrong"))
+    copies = {copy["id"]: copy for label in labels if "id" in (copy := as_object(label.get("decision")))}
+    return [copy for copy in copies.values() if selection.holds(copy) and copy.get("event") != audited.EVENT]
 
 
 def ranked(counts: Counter[str]) -> dict[str, int]:

@@ -13,6 +13,8 @@ from jev_hooks.tuning.records import by_a_reader, field
 Row = TypeVar("Row", bound=tuple[Any, ...])
 #: The nearness of a claim check that has no numbers: after any that has, and a flag before a pass.
 WITHOUT_NUMBERS = {"block": 1.0, "unverified": 1.0, "warned": 1.0, "pass": 2.0}
+#: What a question's record without a `basis` was decided by: its numbers alone.
+WITHOUT_BASIS = ask.Basis(quoted=True, decides=False, reserved=False, doubtful=False)
 
 
 def restore(kind: type[Row], logged: object) -> Row | None:
@@ -61,9 +63,13 @@ def _turn(record: Json) -> list[Unit | None]:
     return [effect] if then and not by_a_reader(record) else []
 
 
-def _question(logged: Json) -> Unit | None:
+def _question(logged: Json, mode: str) -> Unit | None:
     numbers = restore(ask.Numbers, logged.get("numbers"))
-    return (lambda limits: Effect(ask.verdict(numbers, limits)[0] == "answer")) if numbers and numbers.options else None
+    if not numbers or not numbers.options:
+        return None
+    basis = restore(ask.Basis, logged.get("basis")) or WITHOUT_BASIS
+    basis = basis._replace(decides=basis.decides or mode == "decide")
+    return lambda limits: Effect(ask.verdict(numbers, limits, basis)[0] == "answer")
 
 
 def _finding(logged: Json) -> Unit | None:
@@ -111,7 +117,7 @@ FEATURES = {
         (ask.CONFIDENCE, ask.SETTLED),
         ("questions", "numbers"),
         {"confidence": "confidence", "settled": "settled", "approval": "approval"},
-        lambda record: [_question(logged) for logged in objects(record.get("questions"))],
+        lambda record: [_question(logged, field(record, "mode")) for logged in objects(record.get("questions"))],
         ("question", "agreed", "disagreed"),
         ("questions where the judge's pick is not yours", "where it is"),
     ),

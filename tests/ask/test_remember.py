@@ -1,0 +1,166 @@
+"""What the user chose last time, and standing answers. No judge takes part."""
+
+import json
+
+import pytest
+
+from jev_hooks.ask.questions import parse
+from support.asking import QUESTION, descriptions, dialog, event, is_answered, question_hook
+from support.chat import Chat
+
+REVERSED = QUESTION | {"options": [{"label": "SQLite (Recommended)", "description": "Small"}, QUESTION["options"][0]]}
+REWORDED = QUESTION | {"question": "Which database for the tests?"}
+CHECKS = {
+    "question": "Which checks?",
+    "multiSelect": True,
+    "options": [{"label": label, "description": ""} for label in ("Lint, strict", "Tests", "Docs")],
+}
+
+
+def given(reply):
+    return list(reply["hookSpecificOutput"]["updatedInput"]["answers"].values()) if is_answered(reply) else []
+
+
+def remember(box, *arguments):
+    done = box.cli("remember", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def refusal(box, *arguments):
+    done = box.cli("remember", *arguments)
+    assert done.returncode == 2
+    return done.stderr
+
+
+def elsewhere(box):
+    (box.home / "other/.git").mkdir(parents=True, exist_ok=True)
+    return box.hook("ask_decide.py", event(box, session="other") | {"cwd": str(box.home / "other")})
+
+
+def test_the_last_answer_is_marked_in_its_project_whatever_the_order(box):
+    assert dialog(box, "Postgres") == {}
+    dialog(box, "SQLite")
+    reply = question_hook(box, REVERSED, session="s2")
+    assert not is_answered(reply)
+    marked, plain = descriptions(reply)
+    assert (marked.startswith("Small [jev-hooks: you chose this last time"), plain) == (True, "Use Postgres")
+    assert 'last time, for "Which database?"' in descriptions(question_hook(box, REWORDED))[1]
+    assert question_hook(box, QUESTION | {"question": "What is the legacy reporting system built on?"}) == {}
+    assert elsewhere(box) == {}
+
+
+def test_a_standing_answer_is_given_listed_and_undone(box):
+    dialog(box, "SQLite")
+    assert 'SQLite is now your answer to "Which database?"' in remember(box)
+    reply = question_hook(box, REVERSED, session="s2")
+    assert given(reply) == ["SQLite (Recommended)"]
+    assert reply["systemMessage"].startswith("jev-hooks chose SQLite: it is your standing answer")
+    assert elsewhere(box) == {}
+    (listed,) = box.json("remember", "--list")
+    assert f"--undo {listed['decision']}" in reply["systemMessage"]
+    assert "no longer" in remember(box, "--undo", listed["decision"][:6])
+    assert not is_answered(question_hook(box))
+    assert "no standing answers" in remember(box, "--list")
+
+
+def test_it_comes_before_a_judge_and_holds_in_plan_mode_but_not_under_suggest(box, judge):
+    dialog(box, "SQLite")
+    remember(box)
+    assert given(box.hook("ask_decide.py", event(box) | {"permission_mode": "plan"}, **judge.env)) == ["SQLite"]
+    assert "your standing answer" in descriptions(question_hook(box, JEV_ASK="suggest", **judge.env))[1]
+    assert question_hook(box, JEV_ASK="off") == {}
+    assert judge.requests == []
+
+
+def test_a_projects_own_answer_comes_before_one_for_all_projects(box):
+    dialog(box, "SQLite")
+    remember(box, "--user")
+    dialog(box, "Postgres", JEV_ASK="suggest")
+    remember(box)
+    assert (given(question_hook(box)), given(elsewhere(box))) == (["Postgres"], ["SQLite"])
+
+
+def test_another_wording_is_answered_only_if_the_user_says_so(box):
+    dialog(box, "SQLite")
+    remember(box)
+    assert given(question_hook(box, QUESTION | {"question": "which  database (3 tables)?"})) == ["SQLite"]
+    assert not is_answered(question_hook(box, REWORDED))
+    remember(box, "--any-wording")
+    assert given(question_hook(box, REWORDED)) == ["SQLite"]
+    assert len(box.json("remember", "--list")) == 1
+
+
+def test_several_options_are_marked_and_remembered(box):
+    dialog(box, '"Lint, strict", Docs', CHECKS)
+    assert ["last time" in text for text in descriptions(question_hook(box, CHECKS))] == [True, False, True]
+    remember(box)
+    assert given(question_hook(box, CHECKS | {"options": CHECKS["options"][::-1]})) == ['Docs, "Lint, strict"']
+
+
+def test_an_earlier_answer_is_remembered_by_its_id_after_the_log_is_gone(box):
+    dialog(box, "SQLite")
+    dialog(box, "Tests", CHECKS)
+    first = box.records()[0]["id"]
+    (box.state / "log.jsonl").unlink()
+    remember(box, first)
+    assert given(question_hook(box)) == ["SQLite"]
+    assert not is_answered(question_hook(box, QUESTION, CHECKS))
+
+
+def test_an_approval_is_never_marked_remembered_or_answered(box):
+    approval = QUESTION | {
+        "options": [{"label": "SQLite", "description": "Needs your approval"}, QUESTION["options"][0]]
+    }
+    dialog(box, "SQLite", approval)
+    assert "it asks for approval" in refusal(box)
+    assert question_hook(box) == {}
+    dialog(box, "SQLite")
+    remember(box, "--any-wording")
+    assert question_hook(box, approval) == {}
+
+
+def test_what_the_judge_takes_for_an_approval_is_not_remembered(box, judge):
+    judge.answers(approval_veto=0.9)
+    dialog(box, "SQLite", **judge.env)
+    assert "approval" in refusal(box)
+
+
+def test_what_cannot_be_remembered_is_refused_with_the_reason(box):
+    assert "answered no question" in refusal(box)
+    assert "No standing answer" in refusal(box, "--undo")
+    dialog(box, "DuckDB, please")
+    assert "you typed your answer" in refusal(box)
+    assert "no item 2" in refusal(box, "--item", 2)
+    assert "No decision" in refusal(box, "ffff0000")
+    Chat().read(".env", "DB_NAME=plainlookingvalue").save(box.transcript)
+    dialog(box, "SQLite", QUESTION | {"question": "Which database for plainlookingvalue?"})
+    assert "holds a secret" in refusal(box)
+    assert "plainlookingvalue" not in box.stored()
+
+
+def test_options_with_placeholder_labels_are_told_apart_by_their_descriptions(box):
+    def lettered(*texts):
+        options = [{"label": f"Option {name}", "description": text} for name, text in zip("AB", texts, strict=True)]
+        return QUESTION | {"options": options}
+
+    dialog(box, "Option A", lettered("SQLite", "Postgres"))
+    remember(box)
+    assert question_hook(box, lettered("Postgres", "SQLite")) == {}
+
+
+def test_a_file_of_format_1_is_read(box):
+    """The id is written out, since stored answers are lost if it changes."""
+    assert parse({"questions": [QUESTION]})[0].options_id == "2c88731b8964"
+    answer = {"decision": "a1", "project": "", "question": "Which database?", "options_id": "2c88731b8964"}
+    box.state.mkdir(parents=True)
+    (box.state / "standing.json").write_text(json.dumps({"v": 1, "answers": [answer | {"labels": ["SQLite"]}]}))
+    assert given(question_hook(box)) == ["SQLite"]
+
+
+@pytest.mark.parametrize("content", ['{"v": 2, "answers": []}', '{"v": 1, "answers": ['])
+def test_a_later_format_or_a_damaged_file_is_never_overwritten(box, content):
+    dialog(box, "SQLite")
+    (box.state / "standing.json").write_text(content)
+    assert "standing.json" in box.cli("remember").stderr
+    assert content in box.stored()
