@@ -171,3 +171,26 @@ def test_the_report_leads_with_the_table_and_folds_passes_away(box):
     assert re.findall('<th scope="row">(.*?)</th>', page) == ["&lt;i&gt;", "&lt;u&gt;"]
     assert all(words in listed for words in (block["id"], "then: ran check", "labelled right"))
     assert (after["id"] in listed, after["id"] in folded) == (False, True)
+
+
+def test_labels_still_count_after_the_log_has_rotated_past_them(box):
+    small = Config(box.env | {"JEV_LOG_MB": "0.002"})
+    blocks = [stop("block", NO_RUN) for _ in range(5)]
+    log(box, *blocks[:4])
+    for block in blocks[:4]:
+        box.cli("label", block["id"], "wrong")
+    for _ in range(80):
+        journal.decisions(small).append([stop("pass")])
+    log(box, blocks[4])
+    box.cli("label", blocks[4]["id"], "right")
+    kept = list(journal.decisions(small).read())
+    assert (blocks[0] in kept, len(kept) > len(box.records())) == (False, True)
+
+    stats = box.json("stats")
+    assert figures(stats["by_rule"]) == {"no-run": {"blocks": 5, "unknown": 5, "right": 1, "wrong": 4}}
+    assert (stats["records"], stats["since"]) == (len(kept), kept[0]["ts"])
+    note = "These tables still count 4 labelled decisions"
+    assert note in box.cli("stats").stdout
+    box.cli("report")
+    assert note in (box.project / "jev-report.html").read_text()
+    assert box.json("stats", "--project", "elsewhere")["by_rule"] == []

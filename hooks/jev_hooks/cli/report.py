@@ -9,7 +9,8 @@ from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import files, journal
 from jev_hooks.tuning import labelled, sweep
-from jev_hooks.tuning.records import labels_by_id
+from jev_hooks.tuning.agreement import Agreement
+from jev_hooks.tuning.records import labelled_copies, labels_by_id
 from jev_hooks.tuning.report import Page
 
 
@@ -26,9 +27,10 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     is_special = os.path.exists(args.output) and not os.path.isfile(args.output)
     if args.output == "-" or is_special or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
-    page = Page(journal.decisions(config).read(), selecting.selection(args), labels_by_id(config))
+    selection = selecting.selection(args)
+    page = Page(journal.decisions(config).read(), selection, labels_by_id(config), labelled_copies(config, selection))
     labels = labelled.load(config)
-    html = page.html(sweep.tune(labels, config), labels.mute_advice())
+    html = page.html(sweep.tune(labels, config), [*labels.mute_advice(), *Agreement(config, selection).lines()])
     # It quotes the log, so it is as private as the log.
     files.replace(args.output, html.encode("utf-8", "replace"))
     path, count = os.path.abspath(args.output), page.totals.as_json()["records"]

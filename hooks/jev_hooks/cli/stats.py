@@ -1,6 +1,7 @@
 """Blocks by rule and by project, with what the agent did next and your labels.
 
-Then block, answer and drop rates, failures by cause, latency, tokens and cost.
+Then block, answer and drop rates, failures by cause, latency, tokens and cost, and how often a judge's sure picks
+matched your answers to questions.
 """
 
 import argparse
@@ -12,7 +13,8 @@ from jev_hooks.cli import selecting
 from jev_hooks.cli.output import LEAST_WRAPPED, add_json_flag, say, say_json, table
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
-from jev_hooks.tuning.records import labels_by_id, ranked
+from jev_hooks.tuning.agreement import Agreement
+from jev_hooks.tuning.records import labelled_copies, labels_by_id, local_time, ranked
 from jev_hooks.tuning.scoreboard import Scoreboard, Table
 from jev_hooks.tuning.totals import Totals
 
@@ -79,22 +81,28 @@ def _show_totals(totals: Totals) -> None:
     ]
     rows.append(("usage", _usage(totals.usage)))
     rows += [(f"usage of {judge}", _usage(usage)) for judge, usage in sorted(totals.usage_by_judge.items())]
+    rows.append(("counted since", local_time({"ts": totals.since})))
     table(("what", "figure"), rows)
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config, selection = settings.config, selecting.selection(args)
-    totals, board = Totals(), Scoreboard(labels_by_id(config))
+    totals, agreement = Totals(), Agreement(config, selection)
+    board = Scoreboard(labels_by_id(config))
     for record in journal.decisions(config).read():
         selected = selection.holds(record)
         board.add(record, selected)
         if selected:
             totals.add(record)
+    board.add_rotated(labelled_copies(config, selection))
     if args.json:
-        say_json(board.as_json() | totals.as_json())
-    elif not totals.outcomes:
+        say_json(board.as_json() | totals.as_json() | agreement.as_json())
+    elif not (totals.outcomes or board.rotated or agreement.lines()):
         say(selecting.nothing_found(args, config))
     else:
         _show_board(board)
-        _show_totals(totals)
+        if totals.outcomes:
+            _show_totals(totals)
+        if lines := agreement.lines():
+            say("\n".join(["", *lines]))
     return 0

@@ -39,7 +39,10 @@ def _kind(record: Json) -> str:
 
 
 class Page:
-    def __init__(self, log: Iterable[Json], selection: Selection, labels: Mapping[str, str]) -> None:
+    def __init__(
+        self, log: Iterable[Json], selection: Selection, labels: Mapping[str, str], copies: Iterable[Json] = ()
+    ) -> None:
+        """`copies` are those of the labelled decisions, some of which the log may no longer hold."""
         self.totals, self._board, self._labels = Totals(), Scoreboard(labels), labels
         self._days: dict[date, Counter[str]] = defaultdict(Counter)
         self._bins: dict[str, Counter[int]] = defaultdict(Counter)
@@ -50,6 +53,7 @@ class Page:
             self._board.add(record, selected)
             if selected:
                 self._add(record)
+        self._board.add_rotated(copies)
 
     def _add(self, record: Json) -> None:
         self.totals.add(record)
@@ -124,7 +128,7 @@ class Page:
         in_order = sorted(records, key=lambda record: field(record, "ts"), reverse=True)
         return "\n".join(map(self._decision, in_order))
 
-    def html(self, tunings: list[Tuning], mute_advice: list[str]) -> str:
+    def html(self, tunings: list[Tuning], advice: list[str]) -> str:
         acted, passes = self._listed[False], self._listed[True]
         span = f"{min(self._days)} to {max(self._days)}" if self._days else "The log is empty."
         tuning = (
@@ -139,7 +143,7 @@ class Page:
             tiles=self._tiles(),
             timeline=self._timeline(),
             scores=self._scores(),
-            tuning=tuning + "".join(f"<p>{_text(line)}</p>" for line in mute_advice),
+            tuning=tuning + "".join(f"<p>{_text(line)}</p>" for line in advice),
             listed=len(acted) + len(passes),
             limit=f"It holds the newest {LISTED} in which a hook acted or failed, and the newest {LISTED} others.",
             decisions=self._newest_first(acted),

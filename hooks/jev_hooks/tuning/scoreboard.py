@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from jev_hooks.text.display import plural
@@ -45,6 +45,10 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
+def _is_checked_answer(record: Json) -> bool:
+    return record.get("hook") == "claims" and field(record, "event") in ("Stop", "")
+
+
 def _by_rule(record: Json) -> dict[str, list[Json]]:
     claims: dict[str, list[Json]] = defaultdict(list)
     for claim in flagged(record):
@@ -77,9 +81,14 @@ class Scoreboard:
         self._waiting: dict[str, tuple[Json, bool]] = {}
         #: By the id of each counted block.
         self.reactions: dict[str, str] = {}
+        #: The ids of the labelled decisions that have not come up in the log.
+        self._unseen = set(labels)
+        #: How many of those were counted from the labels' copies.
+        self.rotated = 0
 
     def add(self, record: Json, selected: bool = True) -> None:
-        if record.get("hook") != "claims" or field(record, "event") not in ("Stop", ""):
+        self._unseen.discard(record["id"])
+        if not _is_checked_answer(record):
             return
         session = field(record, "session")
         block, is_counted = self._waiting.pop(session, ({}, False))
@@ -90,6 +99,13 @@ class Scoreboard:
             self._waiting[session] = (record, selected)
         if selected:
             self._count(record, follows_block)
+
+    def add_rotated(self, copies: Iterable[Json]) -> None:
+        """After the whole log, count the labelled decisions that it no longer holds."""
+        for record in copies:
+            if record["id"] in self._unseen and _is_checked_answer(record):
+                self._count(record, follows_block=record.get("revision") is True)
+                self.rotated += 1
 
     def _project_row(self, record: Json) -> Counter[str]:
         return self._projects[field(record, "project") or NO_PROJECT]
@@ -148,6 +164,9 @@ class Scoreboard:
         quiet = [row["answers"] for path, row in self._projects.items() if path not in shown and row["answers"]]
         projects = plural(len(quiet), "other project" if shown else "project")
         notes = [f"Nothing was flagged in {plural(sum(quiet), 'answer')} of {projects}."] if quiet else []
+        if self.rotated:
+            labelled = plural(self.rotated, "labelled decision")
+            notes.append(f"Older records were rotated away. These tables still count {labelled} from among them.")
         if shown:
             notes += [*(f"{column.title}: {column.meaning}" for column in self._columns if column.meaning), LABELS_NOTE]
         return notes

@@ -34,6 +34,8 @@ class Totals:
         self.usage: dict[str, float] = dict.fromkeys(("requests", "tokens", "cost"), 0)
         self.usage_by_judge: dict[str, dict[str, float]] = defaultdict(lambda: dict.fromkeys(self.usage, 0))
         self.shadow = self.minor_slips = 0
+        #: The time of the first record. Any before it were not selected, or have been rotated away.
+        self.since = ""
         #: The outcomes of first answers. A revision is the same turn again.
         self._turns: Counter[str] = Counter()
         # Whole milliseconds under the hook timeout, so that the size is bounded whatever the log's.
@@ -41,6 +43,7 @@ class Totals:
 
     def add(self, record: Json) -> None:
         hook, outcome = field(record, "hook"), field(record, "outcome")
+        self.since = self.since or field(record, "ts")
         self.outcomes[hook][outcome] += 1
         self.failures.update(map(as_text, as_list(record.get("failures"))))
         self.rules.update({field(claim, "rule") for claim in flagged(record)})
@@ -75,6 +78,7 @@ class Totals:
     def as_json(self) -> Json:
         return {
             "records": sum(counts.total() for counts in self.outcomes.values()),
+            "since": self.since,
             "shadow": self.shadow,
             "minor_slips": self.minor_slips,
             "outcomes": {hook: ranked(counts) for hook, counts in sorted(self.outcomes.items())},
