@@ -1,5 +1,6 @@
 """One decision in words, with its numbers beside their thresholds."""
 
+import json
 from collections.abc import Iterator
 
 from jev_hooks.judges.questionnaire import in_a_word, yes_or_no
@@ -67,22 +68,24 @@ def _question(record: Json, question: Json) -> Iterator[str]:
 
 
 def _finding(record: Json, finding: Json) -> Iterator[str]:
-    marks = [field(finding, "verdict")]
-    if finding.get("rated") is False:
-        marks.append("not rated")
-    if finding.get("weak"):
-        marks.append("weak")
-    place = f"{field(finding, 'file')}:{finding.get('line')}"
-    yield f"[{', '.join(marks)}] {place} {field(finding, 'summary')}"
+    holding = {"not rated": finding.get("rated") is False} | {name: finding.get(name) for name in ("weak", "dismissed")}
+    marks = [field(finding, "verdict"), *(mark for mark, holds in holding.items() if holds)]
+    yield f"[{', '.join(marks)}] {field(finding, 'file')}:{finding.get('line')} {field(finding, 'summary')}"
     yield from filter(None, [field(finding, "failure_scenario"), f"Why: {field(finding, 'why')}"])
     if finding.get("numbers"):
         yield f"{judge_name(record)}, on lines {field(finding, 'lines')}: {_numbers(record, finding['numbers'])}"
     if said := as_object(finding.get("reading")):
         yield f"{judge_name(record)} says {field(said, 'verdict')}: {field(said, 'reason')}"
+    if again := as_object(said.get("confirmation")):
+        yield f"Asked to save it, the judge says {field(again, 'verdict')}: {field(again, 'reason')}"
     if refutation := as_object(finding.get("refutation")):
         yield f"Refuted by {field(refutation, 'place')}: {field(refutation, 'text')}"
     if shown := as_list(finding.get("shown")):
         yield f"Code shown: {', '.join(map(str, shown))}"
+    if version := field(as_object(finding.get("cited_code")), "version"):
+        yield f"Read from: {version}"
+    if given := finding.get("given"):
+        yield f"As given: {given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)}"
 
 
 def _answer(record: Json, answer: Json) -> Iterator[str]:
