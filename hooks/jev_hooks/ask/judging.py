@@ -27,7 +27,8 @@ A coding assistant is about to put multiple-choice questions to its user. Say wh
 are any, are what the user chose in other conversations about this project. Give for each `question` section:
 
 - approval_veto: whether the question, or choosing any of its options, approves a plan, spending money, a push, a \
-release, a deletion, a message to other people, or any other outward or irreversible step.
+release, a deletion, a message to other people, or any other outward or irreversible step. To choose how local work \
+is done, or which code is changed or taken out, is none of these.
 - asking_veto: true if the user has said that they want to be asked about such a choice.
 - quotation: the sentence or answer of the user's in `conversation` that settles the question, copied exactly and \
 whole. It settles it if it says which option they want, or sets a requirement that only one option meets. Newer words \
@@ -36,10 +37,10 @@ nothing. If nothing settles it, which is usual, leave this empty.
 - settled: "sure" if anyone who read that quotation would say that the user has already answered this very question, \
 "likely" if it only points that way, and otherwise "no".
 - pick: the number of the option that the user would choose, whether or not it is settled.
-- certainty: "sure" if at least nine in ten users in this place would choose that option, "likely" if most would, and \
-otherwise "unsure". A sure pick may be given for the user without asking them. Users can also type an answer of their \
-own, and often do when the options miss something or the choice shapes their product; count that against the pick. \
-Where the question asks for taste, or for a fact that only the user knows and has not told, you are unsure."""
+- certainty: "sure" if one option is clearly the sensible one here, so that another answer would surprise you: at \
+least four in five such users would take it. "likely" if it is ahead but another has a real case, and otherwise \
+"unsure". Users can also type an answer of their own, and do when the options miss something. Where the question asks \
+for taste, or for a fact that only the user knows and has not told, you are unsure."""
 
 
 class Opinion(NamedTuple):
