@@ -1,9 +1,11 @@
 """The user's own words as a ground: what the judge is told of them, and which quotations hold."""
 
 import json
+import time
 
 import pytest
 
+from jev_hooks.transcript.spoken import spoken, wait_for_prompt
 from support.asking import QUESTION, guessing, is_answered, question_hook
 from support.chat import Chat
 
@@ -119,3 +121,10 @@ def test_a_secret_in_the_users_words_is_not_sent_shown_or_stored(box, quoting, c
     reply = quoting(chat, "Use SQLite with")
     assert is_answered(reply)
     assert "plainlookingvalue" not in json.dumps(reply) + chat_server.heard() + box.stored()
+
+
+def test_a_prompt_that_the_client_has_yet_to_write_is_waited_for(box, monkeypatch):
+    path, chat = str(box.transcript), Chat("").user("Always ask me.", promptId="p2")
+    monkeypatch.setattr(time, "sleep", lambda seconds: chat.save(path))
+    wait_for_prompt(path, "p2")
+    assert [one.text for one in spoken(path)] == ["Always ask me."]

@@ -172,17 +172,17 @@ def test_inside_a_real_session_it_answers_once_and_starts_no_hook(box, api, clie
     api.main = [call("AskUserQuestion", questions=[QUESTION]), once_written, "Finished asking."]
     api.judge = [SETTLED, SETTLED]
     with client.interactive(**{"JEV_JUDGE": "claude"} if sys.platform == "linux" else client.as_judge) as screen:
-        screen.type("Keep to the usual one.")
+        screen.type("Use Postgres.")
         shown = screen.wait_for("Finished asking.")
-    assert "Claude (haiku) answered for you" in shown
+    assert 'jev-hooks chose Postgres: you said "Use Postgres".' in shown
     assert '"Which database?"="Postgres"' in api.heard()
     assert (box.home / "starts").read_text() == "start\n"
     assert [record["outcome"] for record in box.records()] == ["answer", "skip"] * 2
     assert len(api.requests["judge"]) == 2
     assert len(list(box.home.glob(".claude/projects/*/*.jsonl"))) == 1
     # The first answer is in the transcript by now, and is not passed off as the user's.
-    assert "Keep to the usual one." in api.heard("judge")
-    assert "answering a question" not in api.heard("judge")
+    assert "Use Postgres." in api.heard("judge")
+    assert "user, answering" not in api.heard("judge")
 
 
 @pytest.mark.parametrize("text", ["See @{0}", '@"{0}"', "/clear", "/init {0}", "!cat {0}"])

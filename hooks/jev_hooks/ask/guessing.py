@@ -10,14 +10,13 @@ import sys
 import tempfile
 from contextlib import suppress
 
-from jev_hooks.ask import deciding, observing, questions
+from jev_hooks.ask import deciding, observing, questions, situation
 from jev_hooks.ask.context import Context
 from jev_hooks.ask.statements import UserStatement
 from jev_hooks.judges.failures import Capped
 from jev_hooks.runtime.boundary import Decision, Invocation
 from jev_hooks.settings.config import CALLS_PER_HOUR
 from jev_hooks.text.json_values import encode
-from jev_hooks.transcript import withheld
 
 EVENT = "Guess"
 
@@ -43,7 +42,7 @@ def start(invocation: Invocation, indexes: list[int], context: Context) -> None:
 
 def guess(invocation: Invocation) -> Decision:
     payload, judge = invocation.payload, invocation.judge
-    judge.redact.learn(withheld.secret_values_in(invocation.field("transcript_path")))
+    situation.screened(invocation)
     asked, given = questions.parse(payload["tool_input"]), payload["context"]
     context = Context([UserStatement(*one) for one in given["statements"]], given["said"], given["earlier"])
     rulings = deciding.by_judge([asked[index] for index in payload["indexes"]], context, judge, decides=False)

@@ -6,7 +6,7 @@ and whichever is later finds the other there.
 
 from contextlib import suppress
 
-from jev_hooks.ask import questions, streak
+from jev_hooks.ask import questions, situation, streak
 from jev_hooks.ask.memory import project_of
 from jev_hooks.runtime.boundary import Decision, Invocation, skip
 from jev_hooks.settings.config import Config
@@ -14,7 +14,6 @@ from jev_hooks.state import answers, journal
 from jev_hooks.state.answers import Answered
 from jev_hooks.state.session import put
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
-from jev_hooks.transcript import withheld
 from jev_hooks.transcript.spoken import answers_given
 
 #: The calls that are kept in a session's state. A dialog closed with Esc never brings an answer.
@@ -68,13 +67,12 @@ def _store(dialog: Json, config: Config) -> list[Json]:
 
 def _chosen(invocation: Invocation, decision: Json, given: dict[str, str]) -> list[str]:
     """The answer to each question, redacted. The logged options are too, so they are matched by position."""
-    invocation.judge.redact.learn(withheld.secret_values_in(invocation.field("transcript_path")))
-    chosen = []
+    screen, chosen = situation.screened(invocation), []
     asked = questions.parse(as_object(invocation.payload.get("tool_input")))
     for question, ruling in zip(asked, objects(decision.get("questions")), strict=False):
         words = given.get(question.text, "")
         logged = dict(zip((option.label for option in question.options), ruling["options"], strict=False))
-        chosen.append(logged.get(words) or invocation.judge.redact(words))
+        chosen.append(logged.get(words) or screen.redact(words))
     return chosen
 
 

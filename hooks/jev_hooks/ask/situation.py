@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from jev_hooks.ask import catalog
 from jev_hooks.ask.statements import UserStatement, statements_of
 from jev_hooks.ask.wishes import Wish, latest_wish
 from jev_hooks.errors import Refusal
+from jev_hooks.privacy.screen import Screen, last_turns
 from jev_hooks.runtime.boundary import Invocation
-from jev_hooks.transcript import reader, withheld
-from jev_hooks.transcript.spoken import Spoken, spoken
+from jev_hooks.text.json_values import strings
+from jev_hooks.transcript.model import Conversation
+from jev_hooks.transcript.spoken import Spoken, spoken, wait_for_prompt
 from jev_hooks.workspace.sources import READ_SOURCES, Workspace
 
 PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
 class Situation(NamedTuple):
-    #: Those that may be sent to the judge.
+    #: Redacted, and without the files that JEV_READ_SOURCES keeps from the judge.
     statements: list[UserStatement]
     #: Claude's last words in this turn, redacted.
     said: str
@@ -42,22 +43,39 @@ def _files_on_disk(invocation: Invocation) -> Iterator[Spoken]:
                 yield Spoken("", "instructions", "\n".join(workspace.open(name).lines or ()), os.path.join(root, name))
 
 
-def read(invocation: Invocation) -> Situation:
-    """It also teaches the judge's redactor the conversation's secrets, so call it before anything is logged."""
-    path, redact, config = invocation.field("transcript_path"), invocation.judge.redact, invocation.config
-    said, heard = "", []
+def screened(invocation: Invocation, conversation: Conversation | None = None) -> Screen:
+    """The conversation's screen. Secrets in the call are learned too, so call it before anything is logged or sent."""
+    screen = invocation.judge.screen(conversation or last_turns(invocation.field("transcript_path")))
+    screen.redact("\n".join(strings(invocation.payload.get("tool_input"))))
+    return screen
+
+
+def _statements(invocation: Invocation, screen: Screen) -> list[UserStatement]:
+    heard = []
     with suppress(OSError, ValueError):
-        conversation = reader.read(path, withheld.TURNS)
-        redact.learn(withheld.secret_values(conversation))
-        prose = [note.text for note in conversation.notes("said") if not note.turn and not note.in_subagent]
-        said, heard = redact(prose[-1]) if prose else "", spoken(path)
-    last_heard = next((one.id for one in reversed(heard) if one.kind == "message"), invocation.field("prompt_id"))
-    if not invocation.judge.is_on:
-        return Situation([], "", last_heard, None)
+        heard = spoken(invocation.field("transcript_path"))
     if not any(one.kind == "instructions" for one in heard):
         heard += _files_on_disk(invocation)
-    statements = statements_of(heard, redact)
-    wish = latest_wish(statements)
-    if catalog.CONTEXT.of(config) == "off":
-        return Situation([], "", last_heard, wish)
-    return Situation([one for one in statements if one.is_typed or READ_SOURCES.is_on(config)], said, last_heard, wish)
+    return statements_of(heard, screen.redact)
+
+
+def _last_heard(invocation: Invocation, conversation: Conversation) -> str:
+    """A name for the user's last message; empty if the turn is so long that the message is out of view."""
+    if messages := conversation.notes("prompt", "user"):
+        return messages[-1].id
+    return "" if conversation.events else invocation.field("prompt_id")
+
+
+def read(invocation: Invocation) -> Situation:
+    """The situation of the call that is about to be asked. With no judge, the user's words are not needed."""
+    config, path = invocation.config, invocation.field("transcript_path")
+    if invocation.judge.is_on:
+        wait_for_prompt(path, invocation.field("prompt_id"))
+    conversation = last_turns(path)
+    screen, last_heard = screened(invocation, conversation), _last_heard(invocation, conversation)
+    if not invocation.judge.is_on:
+        return Situation([], "", last_heard, None)
+    statements = _statements(invocation, screen)
+    sendable = [one for one in statements if one.is_typed or READ_SOURCES.is_on(config)]
+    prose = [note.text for note in conversation.notes("said") if not note.turn and not note.in_subagent]
+    return Situation(sendable, screen.redact(prose[-1]) if prose else "", last_heard, latest_wish(statements))

@@ -10,7 +10,7 @@ def has_room(invocation: Invocation, last_heard: str, take: bool = False) -> boo
     try:
         with invocation.session.edit() as state:
             streak = as_object(state.get("streak"))
-            # With no transcript there is no last message, and that is no word from the user.
+            # In a very long turn the user's message falls out of view, and that is no word from the user.
             count = (as_number(streak.get("count")) or 0) if last_heard in ("", streak.get("since")) else 0
             if take:
                 state["streak"] = {"since": last_heard or streak.get("since"), "count": count + 1}

@@ -5,7 +5,9 @@ Nearly all of a transcript is tool calls and their results. Those are not parsed
 
 import os
 import re
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
@@ -15,6 +17,10 @@ from jev_hooks.transcript.rows import NOT_TYPED, _live, blocks, decode, is_promp
 
 #: How much of a file's end is read.
 MOST_BYTES = 256 << 20
+#: The client writes its rows about a tenth of a second late.
+PROMPT_WAIT = 0.5
+#: Every row of a prompt or a result names the turn's prompt, so one is within this much of the file's end.
+LAST_BYTES = 1 << 20
 NO_PREFERENCE = "[No preference]"
 #: One of these is in every row that asks a question, answers one, or brings instructions or a queued message.
 _SIGNS = (
@@ -109,6 +115,22 @@ def _questions_to_the_user(rows: list[Json]) -> set[str]:
     }
     attachments = (as_object(row.get("attachment")) for row in rows)
     return asked - {as_text(one.get("toolUseID")) for one in attachments if AUTOMATIC_ANSWER in "".join(strings(one))}
+
+
+def _has_prompt(path: str, prompt_id: str) -> bool:
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                file.seek(max(0, os.fstat(file.fileno()).st_size - LAST_BYTES))
+                return prompt_id.encode() in file.read()
+    return False
+
+
+def wait_for_prompt(path: str, prompt_id: str) -> None:
+    """Give the client a moment to write the user's newest message, which may take back all that came before it."""
+    give_up = time.monotonic() + PROMPT_WAIT
+    while prompt_id and not _has_prompt(path, prompt_id) and time.monotonic() < give_up:
+        time.sleep(0.02)
 
 
 def spoken(path: str) -> list[Spoken]:
