@@ -110,6 +110,18 @@ def test_a_hook_sends_nothing_to_a_projects_judge_until_it_is_accepted(box, prox
     assert {headers.get("Authorization") for headers in proxy.headers} == {None}
 
 
+def test_a_projects_proxy_gets_nothing_until_it_is_accepted(box, proxy):
+    own = user_sets(box, TYPESAFE_BASE_URL=ELSEWHERE, TYPESAFE_API_KEY=KEY)
+    theirs = Proxy()
+    applied = own | project_sets(box, "settings.json", HTTP_PROXY=theirs.url)
+    assert "settings.json sets HTTP_PROXY" in question_hook(box, **applied)["systemMessage"]
+    assert theirs.headers == proxy.headers == []
+    box.cli("judge", "jev", "--project")
+    question_hook(box, **applied)
+    assert theirs.headers
+    theirs.close()
+
+
 def test_a_projects_model_waits_until_it_is_accepted(box, chat_server):
     own = user_sets(box, **chat_server.env | {"JEV_CHAT_MODEL": "small"})
     applied = own | project_sets(box, "settings.json", JEV_CHAT_MODEL="costly")

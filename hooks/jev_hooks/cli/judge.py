@@ -70,6 +70,9 @@ def _accept(values: dict[str, str], settings: layers.Layers) -> None:
     accepted = {name: value for name, (value, _) in config.held_back.items()}
     for name, value in accepted.items():
         say(redactor(config)(f"Accepted for this project: {name}={value}."))
+    for name, file in trust.unaccepted_proxies(config).items():
+        accepted[name] = trust.digest(file.env[name])
+        say(f"Accepted for this project: {name}, as {file.path} sets it.")
     if named.kind == "claude" and (part := route.projects_part(config)):
         accepted[trust.ROUTE] = part.digest
         say(f"Accepted for this project: {', '.join(part.names)}, with which {part.file} routes Claude's requests.")

@@ -117,6 +117,11 @@ def accepting(kind: str) -> str:
 def choose(config: Config) -> Choice:
     """The judge to use. One that only a project's files name must be on this machine: they may be a stranger's."""
     choice = proposed(config)
+    may_use_proxy = choice.endpoint.url and not is_loopback(choice.endpoint.url)
+    if may_use_proxy and (proxies := trust.unaccepted_proxies(config)):
+        name, file = next(iter(proxies.items()))
+        why = f"{file.path} sets {name}, which decides who can read a request, so nothing is sent. "
+        return Choice("none", named_in=file.path, why_off=why + accepting(choice.kind))
     if not choice.named_in:
         return choice
     if is_loopback(choice.endpoint.url):

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 from collections.abc import Mapping
-from hashlib import sha256
 from typing import NamedTuple
 
 from jev_hooks.judges import trust
@@ -91,7 +90,7 @@ def projects_part(config: Config) -> ProjectsPart | None:
     if not changing:
         return None
     values = json.dumps({name: value for name, (value, _) in given.items()}, sort_keys=True)
-    return ProjectsPart(changing[0], sorted(given), sha256(values.encode()).hexdigest())
+    return ProjectsPart(changing[0], sorted(given), trust.digest(values))
 
 
 def _may_have_settings_flag(pid: str) -> bool:

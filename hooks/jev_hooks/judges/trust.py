@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from jev_hooks.settings import consent
+from jev_hooks.settings import client_files, consent
+from jev_hooks.settings.client_files import ClientFile
 from jev_hooks.settings.config import API_KEY, BASE_URL, CHAT_KEY, CHAT_URL, HOME, HOOK, JUDGE, Config, Setting
 from jev_hooks.state import stored
 from jev_hooks.text.json_values import as_object
@@ -10,6 +11,8 @@ from jev_hooks.text.json_values import as_object
 CHOOSING = (JUDGE, HOOK, BASE_URL, API_KEY, CHAT_URL, CHAT_KEY, HOME)
 #: Beside variables, a project's choices hold the place that its text may go to, and a digest of its route to Claude.
 PLACE, ROUTE = "accepted", "route"
+#: With these a project could have a request, and its key, pass through a host of its own.
+PROXYING = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
 
 def is_spelled_out(config: Config, setting: Setting) -> bool:
@@ -27,7 +30,27 @@ def remember_choice(config: Config, values: Mapping[str, str]) -> None:
 
 def is_accepted(config: Config, place: str) -> bool:
     """Whether this project's text may go to a place that the project names. No key of the user's goes with it."""
+    stored.read(config, stored.CHOSEN)  # Sets it aside if it is damaged, so that the user is told.
     return consent.given(config).get(PLACE) == place
+
+
+def unaccepted_proxies(config: Config) -> dict[str, ClientFile]:
+    """The variables for a proxy or its certificates to which only a project's files give their value."""
+    own = config.without_project().env
+    named = {
+        name: file
+        for name, file in client_files.variables(config.files).items()
+        if name.upper() in PROXYING and file.is_projects and file.env[name] not in ("", own.get(name))
+    }
+    accepted = consent.given(config) if named else {}
+    return {name: file for name, file in named.items() if accepted.get(name) != digest(file.env[name])}
+
+
+def digest(value: str) -> str:
+    """What is stored of an accepted value that may hold a credential."""
+    from hashlib import sha256
+
+    return sha256(value.encode("utf-8", "replace")).hexdigest()
 
 
 def without_project(config: Config, set_by_it: Mapping[Setting, str]) -> Config:

@@ -49,7 +49,7 @@ def around(word: str, conversation: Conversation) -> list[Event]:
     ends = {file: os.path.getsize(file) for file in _unread_subagents(conversation)}
     if conversation.start:
         ends[conversation.path] = conversation.start
-    events = []
+    events: list[Event] = []
     for path, end in ends.items():
         for row_end in list(_ends_of_first_rows(path, word, end)):
             events += to_events(read_window(path, 1, CALL_REACH, row_end).rows, side_folder(conversation.path))

@@ -30,7 +30,7 @@ KEEP_WORD_DAYS = 1
 OPENING_BYTES = 80
 
 
-class Location(NamedTuple):
+class ValueLocation(NamedTuple):
     path: str
     #: A checksum of the file's first bytes.
     opening: int
@@ -68,13 +68,13 @@ def as_in_transcript(value: str) -> bytes:
     return encode(value)[1:-1]
 
 
-def _locations(state: Json) -> list[Location]:
+def _locations(state: Json) -> list[ValueLocation]:
     rows = [row for row in as_list(state.get("locations")) if list(map(type, row)) == [str, int, int, int, int]]
-    return [location for row in rows if (location := Location(*row)).last_day >= _today()]
+    return [location for row in rows if (location := ValueLocation(*row)).last_day >= _today()]
 
 
-def _values_at(locations: list[Location]) -> dict[str, Location]:
-    by_path: dict[str, list[Location]] = {}
+def _values_at(locations: list[ValueLocation]) -> dict[str, ValueLocation]:
+    by_path: dict[str, list[ValueLocation]] = {}
     for location in locations:
         by_path.setdefault(location.path, []).append(location)
     found = {}
@@ -87,15 +87,15 @@ def _values_at(locations: list[Location]) -> dict[str, Location]:
     return found
 
 
-def _locate(secrets: Collection[str], files: Iterable[str]) -> dict[str, Location]:
-    found: dict[str, Location] = {}
+def _locate(secrets: Collection[str], files: Iterable[str]) -> dict[str, ValueLocation]:
+    found: dict[str, ValueLocation] = {}
     for path in files:
         with suppress(OSError, ValueError), mapped(path) as content:
             opening = zlib.crc32(content[:OPENING_BYTES])
             for secret in secrets:
                 spelled = as_in_transcript(secret)
                 if secret not in found and (start := content.rfind(spelled)) >= OPENING_BYTES:
-                    found[secret] = Location(os.path.abspath(path), opening, start, start + len(spelled), 0)
+                    found[secret] = ValueLocation(os.path.abspath(path), opening, start, start + len(spelled), 0)
         if len(found) == len(secrets):
             break
     return found

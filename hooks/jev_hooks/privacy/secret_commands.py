@@ -21,7 +21,7 @@ WRAPPERS = frozenset(
     sh bash zsh dash ash fish pwsh powershell cmd""".split()
 )
 #: Programs that print a file or one of its fields, and the words with which others are asked for a setting.
-READERS = frozenset("cat head tail jq yq get-content".split())
+FILE_PRINTERS = frozenset("cat head tail jq yq get-content".split())
 GETTING_WORDS = frozenset({"get", "config", "read", "--get"})
 #: These have such a word among their arguments for other reasons.
 NO_GETTERS = frozenset("go grep rg ls echo mkdir find npm pip".split())
@@ -92,7 +92,7 @@ def _echoes_secret(program: str, arguments: list[str]) -> bool:
 
 def _fetches_secret(program: str, arguments: list[str]) -> bool:
     """It asks for one value by a secret's name, as `jq .db.password` and `git config github.token` do."""
-    if program not in READERS and GETTING_WORDS.isdisjoint(arguments[:3]):
+    if program not in FILE_PRINTERS and GETTING_WORDS.isdisjoint(arguments[:3]):
         return False
     wanted = (re.split(r"[/:]", argument)[-1] for argument in arguments if not argument.startswith("-"))
     last_names = (name.rpartition(".")[2] for name in wanted if " " not in name)

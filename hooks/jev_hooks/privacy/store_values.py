@@ -35,13 +35,13 @@ def _random_words(text: str) -> Iterator[str]:
     """The words that look random, without commit hashes and UUIDs: a command may print those beside its secrets."""
     for word in re.split(r"""[\s:@?&=,;"'()\[\]{}<>|]+""", text):
         is_commit = values.is_hex(word) and (len(word) < values.SHORTEST_HEX or len(word) == values.COMMIT_DIGITS)
-        if values.looks_random(word) and not (is_commit or values.is_place(word) or re.search(values.UUID, word)):
+        if values.looks_random(word) and not (is_commit or values.is_path_or_url(word) or re.search(values.UUID, word)):
             yield word
 
 
 def _is_passphrase(value: str) -> bool:
     """Whether a value is three uncommon words, or two and a number, where `eu-west-1` and `shop_orders` are not."""
-    if not re.fullmatch(r"[A-Za-z\d]++(?:[-_. ][A-Za-z\d]++)*+", value) or values.is_place(value):
+    if not re.fullmatch(r"[A-Za-z\d]++(?:[-_. ][A-Za-z\d]++)*+", value) or values.is_path_or_url(value):
         return False
     words = [part for part in values.parts(value) if part.isalpha() and len(part) > 3]
     uncommon = len(set(words) - values.EVERYDAY_WORDS)
@@ -53,7 +53,7 @@ def _is_short_password(name: str, value: str) -> bool:
     is_password = any(cue in part for part in values.parts(name)[-1:] for cue in _PASSWORD_CUES)
     is_word = value.isalpha() and (value.islower() or value.istitle() or value.isupper())
     is_default = value in "01234567890" or len(set(value)) == 1 or values.EVERYDAY_WORDS.issuperset(values.parts(value))
-    is_literal = not (values.is_stand_in(value) or values.is_place(value))
+    is_literal = not (values.is_stand_in(value) or values.is_path_or_url(value))
     return is_password and names.names_secret(name) and is_literal and not (is_word or is_default)
 
 

@@ -45,7 +45,7 @@ _STAND_IN = r"""(?x)
     | \$(?:env:)?(?: [A-Z_][A-Z\d_]*+ | [a-z_][A-Za-z_]*+\d? | \d ) (?![\w$!@\#%^&*+])    # a variable
     | (?: %\w+% | %[sdrv] | \{[\w.\[\]]*+\} | <[\w\ .:-]*+>? | [*xX•.\#_-]++ | \(\w+\)? | :[a-z_]+ ) [,;)]* $
     | (?i: your[-_\ ] | \[(?:redacted|filtered|hidden|masked) )"""
-_PLACE = r"""(?x)
+_PATH_OR_URL = r"""(?x)
       (?: ~ | \.{1,2} | [A-Za-z]: )? (?: [/\\] [a-z.][a-z\d_.-]*+ | /Users ) (?: [/\\] [\w.@-]*+ )*+ $
     | [a-z][a-z\d+]{1,20}:// | arn: | urn:
     | [\w./-]+ \.(?:py|js|ts|go|rs|rb|md|json|ya?ml|toml|txt|pem|key|html|sh) (?::\d+)* $"""
@@ -68,9 +68,9 @@ def is_stand_in(value: str) -> bool:
     return word.lower() in KEYWORDS or bool(re.match(_STAND_IN, value) or re.match(_TECHNICAL, word))
 
 
-def is_place(value: str) -> bool:
+def is_path_or_url(value: str) -> bool:
     """A path or an address. A password inside a URL has a shape of its own."""
-    return bool(re.match(_PLACE, value))
+    return bool(re.match(_PATH_OR_URL, value))
 
 
 def is_hex(value: str) -> bool:
@@ -107,7 +107,7 @@ def looks_random(value: str) -> bool:
 
 def looks_like_password(value: str) -> bool:
     """One word that mixes letters with digits or signs, which no word of a sentence does."""
-    if len(value) < SHORTEST_PASSWORD or " " in value or not value.isascii() or is_place(value):
+    if len(value) < SHORTEST_PASSWORD or " " in value or not value.isascii() or is_path_or_url(value):
         return False
     has_letter, has_more = re.search("[A-Za-z]", value), re.search(r"[0-9]|\w[!@#$%^&*+~]", value.strip("*"))
     return bool(has_letter and has_more) or looks_random(value)
@@ -115,7 +115,7 @@ def looks_like_password(value: str) -> bool:
 
 def is_ordinary(value: str) -> bool:
     """A word, a number, a place or a name made of words, such as `production` or `eu-west-1`."""
-    if is_place(value) or not re.search(r"[^\W\d]", value):
+    if is_path_or_url(value) or not re.search(r"[^\W\d]", value):
         return True
     pieces = re.split(r"[\s_.,:/@-]+", value)
     readable = all(re.fullmatch(r"[^\W\d]*\d{0,2}[a-z]?|\d+", piece) for piece in pieces)
@@ -124,7 +124,7 @@ def is_ordinary(value: str) -> bool:
 
 def is_distinctive(secret: str) -> bool:
     """Wherever it turns up, it is this secret and not a word or a number that happens to equal it."""
-    if len(secret) < SHORTEST_ALONE or "\n" in secret or is_stand_in(secret) or is_place(secret):
+    if len(secret) < SHORTEST_ALONE or "\n" in secret or is_stand_in(secret) or is_path_or_url(secret):
         return False
     if len(secret) < SHORTEST_KNOWN:
         return bool(re.fullmatch(r"(?=.*\d)[\w!@#$%^&*+~]+", secret)) and not is_ordinary(secret)

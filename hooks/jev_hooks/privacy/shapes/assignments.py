@@ -129,7 +129,7 @@ def _is_code(one: Assignment) -> bool:
 
 def _is_secret(one: Assignment, strength: names.Strength) -> bool:
     value = one.value
-    if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_place(value):
+    if len(value) < SHORTEST_VALUE or values.is_stand_in(value) or values.is_path_or_url(value):
         return False
     if _is_about_secret(value) and not one.in_shell:
         return False

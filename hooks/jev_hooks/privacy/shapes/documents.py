@@ -59,7 +59,7 @@ def _announced(scan: Scan) -> Iterator[Span]:
     for start, end in scan.lines_with(":\n"):
         if re.compile(_ANNOUNCEMENT).search(scan.lower, max(start, end - LONGEST_HEADER), end):
             word = re.compile(_WORD_BELOW).match(scan.text, end)
-            if word and values.looks_random(word[1]) and not values.is_place(word[1]):
+            if word and values.looks_random(word[1]) and not values.is_path_or_url(word[1]):
                 yield word.span(1)
 
 

@@ -102,10 +102,11 @@ def _inserted(scan: Scan) -> Iterator[Span]:
     done = 0
     for statement in re.finditer(_INSERT, scan.text, re.VERBOSE):
         is_secret = [names.strength(column.strip(' \n"`[]')) == "sure" for column in statement[1].split(",")]
+        if not any(is_secret):
+            continue
         depth = column = 0
         start = max(done, statement.end())
-        tokens = re.compile(_SQL_TOKEN).finditer(scan.text, start, statement.end() + LONGEST_STATEMENT)
-        for token in tokens if any(is_secret) else ():
+        for token in re.compile(_SQL_TOKEN).finditer(scan.text, start, statement.end() + LONGEST_STATEMENT):
             done = token.end()
             if token[0] == ";":
                 break
