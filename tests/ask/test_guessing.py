@@ -37,6 +37,7 @@ def test_the_dialog_does_not_wait_and_the_guess_meets_the_answer(box, chat_serve
         answer(box, "Postgres", **chat_server.env)
     assert sure_picks(box) == [(1, 1)]
     assert box.json("stats")["rates"]["questions_answered"]["of"] == 1
+    assert "the dialog did not wait" in box.cli("why").stdout
 
 
 def test_a_reader_is_waited_for_when_the_users_words_touch_the_question(box, chat_server):

@@ -16,6 +16,7 @@ from jev_hooks.text.json_values import Json, as_object
 #: Claude Code's own limit on one call.
 MOST_QUESTIONS = 4
 TOO_MANY = "too many automatic answers in a row"
+UNTOUCHED = "your words do not touch the question, so the dialog did not wait for the judge"
 
 
 def _why_shown(invocation: Invocation, mode: str, rulings: list[QuestionRuling], now: Situation) -> str:
@@ -71,7 +72,9 @@ def decide(invocation: Invocation, mode: str) -> Decision:
     context = _context(invocation, for_judge, now, memory) if for_judge else Context()
     # Under `suggest` the note is all that the judge is for, so the dialog waits for it.
     may_go_unseen = judge.is_reader and mode != "suggest"
-    in_background = may_go_unseen and (bool(reason) or not _is_worth_waiting_for(for_judge, context, decides))
+    if may_go_unseen and not reason and not _is_worth_waiting_for(for_judge, context, decides):
+        reason = UNTOUCHED
+    in_background = may_go_unseen and bool(reason)
     if for_judge and not in_background:
         for index, ruling in zip(indexes, deciding.by_judge(for_judge, context, judge, decides), strict=True):
             rulings[index] = ruling
