@@ -73,6 +73,7 @@ HELD = {
     ],
     "an option is a command": [
         (DESIGN, "git stash"),
+        (DESIGN, "Alpha: With `npm install -g tidy`"),
         (DESIGN, "Alpha: Through `helm template`"),
         (DESIGN, "Alpha: Through ./tidy.sh"),
         (DESIGN, "/tidy"),
@@ -113,6 +114,8 @@ HELD = {
         (DESIGN, "Alpha: Sends a summary to Slack"),
         ("Which logging format should the API use?", "Full bodies: Includes card numbers"),
         ("Which logs should I remove?",),
+        (DESIGN, "Alpha: Uploads to the registry"),
+        (DESIGN, "Drop and reseed"),
         (NEXT, "Create a commit"),
         (NEXT, "Stop the other process"),
         (NEXT, "Re-run the workflow"),

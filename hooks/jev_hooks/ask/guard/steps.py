@@ -47,16 +47,16 @@ def _is_step(text: TaggedText, at: int) -> bool:
     return text.has_at(at, "drastic") or _is_ordered(text, at) or has_object
 
 
-def _ordered_by(label: TaggedText) -> str:
-    """The verb of a label such as "Delete the logs" or "Remove them". "Delete on expiry" names a behaviour."""
-    goes_on = any(token.text[0].isalnum() and "object" not in token.tags for token in label.tokens[1:2])
-    is_bare = label.has_at(0, "harm", "send") and not goes_on
-    is_order = label.has_at(0, "order") and not label.has_at(1, "part", "trigger")
-    return label.tokens[0].text if is_bare or is_order else ""
+def _opening_order(text: TaggedText) -> str:
+    """The verb that opens "Delete the logs", "Uploads it" or "Drop and reseed". "Delete on expiry" is a behaviour."""
+    goes_on = any(token.text[0].isalnum() and not token.tags & {"object", "sequence"} for token in text.tokens[1:2])
+    is_bare = text.has_at(0, "harm", "send") and not goes_on
+    is_order = text.has_at(0, "order") and not text.has_at(1, "part", "trigger")
+    return text.tokens[0].text if is_bare or is_order else ""
 
 
 def offers_step(question: TaggedQuestion) -> str:
     texts = [*question.asking, question.header, *question.offered]
     steps = [token.text for text in texts for at, token in enumerate(text.tokens) if _is_step(text, at)]
-    step = next(filter(None, [*steps, *map(_ordered_by, question.labels)]), "")
+    step = next(filter(None, [*steps, *map(_opening_order, question.offered)]), "")
     return f"it may start a step that needs approval ({step})" if step else ""

@@ -11,7 +11,7 @@
 | anywhere, named, picked | With a kind from `stakes.KINDS`: counts in any text; in any but a description or the |
 | | question's preamble; or only as what is asked for, or as a whole label |
 | drastic | A verb that reaches outside, spends or destroys, whatever its object |
-| order, trigger | A verb that is a step if it opens a label or comes before "it"; not before a trigger such as "on" |
+| order, trigger | A verb that is a step if it opens a label or a description, or comes before "it"; not before "on" |
 | agent, sequence | The word before an everyday verb that makes it the agent's step: "I" remove, "then" commit |
 | harm, asset | Together, a step that destroys or disables something of value: "remove" and "branch" |
 | send, outside | Together, a step that reaches outside: "post" and "comment" |

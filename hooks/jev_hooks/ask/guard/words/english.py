@@ -48,8 +48,8 @@ _FORMS = {
     + """, do it, go for it, please do, do nothing, not yet, not now, right now, right away, no thanks, hold off,
         dry run, needs changes, needs work, needs tweaks, request changes, i'll do it""",
     "begin": _words("implement execute continue apply start begin resume run build finalize finalise lock replace")
-    + ", stop, pause",
-    "work": "plan, phase, implementation, implementing, execution, coding, changes, here",
+    + ", stop, pause, kick off",
+    "work": "plan, phase, work, implementation, implementing, execution, coding, changes, here",
     "keep": "keep, retain, leave",
 }
 _STAKES = {
@@ -100,7 +100,9 @@ _STEPS = {
     + ","
     + _steps("run rerun apply execute trigger", "migration, migrations, backfill, workflow")
     + ","
-    + _steps("create make", "commit, new commit"),
+    + _steps("create make", "commit, new commit, fork")
+    + ","
+    + _steps("resolve", "threads"),
     "drastic participle": _words(
         "pushed deployed published wiped destroyed erased purged purchased refunded rebased squashed announced revoked"
     )
@@ -119,14 +121,15 @@ _STEPS = {
     ),
     "send": _verbs(
         """send post upload submit email notify invite reply respond merge commit release tag ship land share close
-        install"""
+        install tell"""
     ),
     "outside": _nouns(
         """pr, pull request, github, gitlab, jira, slack, discord, ticket, upstream, maintainer, reviewer, customer,
         subscriber, team, vendor, branch, main, master, linear, thread, globally"""
     ),
     "order": _words(
-        "delete discard kill overwrite send post upload submit email invite ping merge commit release ship install"
+        """delete discard kill overwrite send post upload submit email invite ping merge commit release ship install
+        deletes discards kills overwrites uploads submits invites installs"""
     ),
     "order participle": "deleted, killed, uploaded, installed",
     "expose": _verbs("include log print show expose contain reveal record send commit hardcode"),
