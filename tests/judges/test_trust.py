@@ -127,7 +127,7 @@ def test_a_projects_model_waits_until_it_is_accepted(box, chat_server):
     applied = own | project_sets(box, "settings.json", JEV_CHAT_MODEL="costly")
     assert "settings.json sets JEV_CHAT_MODEL=costly" in box.cli("yes", "Is it?").stderr
     assert "JEV_CHAT_MODEL=costly" in question_hook(box, **applied)["systemMessage"]
-    assert ("small at" in box.cli("judge").stdout, "JEV_CHAT_MODEL=costly" in box.cli("doctor").stdout) == (True, True)
+    assert ("is small" in box.cli("judge").stdout, "JEV_CHAT_MODEL=costly" in box.cli("doctor").stdout) == (True, True)
     assert {request["model"] for request in chat_server.requests} == {"small"}
     box.cli("judge", "chat", "--project")
     assert box.cli("yes", "Is it?").stderr == ""

@@ -225,6 +225,11 @@ def test_no_slash_command_or_skill_is_written_through_such_a_link(box, link, tar
     assert list(box.home.rglob("*")) == [box.home / "dir"]
 
 
+def test_init_refuses_such_a_link(box):
+    (box.project / ".claude").symlink_to(box.home)
+    assert (box.cli("init").returncode, list(box.home.iterdir())) == (2, [])
+
+
 def test_a_report_replaces_such_a_link_itself(box):
     (box.project / "jev-report.html").symlink_to(box.home / "notes.txt")
     assert (box.cli("report").returncode, (box.home / "notes.txt").exists()) == (0, False)

@@ -17,7 +17,7 @@ JEV = "Jev is TypeSafe's model for judging text. It is optional, and needs a key
 def _sent(place: str) -> str:
     return (
         f"With a judge on, this is sent to {place}, with secrets removed: each answer, your request, and the commands, "
-        "output and passages of files that bear on it; questions, their options and the last few messages; review "
+        "output and passages of files that bear on it; questions, with what you said that bears on them; review "
         "findings and the code around them. Every request is recorded in sent.jsonl. JEV_JUDGE=off sends nothing."
     )
 
@@ -27,7 +27,7 @@ def of(choice: Choice, config: Config) -> str:
         return NO_JUDGE
     if choice.kind != "claude":
         model = (MODEL if choice.kind == "jev" else CHAT_MODEL).text(config.changed(choice.models))
-        sent = _sent(f"{model} at {choice.place}" if model else choice.place)
+        sent = f"{_sent(choice.place)} The model is {model}." if model else _sent(choice.place)
         return f"{JEV} {sent}" if choice.kind == "jev" else sent
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "

@@ -12,6 +12,7 @@ from jev_hooks.claims.runners.entry import KINDS
 from jev_hooks.cli.output import say
 from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import files
 
 MOST_SUGGESTED = 8
 TEMPLATE = """\
@@ -66,7 +67,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         raise Refusal("This is your home folder. Run it in a project.")
     if path.exists() or path.is_symlink():
         raise Refusal(f"{path} is there already, and was left as it is. --print shows the suggestions.")
+    files.refuse_link_out(str(path), str(project))
     path.parent.mkdir(exist_ok=True)
-    path.write_text(_text(project), "utf-8")
+    files.replace(str(path), _text(project).encode(), 0o644)
     say(f"Wrote {path}. Every line is a comment: remove the # before those that you want, and commit it.")
     return 0
