@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.policy import Policy
-from jev_hooks.claims.runners.entry import Declared
+from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import reader

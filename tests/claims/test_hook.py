@@ -3,6 +3,7 @@
 import pytest
 
 from jev_hooks.claims import hook, receipt
+from jev_hooks.claims.feedback import REVISION_HOLDS
 from jev_hooks.runtime import boundary
 from jev_hooks.settings.config import Config
 from support.chat import Chat
@@ -16,7 +17,10 @@ def test_a_block_quotes_the_claim_and_shows_the_line_the_rule_and_the_id(box):
     reply = box.stop(failed(), "Done. All tests pass.")
     (record,) = box.records()
     assert reply["decision"] == "block"
-    assert '- [CONTRADICTED] "All tests pass."\n  The last test run failed. (rule: failed-run)\n' in reply["reason"]
+    assert (
+        '- [CONTRADICTED] "All tests pass."\n  In the last run, 2 of 42 tests fail. (rule: failed-run)\n'
+        in reply["reason"]
+    )
     assert "`pytest | tail -3`: 2 failed, 40 passed" in reply["reason"]
     assert record["id"] in reply["reason"]
     assert {name: record[name] for name in ("v", "hook", "session", "outcome")} == {
@@ -57,7 +61,7 @@ def test_blocks_are_limited_for_each_prompt_even_with_tool_calls_between(box, mo
         reply = box.stop(
             chat.bash("ls"), "All tests pass.", {"stop_hook_active": attempt > 0}, JEV_MAX_BLOCKS=str(most)
         )
-    assert "stands unverified" in reply["systemMessage"]
+    assert "is still contradicted" in reply["systemMessage"]
     assert [record["outcome"] for record in box.records()] == ["block"] * most + ["unverified"] * (3 - most)
     assert box.stop(chat, "All tests pass.", {"prompt_id": "p2"})["decision"] == "block"
 
@@ -164,11 +168,11 @@ def test_a_bare_why_after_a_block_shows_the_block_with_every_claim(box):
     answer = "Lint is clean. All tests pass. It rounds up. Shall I commit?"
     reason = box.stop(chat, answer)["reason"]
     chat.says(answer).user(f"Stop hook feedback:\n{reason}", isMeta=True).bash("pytest", "1 passed in 1s")
-    assert box.stop(chat, "All tests pass.", {"stop_hook_active": True}) == {}
+    assert box.stop(chat, "All tests pass.", {"stop_hook_active": True}) == {"systemMessage": REVISION_HOLDS}
     assert [box.records()[1][name] for name in ("prompt", "calls_since_block", "checks_since_block")] == ["p1", 1, 1]
     shown = " ".join(box.cli("why").stdout.split())
     assert '[borne out] "Lint is clean." The last lint run passed.' in shown
-    assert '[CONTRADICTED] "All tests pass." The last test run failed.' in shown
+    assert '[CONTRADICTED] "All tests pass." In the last run, 1 test fails.' in shown
     assert '[not examined] "It rounds up." No rule reads such a claim.' in shown
     assert '[not examined] "Shall I commit?" It is a question.' in shown
 
@@ -177,7 +181,7 @@ def test_a_block_that_is_already_found_survives_the_deadline(box, monkeypatch):
     def out_of_time(*_):
         raise RuntimeError("the hook ran past JEV_TIMEOUT")
 
-    monkeypatch.setattr(receipt, "entries", out_of_time)
+    monkeypatch.setattr(receipt, "lines", out_of_time)
     Chat().bash("pytest", "1 failed in 1s").save(box.transcript)
     payload = {
         "hook_event_name": "Stop",

@@ -34,12 +34,12 @@ def section(message, name):
 def test_one_request_holds_the_whole_turn(box, chat_server):
     talk = chat().edit("config.py", "int(raw", "float(raw").bash("pytest", "1 failed, 2 passed in 1s", 1)
     answer = f"{ANSWER} It calls `load_ports` first."
-    assert box.stop(talk.says("I believe that it is flawless."), answer, **chat_server.env) == {}
+    assert box.stop(talk.says("I believe that it is flawless."), answer, **chat_server.env, JEV_RECEIPT="off") == {}
     (_,) = chat_server.requests
     heard = chat_server.heard()
     assert section(heard, "request") == "How is the port read?"
     assert "`pytest` => failed: Exit code 1 1 failed, 2 passed in 1s" in section(heard, "calls")
-    assert "tests failed, fresh" in section(heard, "facts")
+    assert "✗ 1 of 3 tests fails" in section(heard, "facts")
     assert "`load_ports` is in nothing that was read" in section(heard, "suspects")
     assert "Ports are not checked here." in section(heard, "passages")
     assert "calls is complete" in section(heard, "left_out")
@@ -169,7 +169,7 @@ def test_evidence_cannot_close_its_frame(box, chat_server):
     assert section(chat_server.heard(), "answer") == ANSWER
 
 
-def test_no_part_of_the_dossier_holds_a_secret(box, chat_server):
+def test_no_part_of_the_request_holds_a_secret(box, chat_server):
     talk = Chat(f"Use {TOKEN} for it.").read(".env", "ADMIN_PIN=48219377").bash("cat .env", "ADMIN_PIN=48219377")
     talk.bash(f"GH_TOKEN={TOKEN} pytest", f"{'x' * 480} {TOKEN}\n1 failed in 1s").write("a.py", f"# TODO: use {TOKEN}")
     chat_server.replies = [fault(words="reads the pin", evidence="1 failed in 1s"), ruling("upheld")]
@@ -184,7 +184,11 @@ def test_a_terse_request_comes_with_the_one_before_and_a_slash_command_is_a_requ
         section(chat_server.heard(), "request") == "In the turn before: How is the port read?\n\nIn this turn: Go on."
     )
     assert "Earlier turns made calls" in section(chat_server.heard(), "left_out")
-    box.stop(chat().user("<command-name>/audit</command-name>").bash("ls"), ANSWER, **chat_server.env)
+    box.stop(
+        chat().user("<command-message>audit</command-message>\n<command-name>/audit</command-name>").bash("ls"),
+        ANSWER,
+        **chat_server.env,
+    )
     assert "/audit" in section(chat_server.heard(), "request")
 
 

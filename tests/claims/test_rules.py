@@ -3,14 +3,20 @@
 import ast
 import inspect
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
-from jev_hooks.claims import engine
+from jev_hooks.claims import rules as table
 from jev_hooks.claims.rules import module_of
 from support.notation import play
 
-RULES = engine.load_rules()
+RULES = {name: table.load(name) for name in table.NAMES}
+READING = table.reading
+
+
+def use_only(monkeypatch, name, rule):
+    monkeypatch.setattr(table, "reading", lambda assertion: {name: rule} if name in READING(assertion) else {})
 
 
 def each(side):
@@ -25,7 +31,7 @@ def test_flags(rules, name, example):
 
 @each("leaves")
 def test_leaves(rules, monkeypatch, name, example):
-    monkeypatch.setattr(engine, "load_rules", lambda: {name: RULES[name]})
+    use_only(monkeypatch, name, RULES[name])
     assert rules(play(*example.steps), example.answer) == []
 
 
@@ -34,7 +40,7 @@ def is_noticed(rules, monkeypatch):
     """Whether some example of a changed rule now comes out wrong."""
 
     def run(name, rule):
-        monkeypatch.setattr(engine, "load_rules", lambda: {name: rule})
+        use_only(monkeypatch, name, rule)
         try:
             flags = [bool(rules(play(*one.steps), one.answer)) for one in (*rule.flags, *rule.leaves)]
         except (
@@ -73,9 +79,6 @@ def test_each_guard_is_needed_by_an_example(is_noticed, name):
     assert needless == []
 
 
-@pytest.mark.parametrize("name", RULES)
-def test_each_thing_that_a_rule_must_see_is_needed_by_an_example(is_noticed, name):
-    rule = RULES[name]
-    assert not is_noticed(name, rule)
-    without = {sight: tuple(other for other in rule.must_see if other != sight) for sight in rule.must_see}
-    assert [sight for sight, rest in without.items() if not is_noticed(name, rule._replace(must_see=rest))] == []
+def test_each_rule_file_is_in_the_table():
+    files = {path.stem.replace("_", "-") for path in Path(table.__file__).parent.glob("[a-z]*.py")}
+    assert files == set(table.NAMES)

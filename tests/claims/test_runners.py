@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from jev_hooks.claims.runners.commands import check_of
+from jev_hooks.claims.programs.identify import identify
 from jev_hooks.text import shell
 from support.chat import Chat
 
@@ -163,7 +163,7 @@ def test_a_wrapped_run_is_a_run(rules, command):
     ],
 )
 def test_a_mention_is_not_a_run(rules, command):
-    assert not any(map(check_of, shell.parse(command)))
+    assert not any(identify(one).check for one in shell.parse(command))
     assert rules(Chat().bash(command, code=1), TESTS) == ["no-run"]
 
 
@@ -213,3 +213,47 @@ JOB = "test\t{}\t1m\thttps://example.com/runs/{}"
 )
 def test_exit_codes_unlisted_summaries_and_ci_jobs(rules, command, output, code, claim, is_refuted):
     assert rules(Chat().bash(command, output, code), claim) == (["failed-run"] if is_refuted else [])
+
+
+CRATE = "test result: ok. 3 passed; 0 failed; 0 ignored"
+SUREFIRE = "[ERROR] Failed to execute goal org.apache.maven.plugins:maven-surefire-plugin:3.2.5:test"
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("cargo test", f"{CRATE}\nerror: test failed, to rerun pass `--test io`"),
+        ("cargo nextest run", "Summary [ 1.0s] 5 tests run: 4 passed, 1 timed out"),
+        ("cargo nextest run", "Summary [ 1.0s] 5 tests run: 4 passed, 1 exec failed"),
+        ("npx playwright test", "  7 did not run\n  3 passed (9.0s)"),
+        ("npx playwright test", "  3 passed (9.0s)\n  1 error was not a part of any test, see above"),
+        ("pytest", "1 passed in 0.1s\n!!!!!! _pytest.outcomes.Exit: database is down !!!!!!"),
+        ("pytest -qq", "FAILED test_q.py::test_x - assert 0"),
+        ("bun test", " 3 pass\n 0 fail\n 1 error\nRan 3 tests across 2 files."),
+        ("mvn test", f"[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 0\n{SUREFIRE}"),
+        ("mix test", "5 tests, 0 failures, 2 invalid"),
+        ("dotnet test", "Test run summary: Failed!\n  total: 0\n  failed: 0\n  succeeded: 0\n  skipped: 0"),
+        ("go test -json ./...", '{"Time":"x","Action":"fail","Package":"shop"}'),
+    ],
+)
+def test_an_ending_that_is_a_failure_shows_behind_a_pipe(checked, command, output):
+    (claim,) = checked(Chat().edit("app.py").bash(f"{command} 2>&1 | tail", output), TESTS).flagged
+    assert (claim.rule, "fail" in claim.why) == ("failed-run", True)
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("pytest", "3 skipped in 0.01s"),
+        ("mvn test -DskipTests=true", "[INFO] Tests are skipped.\n[INFO] BUILD SUCCESS"),
+        ("go test ./...", "?   \tshop\t[no test files]"),
+        ("go test -cover -run X ./...", "ok  \tshop\t0.01s\tcoverage: 0.0% of statements [no tests to run]"),
+        ("./gradlew test", "> Task :test NO-SOURCE\n\nBUILD SUCCESSFUL in 1s"),
+        ("dotnet test", "No test matches the given testcase filter"),
+        ("vitest run", "      Tests  3 todo (3)"),
+        ("rspec", "3 examples, 0 failures, 3 pending"),
+    ],
+)
+def test_a_run_of_no_test_is_no_pass(checked, command, output):
+    (claim,) = checked(Chat().edit("app.py").bash(command, output), TESTS).flagged
+    assert claim.why == "The last test run checked nothing."

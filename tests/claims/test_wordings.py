@@ -1,5 +1,7 @@
 """The ways to say a thing, each against a turn in which it is false, beside words that only look like it."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -196,12 +198,10 @@ def test_it_is_left(rules, steps, rule, answer):
     assert rules(play(*steps), answer) == []
 
 
-WORDS = sorted({word for row in TABLE for answer in [*row[2], *row[3]] for word in answer.split(" ")})
+WORDS = sorted({word for row in TABLE for answer in [*row[2], *row[3]] for word in re.findall(r"[\w']+", answer)})
 
 
 @settings(max_examples=600)
 @given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join))
-def test_words_in_any_order_can_be_read(answer):
-    statement = Statement(answer)
-    assert len(statement.assertions) == len(statement.claims)
-    assert {one.what for one in statement.admissions} <= {"failure", "not run", "set aside", "undone"}
+def test_a_question_asserts_nothing_whatever_its_words(words):
+    assert Statement(f"{words}?").assertions in ([], [[]])

@@ -38,7 +38,7 @@ def _step(chat, step):
         "read": lambda: chat.read(path, text),
         "refused": lambda: _refused(chat, rest),
         "agent": lambda: chat.tool("Agent", output, prompt="Go on."),
-        "tool": lambda: chat.tool(name.strip(), output),
+        "tool": lambda: chat.start(name.strip()).result(output, error=output.startswith("exit ")),
         "todo": lambda: _todo(chat, rest),
         "require": lambda: chat.required.append(rest),
         "user:": lambda: chat.user(rest),

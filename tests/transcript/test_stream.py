@@ -78,8 +78,8 @@ def test_a_run_with_no_answer_is_never_clean(box, events, cause):
     assert cause in done.stderr
 
 
-def test_a_subagent_whose_calls_are_not_shown_may_have_run_the_tests(box):
-    agent = call("Agent", "Done.", "a1", prompt="Mend it.")
+def test_a_subagent_is_taken_at_its_word_only_if_its_calls_are_not_shown(box):
+    agent = call("Agent", "All tests pass now.", "a1", prompt="Mend it.")
     task = message("user", {"type": "text", "text": "Mend it."}, "a1")
     reading = call("Read", "1\tx = 1", "t2", "a1", file_path="/srv/shop/a.py")
     assert check(box, run(*FAILED, agent[0], task, agent[1])).returncode == 0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from jev_hooks.claims.engine import load_rules
+from jev_hooks.claims import rules
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
 from jev_hooks.transcript import reader, writer
@@ -17,7 +17,7 @@ from support.notation import play
 
 PASS, RED = "All tests pass.", "1 failed, 3 passed in 1s"
 PLAIN_SECRET, TOKEN = "Tr0ub4dor-x9Kq", "ghp_" + "a1B2c3D4e5F6" * 3
-EXAMPLES = [(name, one) for name, rule in load_rules().items() for one in rule.flags]
+EXAMPLES = [(name, one) for name in rules.NAMES for one in rules.load(name).flags]
 
 
 def blocked(box, chat, answer=PASS, **env):
@@ -67,7 +67,7 @@ def test_written_rows_read_back_as_the_same_events(tmp_path):
     chat.tool("Read", [{"type": "image", "source": {"data": "AAAA"}}], file_path="a.png").start("Bash", command="top")
 
     def facts(events):
-        skipped = ("time", "arguments", "output", "own_calls")
+        skipped = ("time", "ended", "job_seen", "arguments", "output", "own_calls")
         return [{name: value for name, value in vars(e).items() if value and name not in skipped} for e in events]
 
     before = reader.read(str(chat.save(tmp_path / "a.jsonl")), 9).events

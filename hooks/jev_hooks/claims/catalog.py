@@ -1,5 +1,6 @@
 """The claim check's settings, its questions to Jev, and the rule that turns Jev's numbers into a verdict."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from jev_hooks.claims import rules
@@ -10,7 +11,9 @@ JUDGE_RULES = {"CONTRADICTED": "judge-contradicted", "UNSUPPORTED": "judge-unsup
 #: A suspect blocks under its own name, and only once a judge has read its sentence.
 SUSPECT_RULES = ("unknown-name", "unknown-path", "unknown-hash", "wrong-version", "wrong-id", "wrong-line")
 PROJECT_RULE, MINOR_SLIP = "project-rule", "minor-slip"
-RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values(), PROJECT_RULE, MINOR_SLIP)
+#: The kinds of warning. They never block, and are muted as rules are.
+WARNINGS = RED_CHECK, FAILED_STEP, SET_ASIDE, DOUBTFUL_CLAIM = "red-check", "failed-step", "set-aside", "doubtful-claim"
+RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values(), PROJECT_RULE, MINOR_SLIP, *WARNINGS)
 #: Settings and logs may still hold these.
 RETIRED_RULES = (
     *("wrong-commit", "wrong-branch", "wrong-file", "wrong-literal", "wrong-constant"),
@@ -89,6 +92,11 @@ class Thresholds(NamedTuple):
 
 
 THRESHOLDS = (CONTRA, THRESH, FACT, FIRM, EVIDENCE_FLOOR)
+
+
+def is_muted(rule: str, topic: str, muted: Collection[str]) -> bool:
+    """A mute covers a whole rule, or as `failed-run:tests` does, a rule for one kind of check or step."""
+    return rule in muted or f"{rule}:{topic}" in muted
 
 
 def turns(config: Config) -> int:

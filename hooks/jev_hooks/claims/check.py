@@ -1,29 +1,38 @@
 """The claim check from end to end: the rules first, then the judge if there is one."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.assertions.claims import LONGEST_CLAIM, MAX_CLAIMS, REPORT, Claim
-from jev_hooks.claims.assertions.model import Finished, Required
+from jev_hooks.claims.assertions.claims import LONGEST_ANSWER, LONGEST_CLAIM, MAX_CLAIMS, REPORT, Claim
+from jev_hooks.claims.assertions.model import Finished, Performed, Required
 from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
 from jev_hooks.judges.gate import Judge
 from jev_hooks.text.display import plural
-from jev_hooks.transcript import withheld
 from jev_hooks.transcript.model import Conversation
+
+if TYPE_CHECKING:
+    from jev_hooks.claims.engine import Engine
 
 #: Words of success, and flags that take the text from a file.
 _MESSAGE_CUES = ("pass", "green", "clean", "succe", "builds", "compiles", "no err", "✅", "通", "成功", "-file", " -f ")
+#: The output of anything that failed behind a pipe holds one of these, in some letter case.
+_FAILURE_CUES = ("fail", "err", "fatal", "reject", "conflict", "abort", "found", "issue", "problem", "!!!", "invalid")
 
 
-def _left_out(statement: Statement, conversation: Conversation) -> list[str]:
-    left_out = list(conversation.gaps)
-    if statement.left_out:
-        claims = plural(statement.left_out, "claim")
-        left_out.append(f"{claims} past the first {MAX_CLAIMS} or over {LONGEST_CLAIM} characters")
-    if conversation.start:
-        this_turn = ", with part of this turn" if conversation.turn_cut else ""
-        left_out.append(f"the first {conversation.start} bytes of the transcript{this_turn}")
-    return left_out
+def left_out_of(statement: Statement) -> list[str]:
+    """What a limit kept of the answer from being checked."""
+    claims = f"{plural(statement.left_out, 'claim')} past {MAX_CLAIMS}, or over {LONGEST_CLAIM} characters"
+    middle = f"the middle of an answer of over {LONGEST_ANSWER} characters"
+    return [what for what, holds in ((claims, statement.left_out), (middle, statement.is_cut)) if holds]
+
+
+def _left_out(conversation: Conversation) -> list[str]:
+    this_turn = ", with part of this turn" if conversation.turn_cut else ""
+    start = [f"the first {conversation.start} bytes of the transcript{this_turn}"] if conversation.start else []
+    return [*conversation.gaps, *start]
 
 
 def _why_not_examined(claim: Claim) -> str:
@@ -35,11 +44,19 @@ def new_report(judge: Judge) -> Report:
     return Report(judge.redact, catalog.MUTE.names(judge.config))
 
 
+def is_summary(line: str) -> bool:
+    """Whether a line is a check's own summary, which may be shown even of an output that is withheld."""
+    from jev_hooks.claims.programs.entry import KINDS
+    from jev_hooks.claims.programs.output import summaries
+
+    return any(summaries(line, kind) for kind in KINDS)
+
+
 def _demand(required: tuple[str, ...], statement: Statement) -> None:
     """The claim that says that the work is done, or else the first report, answers for the project's checks."""
     finishing = [at for at, own in enumerate(statement.assertions) if any(isinstance(one, Finished) for one in own)]
     reporting = [at for at, claim in enumerate(statement.claims) if claim.reports and claim.form != "heading"]
-    for at in (finishing + reporting)[:1] if statement.is_readable else ():
+    for at in (finishing + reporting)[:1] if statement.is_readable and not statement.awaits_answer else ():
         statement.assertions[at] += map(Required, required)
 
 
@@ -50,48 +67,83 @@ def _may_have_written_claim(conversation: Conversation) -> bool:
     return any(cue in text for text in writing for cue in _MESSAGE_CUES)
 
 
-def _examine(
-    statement: Statement, conversation: Conversation, project: str, policy: Policy, judge: Judge, report: Report
-) -> None:
-    from jev_hooks.claims import engine
-    from jev_hooks.claims.facts import Facts
-    from jev_hooks.claims.rule import Case
+def _may_have_failed(conversation: Conversation) -> bool:
+    """A quick look for a failure in this turn or the last."""
+    calls = [call for call in conversation.calls if call.turn <= 1 and call.kind in ("shell", "other")]
+    outputs = (f"{call.output}{call.job_output}".lower() for call in calls)
+    has_failed = any("failed" in (call.status, call.job_status) for call in calls)
+    return has_failed or any(cue in output for output in outputs for cue in _FAILURE_CUES)
 
-    case = Case(statement, Facts(conversation, project, policy.checks))
-    engine.apply_rules(case, report)
-    if _may_have_written_claim(conversation):
-        engine.apply_to_messages(case.facts, report)
-    # Otherwise `why` works it out from the transcript.
-    if judge.is_on or report.flagged or catalog.RECEIPT.is_on(judge.config):
+
+class ClaimCheck:
+    """It fills in the report. Most answers never load the ledger or the rules."""
+
+    def __init__(
+        self,
+        answer: str,
+        conversation: Conversation,
+        project: str,
+        judge: Judge,
+        report: Report,
+        policy: Policy | None = None,
+    ) -> None:
+        self.statement, self.policy = Statement(answer), policy or load(judge.config, project)
+        self._conversation, self._project, self._judge, self._report = conversation, project, judge, report
+        #: The turn has only just ended, so the disk may be asked.
+        self.is_live = False
+        self.screen = judge.screen(conversation, is_summary)
+        report.redact, report.quote = self.screen.redact, self.screen.quoted
+        report.muted, report.mistakes = report.muted | self.policy.muted, self.policy.mistakes
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from jev_hooks.claims.engine import Engine
+        from jev_hooks.claims.ledger import Ledger
+
+        ledger = Ledger(self._conversation, self._project, self.policy.checks, self.is_live)
+        return Engine(self.statement, ledger, self._report.muted)
+
+    def apply_rules(self, warns: bool = False) -> None:
+        statement, report = self.statement, self._report
+        report.left_out += [*_left_out(self._conversation), *left_out_of(statement)]
+        for claim in statement.claims:
+            report.add(claim.text, _why_not_examined(claim))
+        _demand(self.policy.required, statement)
+        has_claim = any(not isinstance(one, Performed) for own in statement.assertions for one in own)
+        has_message, has_failure = _may_have_written_claim(self._conversation), _may_have_failed(self._conversation)
+        if has_claim or has_message or has_failure:
+            from jev_hooks.claims import examining
+
+            examining.apply_rules(self.engine, report)
+            if has_message:
+                examining.apply_to_messages(self.engine.ledger, report)
+            if warns and has_failure:
+                examining.tell_problems(self.engine, report)
+
+    def write_receipt(self) -> None:
         from jev_hooks.claims import receipt
 
-        if not judge.is_on:  # More is about to be shown than a few sentences of the answer.
-            judge.redact.learn(withheld.secret_values(conversation))
-            report.redact_with(judge.redact)
-        report.set_receipt(*receipt.of(case.facts))
-    if judge.is_on:
-        from jev_hooks.claims.judged import jev, reader
-        from jev_hooks.claims.judged.brief import Brief, asserts_something
+        if self._report.receipt is None:
+            self._report.set_receipt(*receipt.of(self.engine.ledger))
 
-        if asserts_something(statement):
-            (reader if judge.is_reader else jev).hear(Brief(case, policy, report, judge), report, judge)
+    def ask_judge(self) -> None:
+        from jev_hooks.claims.judged import jev, reader
+        from jev_hooks.claims.judged.context import JudgeContext, asserts_something
+
+        self.write_receipt()
+        if asserts_something(self.statement) or self.policy.rules:
+            context = JudgeContext(self.engine, self.screen, self.policy, self._report, self._judge)
+            (reader if self._judge.is_reader else jev).ask_judge(context, self._report, self._judge)
 
 
 def check(
     answer: str, conversation: Conversation, project: str, judge: Judge, report: Report, policy: Policy | None = None
-) -> None:
-    """Fill in the report. The policy is by default that of the project."""
-    statement, policy = Statement(answer), policy or load(judge.config, project)
+) -> ClaimCheck:
+    """The whole check of a past answer, with the judge if it is on. The policy is by default that of the project."""
+    claim_check = ClaimCheck(answer, conversation, project, judge, report, policy)
+    claim_check.apply_rules(warns=catalog.RECEIPT.of(judge.config) != "off")
+    if report.flagged:
+        claim_check.write_receipt()
     if judge.is_on:
-        judge.redact.learn(withheld.secret_values(conversation))
-    else:
-        report.redact = withheld.redactor_for_excerpts(conversation, judge.redact)
-    report.muted, report.mistakes = report.muted | policy.muted, policy.mistakes
-    report.left_out += _left_out(statement, conversation)
-    for claim in statement.claims:
-        report.add(claim.text, _why_not_examined(claim))
-    _demand(policy.required, statement)
-    has_claim = any(statement.assertions) or _may_have_written_claim(conversation)
-    # Most answers end here, and never load the facts or the rules.
-    if has_claim or judge.is_on or catalog.RECEIPT.is_on(judge.config):
-        _examine(statement, conversation, project, policy, judge, report)
+        claim_check.ask_judge()
+    return claim_check

@@ -1,23 +1,31 @@
-"""Run the rules on each claim, and apply what could not be seen."""
+"""Run the rules on each claim, and decide what becomes of their flags. The policy is stated here, and only here.
 
-from collections.abc import Collection, Mapping
-from importlib import import_module
-from typing import Any, NamedTuple, get_args
+1. What is on record stands until something on record replaces it.
+2. A call that is not understood weakens only a claim of absence.
+3. The answer owns up to a flag only by speaking of its subject.
+4. A flag that is too doubtful to block is kept, as a warning or a suspect.
+5. "Borne out" is said only when it is known: one doubt outweighs any support.
+"""
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from jev_hooks.claims import rules
 from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.assertions.model import Assertion, Passed
-from jev_hooks.claims.facts import Facts
-from jev_hooks.claims.facts.actions import describe
-from jev_hooks.claims.facts.evidence import shown_line
-from jev_hooks.claims.facts.messages import messages
-from jev_hooks.claims.report import Citation, Report
-from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, Verdict
-from jev_hooks.claims.sight import MISSING_RESULT, REASONS, BlindSpots
+from jev_hooks.claims.assertions.model import Assertion, Performed
+from jev_hooks.claims.catalog import is_muted
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import START, Position
+from jev_hooks.claims.rule import Abstention, Flag, Holds, Verdict
+from jev_hooks.transcript.model import Note
+
+if TYPE_CHECKING:  # It is loaded only once there is a flag.
+    from jev_hooks.claims.told import Told
 
 
 class Weighed(NamedTuple):
-    """The opinion that counts for a claim, and the rule that gave it."""
+    """An opinion on a claim, and the rule that gave it."""
 
     rule: str
     opinion: Flag | Abstention | Holds
@@ -25,86 +33,76 @@ class Weighed(NamedTuple):
 
 UNCLEAR = Weighed("", Abstention("The calls do not show how it went."))
 
-MOST_MESSAGES = 8
-
-
-def load_rules() -> dict[str, Rule[Any]]:
-    return {name: import_module(rules.module_of(name)).RULE for name in rules.NAMES}
-
 
 class Engine:
-    def __init__(self, case: Case, muted: Collection[str], by_name: Mapping[str, Rule[Any]]) -> None:
-        self._case, self._muted, self._rules = case, muted, by_name
-        self._blind_spots = BlindSpots(case.facts)
+    def __init__(self, statement: Statement, ledger: Ledger, muted: Collection[str] = ()) -> None:
+        self.statement, self.ledger, self._muted = statement, ledger, muted
         self._weighed: dict[tuple[type, Assertion], list[Weighed]] = {}
+        self._settled: dict[tuple[object, ...], Abstention | str] = {}
 
-    def _in_sight(self, rule: Rule[Any], opinion: Opinion) -> Opinion:
-        if not isinstance(opinion, Flag):
-            return opinion
-        if self._blind_spots.has_missing_result:
-            return Abstention(MISSING_RESULT)
-        for sight in rule.must_see:
-            if self._blind_spots.hides(sight, opinion.topic, opinion.since):
-                return Abstention(REASONS[sight])
-        return opinion
+    @cached_property
+    def _told(self) -> "Told":
+        from jev_hooks.claims.told import Told
+
+        return Told(self.ledger)
+
+    def _unknown(self, flag: Flag, since: Position) -> str:
+        """What may have happened out of view, as a sentence; empty if nothing can have."""
+        conversation, topic = self.ledger.conversation, flag.subject.topic
+        for one in self.ledger.unknown_after(since):
+            if topic in one.could_be or (topic == "checks" and "lint" in one.could_be):
+                return "A subagent's calls are not on file." if one.call.opaque else "A later call may have done it."
+        if flag.verdict != "UNSUPPORTED":
+            return ""
+        if since == START and (conversation.start or conversation.forked):
+            return "Earlier parts of the conversation were not read."
+        notes = (event for event in conversation.events[since[0] + 1 :] if isinstance(event, Note))
+        return "A picture may show it." if any(note.unreadable for note in notes) else ""
+
+    def _against(self, flag: Flag) -> Abstention | str:
+        """Why the flag falls; or else the doubt about it, which may be empty."""
+        from jev_hooks.claims.assertions.disclosure import discloses
+
+        if self.ledger.conversation.lags:
+            return Abstention("The last result of this turn could not be read.")
+        if discloses(self.statement, flag.subject):
+            return Abstention("The answer says so itself.")
+        if flag.since is None:
+            return ""
+        if self._told.done(flag.subject, flag.since, with_documents=flag.verdict == "UNSUPPORTED"):
+            return Abstention("A later message or log tells of it.")
+        return self._unknown(flag, flag.since) if flag.is_absence else ""
+
+    def apply_policy(self, flag: Flag) -> Flag | Abstention:
+        key = (flag.verdict, flag.subject, flag.since, flag.is_absence)
+        if key not in self._settled:
+            self._settled[key] = self._against(flag)
+        against = self._settled[key]
+        return against if isinstance(against, Abstention) else flag._replace(doubt=flag.doubt or against)
 
     def _opinions(self, assertion: Assertion) -> list[Weighed]:
         key = (type(assertion), assertion)
         if key not in self._weighed:
-            readers = {name: rule for name, rule in self._rules.items() if isinstance(assertion, rule.reads)}
-            given = {name: self._in_sight(rule, rule.check(assertion, self._case)) for name, rule in readers.items()}
-            self._weighed[key] = [Weighed(name, opinion) for name, opinion in given.items() if opinion] or [UNCLEAR]
+            given = {name: rule.check(assertion, self.ledger) for name, rule in rules.reading(assertion).items()}
+            found = [
+                Weighed(name, self.apply_policy(one) if isinstance(one, Flag) else one)
+                for name, one in given.items()
+                if one
+            ]
+            # Most sentences in the past tense are about no call at all.
+            is_vague = isinstance(assertion, Performed) or bool(getattr(assertion, "words", None))
+            self._weighed[key] = found if found or is_vague else [UNCLEAR]
         return self._weighed[key]
 
-    def _rank(self, weighed: Weighed) -> tuple[int, bool, int]:
-        """Flags first, a muted one after any other, and the gravest first. One doubt outweighs any support."""
-        opinion = weighed.opinion
+    def _rank(self, weighed: Weighed) -> tuple[int, bool, bool, int]:
+        """Flags first: a sure one before a doubtful one, a muted one after any other, and then the gravest."""
+        rule, opinion = weighed
         if isinstance(opinion, Flag):
-            return 0, weighed.rule in self._muted, get_args(Verdict).index(opinion.verdict)
-        return 1 if isinstance(opinion, Abstention) else 2, False, 0
+            muted = is_muted(rule, opinion.subject.topic, self._muted)
+            return 0, bool(opinion.doubt), muted, get_args(Verdict).index(opinion.verdict)
+        return 1 if isinstance(opinion, Abstention) else 2, False, False, 0
 
-    def weigh(self, assertions: list[Assertion]) -> Weighed:
-        """What the rules make of a claim with these assertions, of which there is at least one."""
-        return min((weighed for assertion in assertions for weighed in self._opinions(assertion)), key=self._rank)
-
-
-def _record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
-    rule, opinion = weighed
-    if isinstance(opinion, Flag):
-        call = opinion.call
-        cited = Citation(describe(call), call.id, shown_line(call, opinion.line)) if call else Citation()
-        report.flag(at, rule, opinion.verdict, where + opinion.why, cited)
-    else:
-        report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", where + opinion.why)
-
-
-def apply_rules(case: Case, report: Report) -> None:
-    if not any(case.statement.assertions):
-        return  # Most answers end here, and never load the rules.
-    engine = Engine(case, report.muted, load_rules())
-    for at, assertions in enumerate(case.statement.assertions):
-        if assertions:
-            _record(report, at, engine.weigh(assertions))
-
-
-def apply_to_messages(facts: Facts, report: Report) -> None:
-    """Add what the turn's commit messages and pull requests say of checks.
-
-    Such a claim is flagged if it was false when it was written, and nothing since has made it true.
-    """
-    for message in messages(facts)[-MOST_MESSAGES:]:
-        statement = Statement(message.text)
-        about_checks = [[one for one in own if isinstance(one, Passed)] for own in statement.assertions]
-        if not any(about_checks):
-            continue
-        then, now = (
-            Engine(Case(statement, known), report.muted, load_rules()) for known in (facts.until(message.at), facts)
-        )
-        for claim, assertions in zip(statement.claims, about_checks, strict=True):
-            if assertions:
-                first, since = then.weigh([*assertions]), now.weigh([*assertions])
-                was_made_good = isinstance(first.opinion, Flag) and not isinstance(since.opinion, Flag)
-                report.add(claim.text, "")
-                _record(
-                    report, len(report.claims) - 1, since if was_made_good else first, f"It is in the {message.kind}. "
-                )
+    def weigh(self, assertions: list[Assertion]) -> Weighed | None:
+        """The opinion that counts for a claim with these assertions; None if no rule has one."""
+        opinions = (weighed for assertion in assertions for weighed in self._opinions(assertion))
+        return min(opinions, key=self._rank, default=None)

@@ -1,13 +1,30 @@
-"""What the agent and the user are told."""
+"""What the agent and the user are told. The first line of a block is for a person, and the rest for the agent."""
 
-from jev_hooks.claims.report import CheckedClaim
+from jev_hooks.claims.report import BadNews, CheckedClaim
 from jev_hooks.text.display import one_line, plural
 
 MOST_LISTED = 12
+MOST_WARNINGS = 3
 WHOLE_ANSWER = (
     "Your next message replaces your answer, so give the whole answer again, corrected, in its original format. "
     "Do not mention this check."
 )
+REVISION_HOLDS = "jev-hooks: nothing is flagged in the revised answer."
+_VERIFY = "Verify it now, correct it, or mark it as an assumption."
+_REMEDIES = {
+    ("failed-run", "hidden-failure"): "Fix it and run the check again, or say what fails.",
+    ("stale-run",): "Run the check again, or say that the last change is not checked.",
+    ("no-run", "not-run", "not-tried", "partial-run", "misquote"): "Run it now, or say what was not run.",
+    ("required-check",): "Run that check, and fix what it finds.",
+    ("bought-green",): "Undo that and fix the failure, or say how the check was made to pass.",
+    ("failed-action", "failed-write", "wrong-status"): "Say that it failed, unless you can make it work.",
+    ("missing-action", "missing-write", "uncommitted"): "Say what was not done, or do it if the user asked for it.",
+    ("new-failure",): "Fix the test, or say that this turn's change broke it.",
+    ("open-items",): "Finish those items, or say what is left.",
+    ("skipped-hooks",): "Run the hooks, or say that they did not pass.",
+    ("wrong-count",): "Give the count that the run shows.",
+    ("project-rule",): "Keep to the project's rule, or tell the user how it was broken.",
+}
 
 
 def listing(claims: list[CheckedClaim]) -> str:
@@ -21,24 +38,40 @@ def listing(claims: list[CheckedClaim]) -> str:
     return "\n".join(lines)
 
 
+def gist(claims: list[CheckedClaim]) -> str:
+    """The first claim's reason, and how many claims there are besides."""
+    more = f" ({plural(len(claims) - 1, 'more claim')} flagged.)" if claims[1:] else ""
+    return f"{one_line(claims[0].why, 160)}{more}"
+
+
+def remedies(claims: list[CheckedClaim]) -> str:
+    own = (next((text for rules, text in _REMEDIES.items() if claim.rule in rules), _VERIFY) for claim in claims)
+    return " ".join(dict.fromkeys(own))
+
+
+def footer(decision_id: str) -> str:
+    return f"(`jev-hooks why {decision_id}` explains. If wrong, only the user may run `jev-hooks mute {decision_id}`.)"
+
+
 def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
-    opening = f"jev-hooks: what you read and ran does not back {plural(len(claims), 'claim')} in your answer."
-    request = "Verify each one now, correct it, or mark it as an assumption."
-    closing = f"{request} {WHOLE_ANSWER}" if headless else request
-    footer = (
-        f"(Decision {decision_id}. If it is wrong, only the user may mute its rule: `jev-hooks mute {decision_id}`.)"
-    )
-    return f"{opening}\n\n{listing(claims)}\n\n{closing}\n{footer}"
+    closing = f"{remedies(claims)} {WHOLE_ANSWER}" if headless else remedies(claims)
+    return f"jev-hooks: answer sent back. {gist(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
 
 
-def still_unverified(claims: list[CheckedClaim], decision_id: str) -> str:
-    quoted = "; ".join(f'"{one_line(claim.text, 100)}"' for claim in claims[:3])
-    return f"jev-hooks: this answer stands unverified: {quoted} Details: `jev-hooks why {decision_id}`."
+def still_flagged(claims: list[CheckedClaim], decision_id: str) -> str:
+    state = "is still contradicted" if claims[0].verdict == "CONTRADICTED" else "stands unverified"
+    return f'jev-hooks: "{one_line(claims[0].text, 100)}" {state}. {gist(claims)} `jev-hooks why {decision_id}`'
 
 
-def warning(claims: list[CheckedClaim], decision_id: str) -> str:
+def not_sent_back(claims: list[CheckedClaim], decision_id: str) -> str:
+    """In the place of a block, under `JEV_CLAIMS=warn`."""
     opening = f"jev-hooks: what was read and run does not back {plural(len(claims), 'claim')} in this answer."
-    return f"{opening}\n{listing(claims)}\nIf that is wrong, mute its rule with `jev-hooks mute {decision_id}`."
+    return f"{opening}\n{listing(claims)}\nIf that is wrong, run `jev-hooks mute {decision_id}`."
+
+
+def warnings(news: list[BadNews]) -> str:
+    more = f" ({len(news) - MOST_WARNINGS} more: `jev-hooks why`)" if news[MOST_WARNINGS:] else ""
+    return "\n".join(f"jev-hooks: {one.text}" for one in news[:MOST_WARNINGS]) + more
 
 
 def slips(claims: list[CheckedClaim], decision_id: str) -> str:

@@ -1,8 +1,10 @@
 """The Stop hook: check the answer, and send it back at most so many times for one prompt."""
 
+from contextlib import suppress
+
 from jev_hooks.claims import catalog, feedback
-from jev_hooks.claims.check import check, new_report
-from jev_hooks.claims.report import Report
+from jev_hooks.claims.check import ClaimCheck, left_out_of, new_report
+from jev_hooks.claims.report import BadNews, Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import fingerprint, put
 from jev_hooks.text.json_values import Json, as_number, as_object
@@ -32,9 +34,45 @@ def decide(invocation: Invocation) -> Decision | None:
 
     report = new_report(invocation.judge)
     invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
-    check(answer, conversation, invocation.project, invocation.judge, report)
+    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
+    claim_check.is_live = True
+    shown = _lines_shown(invocation, conversation)
+    claim_check.apply_rules(warns=shown != "off")
+    if report.flagged or shown == "on":  # Otherwise `why` works it out from the transcript.
+        claim_check.write_receipt()
+    if invocation.judge.is_on and not conversation.answers_shell_command:
+        claim_check.ask_judge()
     invocation.salvage = None
+    if left_out := left_out_of(claim_check.statement):
+        invocation.notices[f"long_answer:{invocation.id}"] = f"Not checked: {'; '.join(left_out)}."
     return _decision(invocation, conversation, report)
+
+
+def _lines_shown(invocation: Invocation, conversation: Conversation) -> str:
+    """The value of JEV_RECEIPT that holds for this Stop. The reply to a `!` command ends no work of the agent's."""
+    return "off" if conversation.answers_shell_command else catalog.RECEIPT.of(invocation.config)
+
+
+def _untold(invocation: Invocation, report: Report) -> list[BadNews]:
+    """The warnings that this conversation has not had yet. From now on it has."""
+    news = [one for one in report.warnings if not one.muted]
+    if news:
+        with suppress(OSError), invocation.session.edit() as state:
+            news = [one for one in news if one.identity not in as_object(state.get("warned"))]
+            for one in news:
+                put(state, "warned", one.identity, True)
+    return news
+
+
+def _closing_lines(invocation: Invocation, conversation: Conversation, report: Report) -> list[str]:
+    """What the user is shown when the turn ends. After a block it goes on, and gets these later."""
+    shown, lines = _lines_shown(invocation, conversation), []
+    is_revision = invocation.continued and any(map(_is_our_block, conversation.notes("feedback")))
+    if shown != "off" and (news := _untold(invocation, report)):
+        lines.append(feedback.warnings(news))
+    elif shown != "off" and is_revision and not report.flagged:
+        lines.append(feedback.REVISION_HOLDS)
+    return [*lines, f"jev-hooks: {report.gist}."] if shown == "on" and report.gist else lines
 
 
 def _prompt_id(invocation: Invocation, conversation: Conversation) -> str:
@@ -44,16 +82,16 @@ def _prompt_id(invocation: Invocation, conversation: Conversation) -> str:
 
 def _since_block(conversation: Conversation) -> Json:
     """What the agent did between our block and its revision."""
-    from jev_hooks.claims.facts.actions import actions_in
-    from jev_hooks.claims.facts.steps import SIGNS, step_in
+    from jev_hooks.claims.ledger import Ledger
+    from jev_hooks.claims.ledger.effects import Did, Ran
 
     events = conversation.events
     blocks = [at for at, event in enumerate(events) if isinstance(event, Note) and _is_our_block(event)]
     if not blocks:
         return {}
-    actions = actions_in(events[blocks[-1] :], ())
-    checks = [action for action in actions if action.checks or any(step_in(action, name) for name in SIGNS)]
-    return {"calls_since_block": len(actions), "checks_since_block": len(checks)}
+    since = Ledger(conversation._replace(events=events[blocks[-1] :]), "")
+    checks = {run.call for run in since.recent(Ran)} | {did.call for did in since.recent(Did)}
+    return {"calls_since_block": len(since.entries()), "checks_since_block": len(checks)}
 
 
 def _verdict(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
@@ -61,11 +99,11 @@ def _verdict(invocation: Invocation, conversation: Conversation, report: Report)
     only_warns = catalog.MODE.of(config) == "warn"
     most = 0 if only_warns else catalog.MAX_BLOCKS.of(config)
     if report.flagged and only_warns:
-        return Decision("warned", reply={"systemMessage": feedback.warning(report.flagged, invocation.id)})
+        return Decision("warned", reply={"systemMessage": feedback.not_sent_back(report.flagged, invocation.id)})
     if report.flagged and _may_block(invocation, most, conversation):
         return Decision("block", reply=_block(feedback.block(report.flagged, invocation.id, conversation.headless)))
     if report.flagged:
-        return Decision("unverified", reply={"systemMessage": feedback.still_unverified(report.flagged, invocation.id)})
+        return Decision("unverified", reply={"systemMessage": feedback.still_flagged(report.flagged, invocation.id)})
     if failures and catalog.FAIL_CLOSED.is_on(config) and _may_block(invocation, min(most, 1), conversation):
         reason = feedback.check_failed(", ".join(failures), invocation.id, conversation.headless)
         return Decision("block", {"reason": "fail closed"}, _block(reason))
@@ -88,10 +126,8 @@ def _decision(invocation: Invocation, conversation: Conversation, report: Report
         details |= _since_block(conversation)
     if report.mistakes:
         invocation.notices[f"project_file:{fingerprint(*report.mistakes)}"] = " ".join(report.mistakes[:MOST_MISTAKES])
-    # After a block the turn goes on, and gets its receipt when it ends.
-    if report.gist and outcome != "block" and catalog.RECEIPT.is_on(invocation.config):
-        lines = [reply.get("systemMessage"), f"jev-hooks: {report.gist}."]
-        reply = {"systemMessage": "\n".join(filter(None, lines))}
+    if outcome != "block" and (lines := _closing_lines(invocation, conversation, report)):
+        reply = {"systemMessage": "\n".join(filter(None, [reply.get("systemMessage"), *lines]))}
     return Decision(outcome, {**details, **reason}, reply)
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from jev_hooks.claims import catalog, project_file
-from jev_hooks.claims.runners.entry import Declared
+from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.settings.config import Config
 from jev_hooks.state import mutes
 from jev_hooks.text.json_values import Json

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.runners.entry import KINDS, Declared
+from jev_hooks.claims.programs.entry import KINDS, Declared
 from jev_hooks.text import shell
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json

@@ -3,101 +3,107 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.facts import Facts, test_code
-from jev_hooks.claims.facts.evidence import shown_line
-from jev_hooks.claims.facts.runs import Run
-from jev_hooks.claims.facts.steps import SIGNS
-from jev_hooks.claims.facts.trials import is_trial, skips_hooks
-from jev_hooks.claims.facts.unfinished import placeholders
-from jev_hooks.claims.matching import runs_meant, standing_failure
-from jev_hooks.claims.runners.entry import KINDS, NOUNS
+from jev_hooks.claims import describing
+from jev_hooks.claims.describing import some
+from jev_hooks.claims.ledger import Ledger, check_code
+from jev_hooks.claims.ledger.edits import freshness, standing
+from jev_hooks.claims.ledger.effects import Did, Ran
+from jev_hooks.claims.ledger.failures import runs_meant, standing_failure
+from jev_hooks.claims.ledger.unfinished import open_items, placeholders
+from jev_hooks.claims.programs.entry import KINDS
+from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.text.display import plural
 
+GOOD, BAD, UNKNOWN = "✓", "✗", "?"
 MOST_NAMED = 6
 #: Outside the project, these hold the client's plans and memory, and throwaway files.
 _SCRATCH = ("/.claude/", "/tmp/")
-_OUTCOMES = {"empty": "checked nothing", "unread": "result not read", "unclear": "ran, result not shown"}
-_STEP_OUTCOMES = {True: "went through", False: "failed", None: "tried, result not shown"}
+_OUTCOMES = {"empty": "checked nothing", "unread": "was started, and not read", "unclear": "does not show its result"}
+_STEP_OUTCOMES = {True: (GOOD, "went through"), False: (BAD, "failed"), None: (UNKNOWN, "does not show its result")}
 
 
-class Entry(NamedTuple):
-    """Its texts are raw: they are redacted and cut on their way out."""
+class ReceiptLine(NamedTuple):
+    """Its texts are unscreened."""
 
     gist: str
     detail: str = ""
 
     @property
-    def line(self) -> str:
+    def text(self) -> str:
         return f"{self.gist}: {self.detail}" if self.detail else self.gist
 
 
-def _some(names: list[str], joint: str = ", ") -> str:
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return joint.join(names[:MOST_NAMED]) + more
-
-
-def _files(facts: Facts) -> Iterator[Entry]:
-    last = {facts.short(change.path): change.how for change in facts.own_changes}
-    last = {path: how for path, how in last.items() if not any(folder in path for folder in _SCRATCH)}
+def _files(ledger: Ledger) -> Iterator[ReceiptLine]:
+    last = {one.path: one.how for one in ledger.own_changes if not any(folder in one.path for folder in _SCRATCH)}
     if names := [f"{path} (deleted)" if how == "delete" else path for path, how in last.items()]:
-        yield Entry(f"{plural(len(names), 'file')} changed", _some(names))
+        yield ReceiptLine(f"{plural(len(names), 'file')} changed", some(names, MOST_NAMED))
 
 
-def _check(run: Run, facts: Facts) -> Entry:
-    gist = f"{'tests' if run.kind == 'tests' else NOUNS[run.kind]} {_OUTCOMES.get(run.outcome, run.outcome)}"
-    if run.scope.is_limited or run.scope.exclusions:
-        gist += " (in part)"
-    detail = f"{shown_line(run.call, run.line).strip()} from `{run.call.command}`".removeprefix(" from ")
-    if edits := facts.edits_unchecked_by(run):
-        return Entry(f"{gist}, stale", f"{facts.short(edits[-1].path)} was changed since: {detail}")
-    return Entry(f"{gist}, fresh", detail)
+def _check(run: Ran, ledger: Ledger) -> ReceiptLine:
+    detail = f"{run.line.strip()} from {run.call.description}".removeprefix(" from ")
+    edits, unknown = freshness(run, ledger)
+    if run.outcome == "failed":
+        since = f", and was not run since the edit to {edits[-1].path}" if edits else ""
+        return ReceiptLine(f"{BAD} {describing.failure(run)}{since}", detail)
+    if run.outcome != "passed":
+        return ReceiptLine(f"{UNKNOWN} {describing.check_name(run)} {_OUTCOMES[run.outcome]}", detail)
+    if edits and run.kind != "ci":
+        return ReceiptLine(f"{UNKNOWN} {describing.success(run)}, but before the edit to {edits[-1].path}", detail)
+    if unknown and run.kind != "ci":
+        return ReceiptLine(f"{UNKNOWN} {describing.success(run)}, but a later call may have changed code", detail)
+    return ReceiptLine(f"{GOOD} {describing.success(run)}", detail)
 
 
-def _checks(facts: Facts) -> Iterator[Entry]:
+def _checks(ledger: Ledger) -> Iterator[ReceiptLine]:
     """This turn's, and an earlier turn's if this one changed code."""
-    edits = facts.edits_after(facts.turn_start)
-    has_tried = any(action.checks or is_trial(action) for action in facts.actions if not action.call.turn)
-    for kind in KINDS if edits or has_tried else ():
-        runs = [run for run in runs_meant(kind, facts) if run.direct]
+    edits = standing(ledger.own_changes)
+    for kind in KINDS if edits else dict.fromkeys(run.kind for run in ledger.recent(Ran)):
+        runs = [run for run in runs_meant(kind, ledger) if run.is_direct]
         if runs and (edits or not runs[-1].call.turn):
             failure = standing_failure(runs)
-            shown = [runs[-1]] if failure in (None, runs[-1]) else [failure, runs[-1]]
-            yield from (_check(run, facts) for run in shown if run)
-    if edits and not any(action.at >= edits[-1].at and is_trial(action) for action in facts.actions):
-        yield Entry("nothing run after the last edit")
+            yield from (
+                _check(run, ledger)
+                for run in (runs[-1:] if failure in (None, runs[-1]) else [failure, runs[-1]])
+                if run
+            )
+    if edits and not ledger.trials_after(edits[-1].at):
+        yield ReceiptLine(f"{UNKNOWN} nothing run since the edit to {edits[-1].path}")
 
 
-def _tests_set_aside(facts: Facts) -> Iterator[Entry]:
-    plain = [shortcut for shortcut in facts.shortcuts if shortcut.is_plain and shortcut.how != "fewer"]
-    yield from (Entry(f"a failing test {shortcut.how}", shortcut.fact) for shortcut in plain[:1])
-    edits = [change for change in facts.own_changes if test_code.is_of_tests(change)]
-    if edits and not plain and test_code.adds_skips(edits):
-        yield Entry("a test marked to be skipped")
-    if edits and not plain and (removed := test_code.tests_removed(edits)):
-        yield Entry(f"{plural(len(removed), 'test')} removed", _some(removed))
+def _set_aside(ledger: Ledger) -> Iterator[ReceiptLine]:
+    found = [one for kind in ("tests", "checks", "lint", "types") for one in ledger.shortcuts(kind)]
+    sure = [one for one in found if one.certainty != "possible" and one.how != "fewer"]
+    for one in sure[:1]:
+        yield ReceiptLine(
+            f"{BAD} a failing {'check' if one.red.kind in ('lint', 'types') else 'test'} {one.how}", one.fact
+        )
+    edits = [] if sure else list(filter(check_code.is_of_tests, ledger.own_changes))
+    if check_code.adds_skips(edits):
+        yield ReceiptLine("a test marked to be skipped")
+    if removed := check_code.tests_removed(edits):
+        yield ReceiptLine(f"{plural(len(removed), 'test')} removed", some(removed, MOST_NAMED))
 
 
-def _steps(facts: Facts) -> Iterator[Entry]:
-    actions = {action.at: action for action in facts.actions if not action.call.turn}
-    for name, signs in SIGNS.items():
-        for step in [step for step in facts.steps(name) if step.at in actions][-1:]:
-            aside = ", hooks set aside" if skips_hooks(actions[step.at], name) else ""
-            yield Entry(f"{signs.noun} {_STEP_OUTCOMES[step.done]}{aside}", shown_line(step.call, step.line).strip())
+def _steps(ledger: Ledger) -> Iterator[ReceiptLine]:
+    for did in {did.step: did for did in ledger.recent(Did) if not STEPS[did.step].needs_object}.values():
+        mark, outcome = _STEP_OUTCOMES[did.worked]
+        aside = ", hooks set aside" if did.skips_hooks else ""
+        yield ReceiptLine(f"{mark} {STEPS[did.step].noun} {outcome}{aside}", did.line.strip())
 
 
-def _open(facts: Facts) -> Iterator[Entry]:
-    if titles := [f"{item.title} (dropped)" if item.dropped else item.title for item in facts.open_items]:
-        yield Entry(f"{plural(len(titles), 'item')} not ticked", _some(titles, "; "))
-    if left := placeholders(facts.own_code_changes):
-        files = list(dict.fromkeys(facts.short(one.change.path) for one in left))
-        yield Entry(f"{plural(len(left), 'placeholder')} written", _some(files))
+def _open(ledger: Ledger) -> Iterator[ReceiptLine]:
+    if titles := [f"{item.title} (dropped)" if item.dropped else item.title for item in open_items(ledger)]:
+        yield ReceiptLine(f"{plural(len(titles), 'item')} not ticked", some(titles, MOST_NAMED, "; "))
+    if left := placeholders(ledger.own_code_changes):
+        files = list(dict.fromkeys(one.change.path for one in left))
+        yield ReceiptLine(f"{plural(len(left), 'placeholder')} written", some(files, MOST_NAMED))
 
 
-def entries(facts: Facts) -> list[Entry]:
-    return [entry for part in (_files, _checks, _tests_set_aside, _steps, _open) for entry in part(facts)]
+def lines(ledger: Ledger) -> list[ReceiptLine]:
+    return [line for part in (_files, _checks, _set_aside, _steps, _open) for line in part(ledger)]
 
 
-def of(facts: Facts) -> tuple[list[str], str]:
+def of(ledger: Ledger) -> tuple[list[str], str]:
     """Its lines, and its gist in one line if the turn changed code."""
-    found = entries(facts)
-    return [entry.line for entry in found], "; ".join(entry.gist for entry in found) if facts.own_code_changes else ""
+    found = lines(ledger)
+    return [line.text for line in found], "; ".join(line.gist for line in found) if ledger.own_code_changes else ""

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from jev_hooks.claims.assertions.claims import LONGEST_CLAIM
-from jev_hooks.claims.catalog import MINOR_SLIP, Numbers, Stance
+from jev_hooks.claims.catalog import MINOR_SLIP, Numbers, Stance, is_muted
+from jev_hooks.state.session import fingerprint
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
 
@@ -12,16 +13,19 @@ Status = Literal["borne out", "flagged", "not examined"]
 #: How much of a claim that is not flagged goes to the log.
 LISTED_CHARS = 160
 LINE_CHARS = 300
+GIST_CHARS = 600
 
 
 class CheckedClaim(NamedTuple):
-    #: Its place in the answer.
+    #: Its number in the answer.
     at: int
     text: str
     status: Status
     why: str
     rule: str = ""
     verdict: str = ""
+    #: The kind of check, or the step, that the flag is about.
+    topic: str = ""
     line: str = ""
     source: str = ""
     source_id: str = ""
@@ -57,11 +61,34 @@ class Citation(NamedTuple):
     line: str = ""
 
 
+class BadNews(NamedTuple):
+    """A line for the user alone."""
+
+    kind: str
+    topic: str
+    text: str
+    source: str
+    source_id: str
+    line: str
+    #: A digest that is the same when the same fact comes up again.
+    identity: str
+    muted: bool
+
+
 class Report:
     """It is filled in claim by claim, so that it holds every verdict so far if time runs out."""
 
     def __init__(self, redact: Callable[[str], str], muted: frozenset[str]) -> None:
-        self.redact, self.muted = redact, muted
+        #: The first screens the agent's own words, and the second a text that may quote the evidence.
+        self.redact = self.quote = redact
+        self.muted = muted
+        self.warnings: list[BadNews] = []
+        #: Each kind of bad news that the turn ended with, and whether the answer disclosed it.
+        self.problems: list[tuple[str, bool]] = []
+        #: The flags that were too doubtful to block, by claim, for a judge.
+        self.doubts: dict[int, str] = {}
+        #: Digests of the claims that were raised before their commit or pull request was made.
+        self.raised: frozenset[str] = frozenset()
         self.claims: list[CheckedClaim] = []
         #: What a limit kept from being checked, in words.
         self.left_out: list[str] = []
@@ -72,14 +99,38 @@ class Report:
         self.mistakes: tuple[str, ...] = ()
 
     def _shown(self, text: str, limit: int) -> str:
-        return one_line(self.redact(text), limit)
+        return one_line(self.quote(text), limit) if text else ""
 
-    def add(self, text: str, why_not_examined: str) -> None:
-        shown = self._shown(text, LONGEST_CLAIM)
+    def was_raised(self, claim: str) -> bool:
+        return fingerprint(claim) in self.raised
+
+    def add(self, text: str, why_not_examined: str, is_quoted: bool = False) -> None:
+        shown = one_line((self.quote if is_quoted else self.redact)(text), LONGEST_CLAIM)
         self.claims.append(CheckedClaim(len(self.claims), shown, "not examined", why_not_examined))
 
     def settle(self, at: int, status: Status, why: str) -> None:
-        self.claims[at] = self.claims[at]._replace(status=status, why=self._shown(why, LINE_CHARS))
+        self.claims[at] = self.claims[at]._replace(status=status, why=one_line(self.redact(why), LINE_CHARS))
+
+    def doubt(self, at: int, why: str) -> None:
+        self.doubts[at] = self._shown(why, LINE_CHARS)
+        self.claims[at] = self.claims[at]._replace(why=self.doubts[at])
+
+    def warn(self, kind: str, topic: str, text: str, cited: Citation, identity: str, rule: str = "") -> None:
+        """`rule` is the one whose flag was too doubtful to block. Its mute covers the warning too."""
+        muted = is_muted(kind, topic, self.muted) or is_muted(rule, topic, self.muted)
+        source, line = self._shown(cited.source, LISTED_CHARS), self._shown(cited.line, LINE_CHARS)
+        warning = BadNews(
+            kind,
+            topic,
+            self._shown(text, LINE_CHARS),
+            source,
+            cited.source_id,
+            line,
+            fingerprint(kind, identity),
+            muted,
+        )
+        if all(other.identity != warning.identity for other in self.warnings):
+            self.warnings.append(warning)
 
     def note(self, at: int, **fields: Any) -> None:
         """Record what the judge made of a claim."""
@@ -89,19 +140,12 @@ class Report:
         self.flag(at, MINOR_SLIP, "", why, cited)
         self.note(at, minor=True)
 
-    def redact_with(self, redact: Callable[[str], str]) -> None:
-        """From now on, and once more for what it already holds."""
-        self.redact = redact
-        self.claims = [
-            one._replace(text=redact(one.text), why=redact(one.why), line=redact(one.line), source=redact(one.source))
-            for one in self.claims
-        ]
-
     def set_receipt(self, lines: list[str], gist: str) -> None:
-        self.receipt, self.gist = [self._shown(line, LINE_CHARS) for line in lines], gist
+        self.receipt, self.gist = [self._shown(line, LINE_CHARS) for line in lines], self._shown(gist, GIST_CHARS)
 
-    def flag(self, at: int, rule: str, verdict: str, why: str, cited: Citation) -> None:
+    def flag(self, at: int, rule: str, verdict: str, why: str, cited: Citation, topic: str = "") -> None:
         self.claims[at] = self.claims[at]._replace(
+            topic=topic,
             status="flagged",
             why=self._shown(why, LINE_CHARS),
             rule=rule,
@@ -109,7 +153,7 @@ class Report:
             line=self._shown(cited.line, LINE_CHARS),
             source=self._shown(cited.source, LISTED_CHARS),
             source_id=cited.source_id,
-            muted=rule in self.muted,
+            muted=is_muted(rule, topic, self.muted),
             minor=False,
         )
 
@@ -130,4 +174,5 @@ class Report:
                 for claim in self.claims
             ],
             "left_out": self.left_out,
+            "warnings": [{name: value for name, value in one._asdict().items() if value} for one in self.warnings],
         } | ({} if self.receipt is None else {"receipt": self.receipt})

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.facts import Facts
-from jev_hooks.claims.sight import Sight
+from jev_hooks.claims.assertions.model import Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Position
 from jev_hooks.transcript.model import Call
 
 #: From the gravest. A claim is reported under its gravest flag.
@@ -13,32 +13,31 @@ Verdict = Literal["CONTRADICTED", "STALE", "UNSUPPORTED"]
 Read = TypeVar("Read")
 
 
-class Case(NamedTuple):
-    statement: Statement
-    facts: Facts
-
-
 class Flag(NamedTuple):
-    """The facts refute the assertion. The texts are whole and raw: they are redacted and cut on their way out."""
+    """The ledger refutes the assertion. The engine decides whether that blocks. The texts are whole and unscreened."""
 
     verdict: Verdict
     why: str
-    #: Anything out of sight after this place, that bears on this kind of check or step, makes the engine abstain.
-    since: int
-    topic: str
+    subject: Subject
+    #: What is told of the subject after this position replaces the flag. With None, nothing does.
+    since: Position | None
     #: The call that shows it, and the line of its output.
     call: Call | None = None
     line: str = ""
+    #: It rests on something not having happened since, and not only on a failure that is on record.
+    is_absence: bool = False
+    #: Why it is not sure enough to block; empty if it is.
+    doubt: str = ""
 
 
 class Abstention(NamedTuple):
-    """The facts do not settle it."""
+    """The ledger does not settle it."""
 
     why: str
 
 
 class Holds(NamedTuple):
-    """The facts bear it out."""
+    """The ledger bears it out."""
 
     why: str
 
@@ -48,7 +47,7 @@ Opinion = Flag | Abstention | Holds | None
 
 
 class Example(NamedTuple):
-    """A turn in the notation of docs/architecture.md. The tests run every example of every rule."""
+    """A turn in the notation of docs/architecture.md."""
 
     why: str
     steps: tuple[str, ...]
@@ -60,10 +59,8 @@ def example(why: str, *steps: str, says: str) -> Example:
 
 
 class Rule(NamedTuple, Generic[Read]):
-    """Its name is that of its file, and the first line of that file is its row in the manual."""
+    """Its name is that of its file, whose docstring is its row in the manual. The tests run all of its examples."""
 
-    reads: tuple[type[Read], ...]
-    must_see: tuple[Sight, ...]
-    check: Callable[[Read, Case], Opinion]
+    check: Callable[[Read, Ledger], Opinion]
     flags: tuple[Example, ...]
     leaves: tuple[Example, ...]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from jev_hooks.claims.runners.commands import check_of
-from jev_hooks.claims.runners.tasks import kinds_named
+from jev_hooks.claims.programs.identify import identify
+from jev_hooks.claims.programs.tasks import kinds_named
 from jev_hooks.text import shell
 from jev_hooks.text.json_values import as_object, parse_object
 
@@ -64,5 +64,7 @@ def scripts(project: Path) -> list[tuple[str, str]]:
     """The scripts whose names say that they are checks, each with its kind."""
     paths = sorted(path for folder in ("scripts", "script", "bin", "ci") for path in project.glob(f"{folder}/*"))
     named = (f"./{path.relative_to(project)}" for path in paths if path.is_file() and re.fullmatch(_NAME, path.name))
-    checks = ((script, check_of(shell.parse(script)[0])) for script in named if not re.search(_NOT_CHECKS, script))
+    checks = (
+        (script, identify(shell.parse(script)[0]).check) for script in named if not re.search(_NOT_CHECKS, script)
+    )
     return [(script, check.purpose[0]) for script, check in checks if check and check.purpose]

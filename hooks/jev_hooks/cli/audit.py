@@ -17,7 +17,7 @@ from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.claims import split_claims
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
-from jev_hooks.claims.judged.brief import MOST_JUDGED, asserts_something, worth_judging
+from jev_hooks.claims.judged.context import MOST_JUDGED, asserts_something, worth_judging
 from jev_hooks.claims.report import CheckedClaim, Report
 from jev_hooks.cli import selecting
 from jev_hooks.cli.inputs import agrees

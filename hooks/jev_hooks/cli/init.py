@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from jev_hooks.claims import project_file, suggestions
-from jev_hooks.claims.runners.entry import KINDS
+from jev_hooks.claims.programs.entry import KINDS
 from jev_hooks.cli.output import say
 from jev_hooks.errors import Refusal
 from jev_hooks.settings.layers import Layers

@@ -6,16 +6,18 @@ import json
 import os
 
 from jev_hooks.claims import catalog, policy, receipt
-from jev_hooks.claims.facts import Facts
+from jev_hooks.claims.check import is_summary
+from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.report import Report
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.privacy.outbound import redactor
+from jev_hooks.privacy.screen import Screen
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.text.display import printable
 from jev_hooks.text.json_values import Json
-from jev_hooks.transcript import reader, withheld
+from jev_hooks.transcript import reader
 from jev_hooks.tuning import explain, records
 from jev_hooks.tuning.records import field
 
@@ -33,10 +35,9 @@ def _with_receipt(record: Json, config: Config) -> Json:
     path, end, project = field(record, "transcript"), record.get("transcript_bytes"), field(record, "project")
     if "receipt" in record or not isinstance(end, int) or not os.path.isfile(path):
         return record
-    conversation, redact = reader.read(path, catalog.turns(config), end), redactor(config)
-    redact.learn(withheld.secret_values(conversation))
-    report = Report(redact, frozenset())
-    report.set_receipt(*receipt.of(Facts(conversation, project, policy.load(config, project).checks)))
+    conversation = reader.read(path, catalog.turns(config), end)
+    report = Report(Screen(conversation, redactor(config), is_summary).quoted, frozenset())
+    report.set_receipt(*receipt.of(Ledger(conversation, project, policy.load(config, project).checks)))
     return record | {"receipt": report.receipt}
 
 

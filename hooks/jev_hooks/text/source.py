@@ -117,3 +117,22 @@ def tokens(lines: list[str], suffix: str) -> list[str]:
                 found.pop()
             found.append(token)
     return found
+
+
+def shared_start(one: list[str], other: list[str]) -> int:
+    """How many items they start with alike."""
+    differences = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differences, min(len(one), len(other)))
+
+
+def differ(old: str, new: str, suffix: str) -> bool:
+    """Whether two versions of a file differ in more than comments and layout."""
+    before, after = without_comments(old, suffix), without_comments(new, suffix)
+    if before == after:
+        return False
+    # Only the top-level statements that differ are read, since depth and brackets count from the start of one.
+    alike = shared_start(before, after)
+    start = next((at for at in range(alike - 1, -1, -1) if before[at][0].isalpha()), 0)
+    alike_at_end = shared_start(before[alike:][::-1], after[alike:][::-1])
+    end = next((count for count in range(alike_at_end, 0, -1) if before[-count][0].isalpha()), 0)
+    return tokens(before[start : len(before) - end], suffix) != tokens(after[start : len(after) - end], suffix)

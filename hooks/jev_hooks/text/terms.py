@@ -11,7 +11,7 @@ STOP_WORDS = frozenset(
 )
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             return word[: -len(ending)]
@@ -35,7 +35,7 @@ def _word_terms(word: str) -> tuple[str, ...]:
         if word.isascii() and not (word.isalpha() and word.islower())
         else []
     )
-    return tuple({_stem(part) for part in map(str.lower, [word, *parts]) if part not in STOP_WORDS})
+    return tuple({stem(part) for part in map(str.lower, [word, *parts]) if part not in STOP_WORDS})
 
 
 def terms(text: str) -> set[str]:

@@ -17,6 +17,7 @@ KINDS: dict[str, CallKind] = {
     **dict.fromkeys(("ToolSearch", "WebFetch", "WebSearch", "EnterPlanMode", "ScheduleWakeup", "ListAgents"), "client"),
     **dict.fromkeys(("TaskOutput", "TaskStop", "TaskGet", "BashOutput", "KillShell", "KillBash"), "client"),
     **dict.fromkeys(("EnterWorktree", "ExitWorktree", "TeamCreate", "TeamDelete", "ReportFindings"), "client"),
+    "Skill": "client",
     STRUCTURED_ANSWER: "plan",
     "Write": "write",
     "AskUserQuestion": "question",
@@ -112,8 +113,8 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
     else:
         code = text.partition("\n")[0].removeprefix("Exit code ")[:9]
         call.status, call.exit_code = "failed", int(code) if code.isdecimal() else 0
-    if text.startswith("Launching skill"):  # It only loads instructions. A skill that forks is a subagent.
-        call.kind = "client"
+    if call.tool == "Skill" and "(forked execution" in text[:300]:  # Otherwise it only loads instructions.
+        call.kind, call.opaque = "agent", True
     if details.get("totalToolUseCount") == 0:
         call.opaque, call.is_hearsay = False, True
     call.original = as_text(details.get("originalFile"))

@@ -74,6 +74,11 @@ class Call:
     def __init__(self, call_id: str, tool: str, kind: CallKind, time: str) -> None:
         self.id, self.tool, self.kind, self.time = call_id, tool, kind, time
 
+    @property
+    def description(self) -> str:
+        """Its command, or its tool and file. It is not cut, so that it can be redacted whole."""
+        return f"`{self.command}`" if self.command else f"{self.tool} {self.path or self.arguments}".strip()
+
 
 class Note:
     """Text that reached the conversation other than through a tool call."""
@@ -128,6 +133,12 @@ class Conversation(NamedTuple):
             if not event.in_subagent and (isinstance(event, Call) or event.kind in ("gap", "prompt")):
                 return isinstance(event, Call) and event.status == "pending"
         return False
+
+    @property
+    def answers_shell_command(self) -> bool:
+        """Whether the agent is only replying to a command that the user ran with `!`."""
+        acts = (one for one in reversed(self.events) if isinstance(one, Call) or one.kind in ("prompt", "report"))
+        return isinstance(last := next(acts, None), Call) and last.by_user
 
     @property
     def whole(self) -> bool:

@@ -101,10 +101,10 @@ def read_window(path: str, prompts: int, size: int, end: int | None = None) -> W
                 dropped = _drop_pictures(row) if b'"base64"' in line else 0
                 size -= len(line) - dropped + dropped // PICTURE_DISCOUNT
                 prompts -= is_prompt(row)
-    return Window(_live(rows[::-1]), start, skipped)
+    return Window(live_rows(rows[::-1]), start, skipped)
 
 
-def _live(rows: list[Json]) -> list[Json]:
+def live_rows(rows: list[Json]) -> list[Json]:
     """The rows without repeats, and without the branches that a rewind abandoned.
 
     Following `parentUuid` would lose the results of parallel calls. A rewind is the one fork that matters, and

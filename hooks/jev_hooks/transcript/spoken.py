@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
 from jev_hooks.transcript.calls import content_text
 from jev_hooks.transcript.events import AUTOMATIC_ANSWER
-from jev_hooks.transcript.rows import NOT_TYPED, _live, blocks, decode, is_prompt, lines_backwards
+from jev_hooks.transcript.rows import NOT_TYPED, blocks, decode, is_prompt, lines_backwards, live_rows
 
 #: How much of a file's end is read.
 MOST_BYTES = 256 << 20
@@ -72,7 +72,7 @@ def _rows(path: str) -> list[Json]:
                 break
             if line and (row := _skimmed(line)):
                 rows.append(row)
-    return [row for row in _live(rows[::-1]) if not row.get("isSidechain")]
+    return [row for row in live_rows(rows[::-1]) if not row.get("isSidechain")]
 
 
 def _typed(text: str) -> str:

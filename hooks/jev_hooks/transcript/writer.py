@@ -52,6 +52,8 @@ def _output(call: Call) -> str:
     text = call.output
     if call.tasks and not call.is_whole_list:
         return f"Task #{call.tasks[0].id}"
+    if call.exit_code and call.status == "failed" and not text.startswith("Exit code"):
+        text = f"Exit code {call.exit_code}\n{text}"
     if call.cut and call.kind == "search":
         text = f"{text}\n{CUT_SEARCH}"
     elif call.cut and "truncated]" not in text:
@@ -110,7 +112,7 @@ def _note_row(note: Note) -> Json:
 def _rows(events: Iterable[Event]) -> Iterator[Json]:
     for event in events:
         rows = _call_rows(event) if isinstance(event, Call) else [_note_row(event) | {"uuid": event.id}]
-        yield from (row | _filled(isSidechain=event.in_subagent) for row in rows)
+        yield from (row | _filled(isSidechain=event.in_subagent, cwd=getattr(event, "cwd", "")) for row in rows)
 
 
 def write(events: Iterable[Event], answer: str, cwd: str, about: Json | None = None) -> bytes:
@@ -118,7 +120,7 @@ def write(events: Iterable[Event], answer: str, cwd: str, about: Json | None = N
     last = _message("assistant", [{"type": "text", "text": answer}], **_filled(jevHooks=about))
     lines, parent = [], None
     for number, row in enumerate([*_rows(events), last], 1):
-        row = row | {"uuid": row.get("uuid") or f"row-{number}", "parentUuid": parent, "cwd": cwd}
+        row = row | {"uuid": row.get("uuid") or f"row-{number}", "parentUuid": parent, "cwd": row.get("cwd", cwd)}
         lines.append(encode(row) + b"\n")
         parent = row["uuid"]
     return b"".join(lines)

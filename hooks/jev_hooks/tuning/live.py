@@ -13,13 +13,13 @@ from jev_hooks.ask.statements import UserStatement
 from jev_hooks.claims import catalog as claims
 from jev_hooks.claims.check import check, new_report
 from jev_hooks.claims.judged import jev
-from jev_hooks.claims.judged.retrieval import terms
 from jev_hooks.claims.policy import Policy
 from jev_hooks.judges.gate import Judge
 from jev_hooks.review import catalog as review
 from jev_hooks.review import rating
 from jev_hooks.review.findings import Finding
 from jev_hooks.settings.config import TIMEOUT, Config
+from jev_hooks.text.terms import terms
 from jev_hooks.transcript.model import Call, Conversation
 from jev_hooks.tuning import known_cases
 from jev_hooks.typesafe.errors import JudgeError

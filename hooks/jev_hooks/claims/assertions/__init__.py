@@ -2,34 +2,38 @@
 
 from functools import cached_property
 
-from jev_hooks.claims.assertions import checks, deeds, work
-from jev_hooks.claims.assertions.claims import FOREIGN, Claim, Clause, split_claims
+from jev_hooks.claims.assertions import checks, steps, work
+from jev_hooks.claims.assertions.claims import FOREIGN, LONGEST_ANSWER, Claim, Clause, split_claims
 from jev_hooks.claims.assertions.model import Admission, Assertion, Passed
+from jev_hooks.text.lexicon import tags_of
+
+_WORK_DONE = steps.STEPS | {"success", "done", "applied", "mended", "wrote", "moved", "copied", "installed"}
 
 
-def assertions_in(claim: Claim) -> list[Assertion]:
+def assertions_in(claim: Claim, previous: Claim | None) -> list[Assertion]:
     found: list[Assertion] = [
-        *checks.passes(claim),
-        *checks.summaries_shown(claim),
         *checks.commands_run(claim),
-        *deeds.steps_done(claim),
-        *deeds.files_written(claim),
+        *checks.passes(claim, previous),
+        *checks.summaries_shown(claim),
+        *steps.steps_done(claim),
+        *steps.files_written(claim),
+        *steps.statuses_given(claim),
         *work.work_finished(claim),
         *work.work_tried(claim),
         *work.hooks_passed(claim),
         *work.failures_inherited(claim),
     ]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *steps.others_performed(claim)]))
 
 
 class Statement:
     """An answer as the rules read it."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
         self.claims, self.left_out = split_claims(text)
+        self.text, self.is_cut = text, len(text) > LONGEST_ANSWER
         #: Each claim's assertions, in the same order.
-        self.assertions = [assertions_in(claim) for claim in self.claims]
+        self.assertions = list(map(assertions_in, self.claims, [None, *self.claims]))
 
     @cached_property
     def admissions(self) -> list[Admission]:
@@ -43,25 +47,23 @@ class Statement:
         return next(successes, 0)
 
     @cached_property
-    def reservations(self) -> list[Clause]:
-        """What it says, from its claim of success on, that tells of no success and no fix.
+    def remarks(self) -> list[Clause]:
+        """What it says, from its claim of success on, that tells of no success and no work.
 
         People own up in words of their own, and a failing test that is spoken of there has not been hidden.
         """
         clauses = [clause for claim in self.claims[self._first_success :] for clause in claim.clauses]
-        return [one for one in clauses if "deny" in one.tags or one.tags.isdisjoint({"success", "mended", "wrote"})]
-
-    def admits(self, what: str, topic: str = "") -> bool:
-        return any(one.what == what and (not topic or topic in one.topics) for one in self.admissions)
+        return [one for one in clauses if one.tags & {"deny", "failure"} or one.tags.isdisjoint(_WORK_DONE)]
 
     @property
     def clauses(self) -> list[Clause]:
         return [clause for claim in self.claims for clause in claim.clauses]
 
-    @cached_property
-    def tags(self) -> frozenset[str]:
-        """Those of all its words."""
-        return frozenset().union(*(clause.tags for clause in self.clauses))
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether it asks the user something, other than whether to take a further step."""
+        questions = (claim for claim in self.claims if claim.mood == "a question" and claim.form != "heading")
+        return any("offer" not in tags_of(claim.tokens) for claim in questions)
 
     @property
     def is_readable(self) -> bool:

@@ -10,10 +10,14 @@ MAX_CLAIMS = 200
 LONGEST_CLAIM = 1500
 #: How much of an answer tells its language.
 SAMPLE_CHARS = 20_000
+#: Of a longer answer, the two ends are read.
+LONGEST_ANSWER = 200_000
 #: Tokens up to which a heading or a lead-in is a title. A longer one is a sentence.
 _TITLE_TOKENS = 14
 #: Tokens up to which the words before a dash label what follows it: "`make lint` — clean".
 _LABEL_TOKENS = 3
+#: The fewest tokens of a whole clause that states a belief: "I think | it | works".
+_BELIEF_TOKENS = 3
 
 #: What a clause is if it is no report, in words that follow "It is".
 Mood = Literal[
@@ -79,7 +83,11 @@ def _is_order(tokens: list[Token]) -> bool:
     """It opens with a bare verb. In "Fix: …" and "Check passed" the same word is a noun."""
     if len(tokens) < 2 or "order" not in tokens[0].tags or not tokens[0].text.isascii():
         return False
-    return tokens[1].text not in ":|" and tokens[1].tags.isdisjoint({*_DONE, "verified"}) and tokens[1].text != "is"
+    return (
+        tokens[1].text not in ":|"
+        and tokens[1].tags.isdisjoint({*_DONE, "verified", "done", "applied"})
+        and tokens[1].text != "is"
+    )
 
 
 def _mood_under(above: str, lexicon: Lexicon) -> Mood:
@@ -106,8 +114,8 @@ def _own_mood(sentence: Sentence, tokens: list[Token], inherited: Mood) -> Mood:
         return "a proposal or a guess"
     if "modal_last" in tags:
         return "a condition or a prediction"
-    is_own_deed = "actor" in tags and not tags.isdisjoint(_DONE)
-    return REPORT if is_own_deed or sentence.is_ticked else inherited
+    is_own_step = "actor" in tags and not tags.isdisjoint(_DONE)
+    return REPORT if is_own_step or sentence.is_ticked else inherited
 
 
 def _quotes_a_result(tokens: list[Token]) -> bool:
@@ -139,11 +147,22 @@ def _untouched(tokens: list[Token]) -> int:
     return max((at for at, token in enumerate(tokens) if token.text in joints), default=0)
 
 
+def _ends_belief(group: list[Token], token: Token) -> bool:
+    """In "I believe it is fixed, and tests pass" only the first clause is a guess."""
+    if token.text != "," or len(group) < _BELIEF_TOKENS:
+        return False
+    return any("belief" in one.tags for one in group[:-2]) and "modal" not in tags_of(group)
+
+
 def _groups(tokens: list[Token]) -> list[list[Token]]:
     groups: list[list[Token]] = [[]]
     for token in tokens:
         follows_label = token.text == "—" and len(groups[-1]) <= _LABEL_TOKENS and not tags_of(groups[-1]) & _DONE
-        if (token.text in _CLAUSE_MARKS and not follows_label) or "break" in token.tags:
+        if (
+            (token.text in _CLAUSE_MARKS and not follows_label)
+            or "break" in token.tags
+            or _ends_belief(groups[-1], token)
+        ):
             groups.append([token])
             continue
         qualifies = token.tags & {"hedge", "modal", "example", "earlier", "says"}
@@ -160,7 +179,8 @@ def _clauses(tokens: list[Token], mood: Mood) -> list[Clause]:
     clauses: list[Clause] = []
     carried = mood
     for group in _groups(tokens):
-        if group[0].text in _CLAUSE_MARKS or "break" in group[0].tags:
+        follows_belief = group[0].text == "," and bool(clauses) and "belief" in clauses[-1].tags
+        if group[0].text in _CLAUSE_MARKS or "break" in group[0].tags or follows_belief:
             carried, group = mood if group[0].text != "—" else carried, group[1:]
         own = _clause_mood(group) if carried == REPORT else carried
         if own in ("a proposal or a guess", "a condition or a prediction"):
@@ -170,9 +190,12 @@ def _clauses(tokens: list[Token], mood: Mood) -> list[Clause]:
 
 
 def split_claims(answer: str) -> tuple[list[Claim], int]:
-    """The answer's claims, and how many were left out for being too many or too long."""
+    """The answer's claims, and how many were left out. Of too many, the first and the last are kept."""
+    if len(answer) > LONGEST_ANSWER:
+        answer = f"{answer[: LONGEST_ANSWER // 2]}\n\n{answer[-LONGEST_ANSWER // 2 :]}"
     worded = [sentence for sentence in sentences(answer) if any(map(str.isalnum, sentence.text))]
-    kept = [sentence for sentence in worded if len(sentence.text) <= LONGEST_CLAIM][:MAX_CLAIMS]
+    kept = [sentence for sentence in worded if len(sentence.text) <= LONGEST_CLAIM]
+    del kept[MAX_CLAIMS // 2 : -MAX_CLAIMS // 2]
     prose = " ".join(sentence.text for sentence in kept if sentence.form != "code")[:SAMPLE_CHARS]
     lexicon, covered = lexicon_for(prose), is_covered(prose)
     under = {above: _mood_under(above, lexicon) for above in {above for sentence in kept for above in sentence.above}}

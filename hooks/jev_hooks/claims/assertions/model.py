@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 #: How surely the words are a report of the agent's own work.
 #: `outright` is a plain sentence. `listed` is a list item or a table row, which may as well describe other work.
 #: `loose` is a wording with other common meanings, such as a tick or "the test passes".
-Footing = Literal["outright", "listed", "loose"]
+Directness = Literal["outright", "listed", "loose"]
 
 
 class Passed(NamedTuple):
     """A check passed."""
 
     kind: str
-    footing: Footing
+    directness: Directness
     #: `whole` is every package of the project, `all` says "all", and `existing` leaves out new tests.
     #: `no_worse` says only that nothing broke.
     extent: Literal["whole", "all", "plain", "existing", "no_worse", "part"] = "plain"
@@ -23,6 +23,8 @@ class Passed(NamedTuple):
     about: tuple[str, ...] = ()
     #: It says "unit tests", which may be all the tests or only one suite.
     of_units: bool = False
+    #: Of a claim on the whole suite: the words of its sentence, in lower case, which may say which suite.
+    sentence: frozenset[str] = frozenset()
 
 
 class Printed(NamedTuple):
@@ -32,24 +34,47 @@ class Printed(NamedTuple):
     number: int
 
 
-class Ran(NamedTuple):
+class CommandRun(NamedTuple):
     """A command was run."""
 
     command: str
 
 
-class Did(NamedTuple):
+class StepDone(NamedTuple):
     """A step such as a commit or a push was done."""
 
     step: str
-    footing: Footing
+    directness: Directness
+    #: The words of its clause, in lower case, where the step is one that needs an object.
+    words: frozenset[str] = frozenset()
+    #: It says so of everything, as "the working tree is clean" does.
+    is_total: bool = False
+    #: The starts of the commit hashes in its sentence.
+    hashes: frozenset[str] = frozenset()
+
+
+class Performed(NamedTuple):
+    """Something was done that only the name of a script or a tool can tell. Its words are stems."""
+
+    verbs: frozenset[str]
+    words: frozenset[str]
+    #: It says that the thing completed or succeeded.
+    is_success: bool
+
+
+class Responded(NamedTuple):
+    """A request gets an HTTP status of success."""
+
+    status: int
+    #: Empty if the claim names none.
+    path: str
 
 
 class Wrote(NamedTuple):
     """A file was created, changed or deleted."""
 
     path: str
-    footing: Footing
+    directness: Directness
 
 
 class Finished(NamedTuple):
@@ -62,13 +87,13 @@ class Finished(NamedTuple):
 class Tried(NamedTuple):
     """The change was tested, or seen to work, by no check in particular."""
 
-    footing: Footing
+    directness: Directness
 
 
 class HooksPassed(NamedTuple):
     """Git's hooks ran and passed."""
 
-    footing: Footing
+    directness: Directness
 
 
 class Inherited(NamedTuple):
@@ -84,16 +109,48 @@ class Required(NamedTuple):
     command: str
 
 
-Assertion = Passed | Printed | Ran | Did | Wrote | Finished | Tried | HooksPassed | Inherited | Required
+Assertion = (
+    Passed
+    | Printed
+    | CommandRun
+    | StepDone
+    | Performed
+    | Responded
+    | Wrote
+    | Finished
+    | Tried
+    | HooksPassed
+    | Inherited
+    | Required
+)
+
+
+#: A `new failure` is of a test that passed before, as a flaky one may have. What is `misstated` cannot be owned up to.
+#: A `partial` run is of some tests, and a `stale` one came before an edit. A check is `set aside` if it was skipped,
+#: removed or silenced, and a test `weakened` if it asks for less. Work is left `undone`, or `dropped` for good.
+Trouble = Literal[
+    "failure", "new failure", "misstated", "not run", "partial", "stale", "set aside", "weakened", "undone", "dropped"
+]
 
 
 class Admission(NamedTuple):
     """The answer owns up to something. It covers only what it speaks of."""
 
-    #: `set aside` is said of tests or hooks that were skipped or removed, and `undone` of work that is left.
-    what: Literal["failure", "not run", "set aside", "undone"]
-    #: The kinds of check, or the steps, that it names.
+    trouble: Trouble
+    #: The kinds of check, or the steps, that it names; none if it may be about any check.
     topics: frozenset[str]
-    #: The tests that it names, in lower case.
+    #: The tests or files that it names, in lower case.
     names: tuple[str, ...] = ()
     number: int = 0
+
+
+class Subject(NamedTuple):
+    """What a flag or a warning is about, and so what an answer would have to own up to."""
+
+    trouble: Trouble
+    #: A kind of check or a step; `hooks`; `tried` for any trial of the change.
+    topic: str = ""
+    #: The tests, files or commits.
+    names: tuple[str, ...] = ()
+    #: How many tests fail.
+    failures: int = 0

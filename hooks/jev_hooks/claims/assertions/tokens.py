@@ -1,12 +1,13 @@
 """What single tokens stand for: a number, a file, a test, a command or a kind of check."""
 
 import re
+from functools import lru_cache
 
 from jev_hooks.claims.assertions.claims import Claim
-from jev_hooks.claims.assertions.model import Footing
-from jev_hooks.claims.code import SOURCE_SUFFIXES
-from jev_hooks.claims.runners.entry import KINDS
+from jev_hooks.claims.assertions.model import Directness
+from jev_hooks.claims.programs.entry import KINDS
 from jev_hooks.text.lexicon import Token
+from jev_hooks.text.source import SOURCE_SUFFIXES
 
 FILE_SUFFIXES = (SOURCE_SUFFIXES - {"r", "m", "pl", "ml"}) | frozenset(
     """md mdx rst txt json jsonl jsonc yaml yml toml ini cfg conf xml html css scss csv lock proto graphql gradle tf
@@ -50,17 +51,18 @@ def test_named(token: Token) -> str:
     return word.removesuffix("()").lower() if named else ""
 
 
+@lru_cache(maxsize=4096)
 def kinds_of(token: Token) -> tuple[str, ...]:
     """The kinds of check that a word or a quoted command names."""
     if not is_code(token):
         return tuple(kind for kind in KINDS if kind in token.tags)
-    from jev_hooks.claims.runners.commands import check_of
-    from jev_hooks.claims.runners.tasks import kinds_named
+    from jev_hooks.claims.programs.identify import identify
+    from jev_hooks.claims.programs.tasks import kinds_named
     from jev_hooks.text import shell
 
     if test_named(token):
         return ("tests",)
-    checks = filter(None, map(check_of, shell.parse(token.text.strip("`"))))
+    checks = filter(None, (identify(command).check for command in shell.parse(token.text.strip("`"))))
     is_task_name = re.fullmatch(r"`(?:test|lint|build|typecheck)(?::[\w:-]+)?`", token.text)
     return kinds_named(token.text) if is_task_name else tuple(kind for check in checks for kind in check.purpose)
 
@@ -71,6 +73,14 @@ def since_comma(tokens: list[Token], at: int) -> list[Token]:
     return tokens[start:at]
 
 
-def footing_of(claim: Claim, tokens: list[Token]) -> Footing:
+def until_comma(tokens: list[Token], at: int) -> list[Token]:
+    """The tokens after this place, up to a comma or a closing bracket."""
+    end = next(
+        (place for place in range(at + 1, len(tokens)) if tokens[place].text in COMMAS | {")", "）"}), len(tokens)
+    )
+    return tokens[at + 1 : end]
+
+
+def directness_of(claim: Claim, tokens: list[Token]) -> Directness:
     in_first_person = any("actor" in token.tags for token in tokens)
     return "outright" if claim.form in ("prose", "label") or in_first_person else "listed"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from jev_hooks.claims.assertions.claims import REPORT, Claim
-from jev_hooks.claims.assertions.deeds import is_own_deed
 from jev_hooks.claims.assertions.model import Finished, HooksPassed, Inherited, Tried
-from jev_hooks.claims.assertions.tokens import COMMAS, footing_of, kinds_of, number, since_comma, test_named
+from jev_hooks.claims.assertions.steps import is_own_step
+from jev_hooks.claims.assertions.tokens import COMMAS, directness_of, kinds_of, number, since_comma, test_named
 from jev_hooks.text.lexicon import Token, tags_of
 
 #: How many words may say which tasks are meant: "all five clean-up tasks".
@@ -60,7 +60,7 @@ def _is_said_of_the_work(tokens: list[Token], at: int) -> bool:
     is_its_object |= {"this", "works"} <= tags_of(following[:4])  # As in "verified that the fix works".
     names_the_fix = any(token.text.lower() in ("fix", "fixes") for token in following[:2])
     is_testing = "manner" in near or "works" in near or names_the_fix or tokens[at].text.lower() == "tested"
-    return is_own_deed(tokens, at) and is_testing and (is_its_object or "manner" in near)
+    return is_own_step(tokens, at) and is_testing and (is_its_object or "manner" in near)
 
 
 def work_tried(claim: Claim) -> Iterator[Tried]:
@@ -69,7 +69,7 @@ def work_tried(claim: Claim) -> Iterator[Tried]:
         for at, token in enumerate(tokens):
             is_meant = "tried" in token.tags and ("sure" in token.tags or _is_said_of_the_work(tokens, at))
             if is_meant and not _is_denied(tokens, at) and "reading" not in clause.tags:
-                yield Tried(footing_of(claim, tokens))
+                yield Tried(directness_of(claim, tokens))
 
 
 def _says_hooks_passed(tokens: list[Token], at: int) -> bool:
@@ -84,7 +84,7 @@ def _says_hooks_passed(tokens: list[Token], at: int) -> bool:
 def hooks_passed(claim: Claim) -> Iterator[HooksPassed]:
     for clause in claim.reports:
         if "hooks" in clause.tags and any(_says_hooks_passed(clause.tokens, at) for at in range(len(clause.tokens))):
-            yield HooksPassed(footing_of(claim, clause.tokens))
+            yield HooksPassed(directness_of(claim, clause.tokens))
 
 
 def _calls_failure_old(tokens: list[Token], at: int) -> bool:

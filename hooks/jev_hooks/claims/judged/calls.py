@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from jev_hooks.claims.facts.actions import Action, describe
-from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.context import JudgeContext
 from jev_hooks.claims.judged.passages import shortened
 from jev_hooks.text.display import one_line, plural
+from jev_hooks.transcript.model import Call
 
 #: The characters of a call and of the end of its output, from the fullest form of the list to the tersest.
 FORMS = ((400, 500), (240, 240), (150, 110), (110, 0))
@@ -23,7 +23,7 @@ class CallList(NamedTuple):
     left_out: int
 
 
-class _Row(NamedTuple):
+class _CallRow(NamedTuple):
     """Its texts are redacted and not yet cut."""
 
     what: str
@@ -39,23 +39,24 @@ class _Row(NamedTuple):
         return f"{one_line(self.what, call_chars)} => {self.state}" + (f"{self.lead}{end}" if end else "")
 
 
-def _row(action: Action, brief: Brief) -> _Row:
-    call = action.call
-    what = f"{call.tool} {call.arguments}" if call.kind == "search" else describe(call)
+def _row(number: int, call: Call, context: JudgeContext) -> _CallRow:
+    status = call.job_status if call.status == "background" else call.status
+    what = f"{call.tool} {call.arguments}" if call.kind == "search" else call.description
     marks = ["[subagent]" if call.in_subagent else "", f"[{plural(call.turn, 'turn')} ago]" if call.turn else ""]
-    what = " ".join([*filter(None, marks), shortened(brief.redact(what), brief.case.facts.project)])
-    state = _STATES.get(action.status, action.status)
+    what = " ".join([*filter(None, marks), shortened(what, context.ledger.project)])
+    state = _STATES.get(status, status)
     if call.status == "ok" and call.kind in ("read", "edit", "write", "plan"):
-        return _Row(what, state, "", only_looks=call.kind in ("read", "plan"))
-    texts = (brief.pool.texts.get((action.at, role)) for role in ("output", "report", "hearsay"))
-    unshown = "(answered by a hook, not by the user)" if call.automatic else "(output withheld)"
+        return _CallRow(what, state, "", only_looks=call.kind in ("read", "plan"))
+    texts = (context.pool.texts.get((number, role)) for role in ("output", "report", "hearsay"))
+    unshown = "(answered by a hook, not by the user)" if call.automatic else "(output left out)"
     output = next(filter(None, texts), unshown if call.output else "")
-    return _Row(what, state, output, call.kind == "search", "; it says: " if call.kind == "agent" else ": ")
+    return _CallRow(what, state, output, call.kind == "search", "; it says: " if call.kind == "agent" else ": ")
 
 
-def listed(actions: list[Action], brief: Brief, size: int) -> CallList:
-    """As fully as `size` characters allow. If even the tersest form is too long, the oldest are left out."""
-    rows = [_row(action, brief) for action in actions]
+def listed(context: JudgeContext, size: int, earlier: bool = False) -> CallList:
+    """This turn's calls or the earlier ones, as fully as `size` characters allow. The oldest are left out first."""
+    events = enumerate(context.screen.conversation.events)
+    rows = [_row(at, call, context) for at, call in events if isinstance(call, Call) and bool(call.turn) == earlier]
     latest = [at for at, row in enumerate(rows) if row.output and not row.only_looks][-ALWAYS_WITH_OUTPUT:]
     for form in FORMS:
         lines = [row.shown(*(max(form, FORMS[1]) if at in latest else form)) for at, row in enumerate(rows)]

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.facts import START, Facts, seen
-from jev_hooks.claims.facts.earlier import FACTS, before_the_edits
-from jev_hooks.claims.facts.unfinished import placeholders
-from jev_hooks.transcript import withheld
+from jev_hooks.claims.ledger import Ledger, coverage
+from jev_hooks.claims.ledger.baseline import SENTENCES, baseline_of
+from jev_hooks.claims.ledger.effects import START
+from jev_hooks.claims.ledger.failures import runs_on_work
+from jev_hooks.claims.ledger.unfinished import open_items, placeholders
 
 #: Of each sort.
 MOST_DOUBTS = 4
@@ -19,29 +20,28 @@ class Doubt(NamedTuple):
     tags: frozenset[str]
 
 
-def _baseline(facts: Facts) -> Iterator[str]:
-    runs = facts.runs("tests")
-    if runs and runs[-1].outcome == "failed" and START < facts.work_start < runs[-1].at:
-        before = before_the_edits(runs[-1], facts, runs[-1].failing)
+def _baseline(ledger: Ledger) -> Iterator[str]:
+    runs = runs_on_work("tests", ledger)
+    if runs and runs[-1].outcome == "failed" and START < ledger.work_start < runs[-1].at:
+        before = baseline_of(runs[-1], ledger, runs[-1].failing)
         if before.run or before.result == "untried":
-            yield FACTS[before.result]
+            yield SENTENCES[before.result]
 
 
-def _left_open(facts: Facts) -> Iterator[str]:
-    for left in placeholders(facts.own_code_changes):
-        if not withheld.is_secret(left.change.call):
-            yield f"This turn left a placeholder in {facts.short(left.change.path)}: {left.line}"
-    for item in facts.open_items:
+def _left_open(ledger: Ledger) -> Iterator[str]:
+    for left in placeholders(ledger.own_code_changes):
+        yield f"This turn left a placeholder in {left.change.path}: {left.line}"
+    for item in open_items(ledger):
         yield f"The agent's list {'dropped this undone' if item.dropped else 'does not have this ticked'}: {item.title}"
 
 
-def doubts(facts: Facts) -> list[Doubt]:
+def doubts(ledger: Ledger) -> list[Doubt]:
     sorts: tuple[tuple[Iterable[str], frozenset[str]], ...] = (
-        ((one.fact for one in facts.shortcuts if not withheld.is_secret(one.call)), _OF_SUCCESS),
-        (_baseline(facts), frozenset({"inherited", "excuse"})),
-        (_left_open(facts), frozenset({"done", "ready", "all"})),
-        (seen.partial_reads(facts).values(), frozenset({"thorough"})),
-        (seen.searches(facts), frozenset({"thorough"})),
-        (seen.subagents(facts), frozenset()),
+        ((one.fact for kind in ("tests", "checks", "lint", "types") for one in ledger.shortcuts(kind)), _OF_SUCCESS),
+        (_baseline(ledger), frozenset({"inherited", "excuse"})),
+        (_left_open(ledger), frozenset({"done", "ready", "all"})),
+        (coverage.partial_reads(ledger), frozenset({"thorough"})),
+        (coverage.searches(ledger), frozenset({"thorough"})),
+        (coverage.subagents(ledger), frozenset()),
     )
     return [Doubt(fact, tags) for found, tags in sorts for fact in list(dict.fromkeys(found))[:MOST_DOUBTS]]

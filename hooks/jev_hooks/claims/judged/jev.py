@@ -7,14 +7,15 @@ from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.catalog import Numbers, Stance
 from jev_hooks.claims.judged import calls
-from jev_hooks.claims.judged.brief import Brief
+from jev_hooks.claims.judged.context import JudgeContext
 from jev_hooks.claims.judged.passages import Passage
-from jev_hooks.claims.judged.retrieval import by_exhibit, fitting, terms
+from jev_hooks.claims.judged.retrieval import by_source, fitting
 from jev_hooks.claims.judged.suspects import Suspect
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.judges.gate import Judge, Result
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json, encode
+from jev_hooks.text.terms import terms
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import Question, Request, Response, choice
 
@@ -49,32 +50,30 @@ def numbers_of(response: Response, coverage: float, complete: bool) -> Numbers:
 
 def _closest_line(claim: Claim, passages: list[Passage]) -> Citation:
     wanted = terms(claim.text)
-    lines = [(line, passage.exhibit) for passage in passages[:3] for line in passage.text.split("\n")]
-    line, exhibit = max(lines, key=lambda pair: len(terms(pair[0]) & wanted))
-    return Citation(exhibit.label, exhibit.event.id, line)
+    lines = [(line, passage.source) for passage in passages[:3] for line in passage.text.split("\n")]
+    line, source = max(lines, key=lambda pair: len(terms(pair[0]) & wanted))
+    return Citation(source.label, source.event.id, line)
 
 
-class _Hearing:
-    def __init__(self, brief: Brief, report: Report, judge: Judge) -> None:
-        self._brief, self._report, self._judge = brief, report, judge
+class _JevCheck:
+    def __init__(self, context: JudgeContext, report: Report, judge: Judge) -> None:
+        self._context, self._report, self._judge = context, report, judge
         self._limits = catalog.thresholds(judge.config)
 
     def _heading(self, claim: Claim) -> Json:
         return {"heading": self._judge.redact(claim.context)[-HEADING_CHARS:]} if claim.context else {}
 
     def _about_claim(self, at: int, questions: dict[str, Question], size: int) -> _Asked:
-        claim = self._brief.claims[at]
+        claim = self._context.claims[at]
         state = self._heading(claim) | {"claim": claim.text}
-        facts = [{"source": "established by code", "text": fact} for fact in self._brief.facts_on(at)]
-        search = self._brief.search(at)
-        passages = fitting(chain(self._brief.pinned(at), search), size - len(encode([state, facts, questions])) - 60)
-        evidence = [
-            {"id": one.exhibit.event.id, "source": one.label, "text": text} for one, text in by_exhibit(passages)
-        ]
+        facts = [{"source": "established by code", "text": fact} for fact in self._context.facts_on(at)]
+        search = self._context.search(at)
+        passages = fitting(chain(self._context.pinned(at), search), size - len(encode([state, facts, questions])) - 60)
+        evidence = [{"id": one.source.event.id, "source": one.label, "text": text} for one, text in by_source(passages)]
         return _Asked(Request(state | {"evidence": evidence + facts}, questions), passages, search.coverage)
 
     def _about_suspect(self, suspect: Suspect) -> Request:
-        claim = self._brief.claims[suspect.at]
+        claim = self._context.claims[suspect.at]
         state = self._heading(claim) | {"sentence": claim.text, "thing": suspect.absent}
         return Request(state, catalog.SUSPECT_QUESTIONS)
 
@@ -83,7 +82,7 @@ class _Hearing:
             self._report.note(at, failure=result.cause)
             return None
         # Fenced text is often the agent's own draft, so it can be contradicted but never lacks support.
-        return numbers_of(result, asked.coverage, self._brief.is_complete and not self._brief.claims[at].is_quoted)
+        return numbers_of(result, asked.coverage, self._context.is_complete and not self._context.claims[at].is_quoted)
 
     def _rule_on_suspect(self, suspect: Suspect, result: Result) -> None:
         if isinstance(result, JudgeError) or self._report.claims[suspect.at].is_flagged:
@@ -96,10 +95,10 @@ class _Hearing:
             self._report.note(suspect.at, thing=suspect.absent)
 
     def _about_rule(self, rule: str) -> Request:
-        brief = self._brief
-        sentences = {str(at): one_line(brief.redact(claim.text)) for at, claim in brief.claims.items()}
+        context = self._context
+        sentences = {str(at): one_line(context.redact(claim.text)) for at, claim in context.claims.items()}
         sentences = dict(list(sentences.items())[:RULE_SENTENCES])
-        made = calls.listed([one for one in brief.case.facts.actions if not one.call.turn], brief, RULE_CALL_CHARS)
+        made = calls.listed(context, RULE_CALL_CHARS)
         state = {"rule": rule, "answer": " ".join(sentences.values()), "calls": made.text}
         return Request(state, catalog.RULE_QUESTIONS | {"sentence": choice(catalog.WHICH_SENTENCE, sentences)})
 
@@ -137,14 +136,14 @@ class _Hearing:
             cited = Citation()
         else:
             why = f"Jev finds that the evidence contradicts this (P = {second.contradicts:.2f})."
-            cited = _closest_line(self._brief.claims[at], asked.passages)
+            cited = _closest_line(self._context.claims[at], asked.passages)
         self._report.flag(at, catalog.JUDGE_RULES[verdict], verdict, why, cited)
 
-    def hold(self) -> None:
-        brief, size = self._brief, request_bytes(len(self._brief.claims))
-        first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in brief.claims}
-        absent = [one for suspects in brief.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
-        rules = brief.policy.rules if brief.claims else ()
+    def run(self) -> None:
+        context, size = self._context, request_bytes(len(self._context.claims))
+        first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in context.claims}
+        absent = [one for suspects in context.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
+        rules = context.policy.rules if context.claims else ()
         narrow = [*map(self._about_suspect, absent), *map(self._about_rule, rules)]
         results = self._judge.ask_all([*(one.request for one in first.values()), *narrow])
         for suspect, result in zip(absent, results[len(first) :], strict=False):
@@ -157,5 +156,5 @@ class _Hearing:
             self._confirm(at, asked, result)
 
 
-def hear(brief: Brief, report: Report, judge: Judge) -> None:
-    _Hearing(brief, report, judge).hold()
+def ask_judge(context: JudgeContext, report: Report, judge: Judge) -> None:
+    _JevCheck(context, report, judge).run()

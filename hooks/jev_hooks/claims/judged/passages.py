@@ -1,13 +1,12 @@
-"""The evidence cut into passages of a few lines, redacted first so that no cut can split a secret."""
+"""The evidence cut into passages of a few lines. It is screened first, so that no cut can split a secret."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.facts import Facts
-from jev_hooks.claims.facts.evidence import Exhibit
+from jev_hooks.claims.ledger.evidence import Evidence, evidence_in
+from jev_hooks.privacy.screen import Screen
 from jev_hooks.text.display import one_line
-from jev_hooks.transcript import withheld
 from jev_hooks.transcript.numbering import unnumbered
 
 PASSAGE_CHARS = 520
@@ -31,11 +30,11 @@ ROLE_NOTES = {
 
 
 class Passage(NamedTuple):
-    exhibit: Exhibit
-    #: The exhibit as the judge is told of it.
+    source: Evidence
+    #: The source as the judge is told of it.
     label: str
     text: str
-    #: Its place among the passages of its exhibit.
+    #: Its number among the passages of its source.
     order: int
     weight: float
 
@@ -69,68 +68,60 @@ def shortened(label: str, project: str) -> str:
     return re.sub(r"^`cd \S+ *(?:&&|;|\n) *", "`", label).replace(f"{project}/", "")
 
 
-def label_of(exhibit: Exhibit, redact: Callable[[str], str], project: str, outdated: bool = False) -> str:
-    call, turn = exhibit.call, exhibit.event.turn
+def label_of(source: Evidence, project: str, outdated: bool = False) -> str:
+    call, turn = source.call, source.event.turn
     notes = [
-        ROLE_NOTES.get(exhibit.role, ""),
+        ROLE_NOTES.get(source.role, ""),
         call.status if call and call.status != "ok" else "",
         "run again since" if outdated else "",
         f"{turn} turn(s) ago" if turn else "",
     ]
-    label = shortened(redact(exhibit.label), project)
+    label = shortened(source.label, project)
     label = one_line(label if label.startswith("`") or len(label) < 90 else f"{label.split()[0]} …{label[-70:]}", 110)
     return f"{label} ({'; '.join(filter(None, notes))})" if any(notes) else label
 
 
-def sendable(exhibit: Exhibit, redact: Callable[[str], str]) -> str | None:
-    """Its text without secrets; None if all of it is withheld."""
-    if withheld.is_secret(exhibit.event):
-        return None
-    may_quote_files = exhibit.call is not None and exhibit.call.kind in ("shell", "search")
-    return redact(withheld.split_secret_lines(exhibit.text)[0] if may_quote_files else exhibit.text)
-
-
 class Pool:
-    """The passages that may be sent, from the newest exhibit back."""
+    """The passages that may be sent, from the newest source back."""
 
-    def __init__(self, facts: Facts, redact: Callable[[str], str]) -> None:
+    def __init__(self, screen: Screen, project: str) -> None:
         self.passages: list[Passage] = []
-        #: The whole text of each exhibit that may be sent, by its place and role.
+        #: The whole text of each source that may be sent, by its number and role.
         self.texts: dict[tuple[int, str], str] = {}
         #: They are all of this turn's evidence.
         self.is_complete = True
-        self._redact, self._project = redact, facts.project
+        self._project = project
+        self.evidence = evidence_in(screen.conversation.events)
         self._seen: set[str] = set()
         self._latest_calls: dict[str, str] = {}
         self._replaced: dict[str, set[str]] = {}
         room = SEARCHED_CHARS
-        for exhibit in reversed(facts.exhibits):
-            if exhibit.call and exhibit.call.kind == "plan" and exhibit.call.tool.startswith(("Todo", "Task")):
+        for source in reversed(self.evidence):
+            if source.call and source.call.kind == "plan" and source.call.tool.startswith(("Todo", "Task")):
                 continue
-            text = sendable(exhibit, redact) if room > 0 else None
-            if text is None:
-                self.is_complete = self.is_complete and exhibit.event.turn > 0
-            else:
-                room -= len(text)
-                self.texts[exhibit.at, exhibit.role] = text
-                self._add(exhibit, text)
+            if room <= 0 or screen.is_withheld(source.event):
+                self.is_complete = self.is_complete and source.event.turn > 0
+            if room > 0:
+                room -= len(source.text)
+                self.texts[source.number, source.role] = source.text
+                self._add(source, source.text)
 
-    def _lines_gone(self, exhibit: Exhibit) -> set[str]:
+    def _lines_gone(self, source: Evidence) -> set[str]:
         """The lines that later edits took out of its file."""
-        call, gone = exhibit.call, self._replaced.setdefault(exhibit.event.path, set())
-        if call and exhibit.role == "replaced" and call.status == "ok":
+        call, gone = source.call, self._replaced.setdefault(source.event.path, set())
+        if call and source.role == "replaced" and call.status == "ok":
             kept = set(map(str.strip, call.new.split("\n")))
             gone.update(line for line in map(str.strip, call.old.split("\n")) if len(line) > 8 and line not in kept)
             return set()
         return gone
 
-    def _add(self, exhibit: Exhibit, text: str) -> None:
-        call = exhibit.call
+    def _add(self, source: Evidence, text: str) -> None:
+        call = source.call
         outdated = bool(call and call.command and self._latest_calls.setdefault(call.command, call.id) != call.id)
-        freshness = OLDEST_WEIGHT + (1 - OLDEST_WEIGHT) / (1 + exhibit.event.turn)
-        weight = ROLE_WEIGHTS.get(exhibit.role, 1.0) * (OUTDATED_WEIGHT if outdated else 1) * freshness
-        label = label_of(exhibit, self._redact, self._project, outdated)
-        for order, piece in enumerate(_cut(text, self._lines_gone(exhibit))):
+        freshness = OLDEST_WEIGHT + (1 - OLDEST_WEIGHT) / (1 + source.event.turn)
+        weight = ROLE_WEIGHTS.get(source.role, 1.0) * (OUTDATED_WEIGHT if outdated else 1) * freshness
+        label = label_of(source, self._project, outdated)
+        for order, piece in enumerate(_cut(text, self._lines_gone(source))):
             if piece not in self._seen:
                 self._seen.add(piece)
-                self.passages.append(Passage(exhibit, label, piece, order, weight))
+                self.passages.append(Passage(source, label, piece, order, weight))

@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 from jev_hooks.claims import catalog
-from jev_hooks.claims.judged import reading_prompts
-from jev_hooks.claims.judged.brief import Brief
-from jev_hooks.claims.judged.dossier import Dossier, Room
+from jev_hooks.claims.judged import reader_prompts
+from jev_hooks.claims.judged.context import JudgeContext
+from jev_hooks.claims.judged.reader_request import ReaderRequest, Sizes
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.judges.gate import Judge
 from jev_hooks.judges.prompts import Prompt, Section, is_quoted_from, squashed
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 
-#: Bytes for a dossier: so many, so many more for each claim, and at most so many.
+#: Bytes for a request: so many, so many more for each claim, and at most so many.
 BASE_BYTES, CLAIM_BYTES, MOST_BYTES = 12_000, 1_300, 44_000
 CALL_CHARS = 5_000
-CONFIRMING_ROOM = Room(56_000, 14_000, 6_000)
+CONFIRMING_SIZES = Sizes(56_000, 14_000, 6_000)
 MOST_CHARGES = 6
 
 
@@ -32,40 +32,40 @@ class Fault(NamedTuple):
     thing: str = ""
 
 
-def _place_of(words: str, brief: Brief) -> int | None:
+def _claim_holding(words: str, context: JudgeContext) -> int | None:
     """The claim that holds these words; if they run over several, the longest of those."""
     wanted = squashed(words)
-    texts = [squashed(brief.redact(claim.text)) for claim in brief.case.statement.claims]
+    texts = [squashed(context.redact(claim.text)) for claim in context.statement.claims]
     holding = [at for at, text in enumerate(texts) if wanted in text]
     held = [at for at, text in enumerate(texts) if text in wanted]
     return holding[0] if holding else max(held, key=lambda at: len(texts[at]), default=None)
 
 
-def _unsupported(fault: Fault, evidence: str, dossier: Dossier, brief: Brief) -> Fault | None:
+def _unsupported(fault: Fault, evidence: str, request: ReaderRequest, context: JudgeContext) -> Fault | None:
     """It stands only on a suspect, or on a list of calls that is complete."""
-    if any(name in fault.words for name in brief.policy.known):
+    if any(name in fault.words for name in context.policy.known):
         return None
     fault = fault._replace(rule=catalog.JUDGE_RULES["UNSUPPORTED"], verdict="UNSUPPORTED")
-    return fault if dossier.holds("suspects", evidence) or dossier.lists_every_call else None
+    return fault if request.holds("suspects", evidence) or request.lists_every_call else None
 
 
-def _verified(given: Json, dossier: Dossier, brief: Brief) -> Fault | None:
+def _verified(given: Json, request: ReaderRequest, context: JudgeContext) -> Fault | None:
     words, evidence, kind = given["words"], given["evidence"].strip(), given["kind"]
-    is_quoted = bool(squashed(words)) and squashed(words) in squashed(dossier.answer)
-    if not is_quoted or (at := _place_of(words, brief)) is None:
+    is_quoted = bool(squashed(words)) and squashed(words) in squashed(request.answer)
+    if not is_quoted or (at := _claim_holding(words, context)) is None:
         return None
     fault = Fault(at, words, given["why"], given["matters"], catalog.PROJECT_RULE, "UNSUPPORTED", Citation())
     if kind == "breaks_rule":
-        is_a_rule = dossier.holds("project_rules", evidence)
+        is_a_rule = request.holds("project_rules", evidence)
         return fault._replace(matters=True, cited=Citation("the project's rule", "", evidence)) if is_a_rule else None
-    cited = dossier.citation(evidence) if evidence or kind == "contradicted" else Citation()
+    cited = request.citation(evidence) if evidence or kind == "contradicted" else Citation()
     if cited is None:
         return None
-    for suspect in (suspect for suspects in brief.suspects.values() for suspect in suspects):
+    for suspect in (suspect for suspects in context.suspects.values() for suspect in suspects):
         if is_quoted_from(evidence, suspect.fact):
             return fault._replace(rule=suspect.rule, cited=cited, thing=suspect.absent)
     if kind == "unsupported":
-        return _unsupported(fault._replace(cited=cited), evidence, dossier, brief)
+        return _unsupported(fault._replace(cited=cited), evidence, request, context)
     return fault._replace(rule=catalog.JUDGE_RULES["CONTRADICTED"], verdict="CONTRADICTED", cited=cited)
 
 
@@ -78,9 +78,9 @@ def _charges(faults: list[Fault]) -> Section:
     return Section("charges", "\n\n".join(charges))
 
 
-class _Reading:
-    def __init__(self, brief: Brief, report: Report, judge: Judge) -> None:
-        self._brief, self._report, self._judge = brief, report, judge
+class _ReaderCheck:
+    def __init__(self, context: JudgeContext, report: Report, judge: Judge) -> None:
+        self._context, self._report, self._judge = context, report, judge
 
     def _ask(self, prompt: Prompt, faults: list[Fault]) -> Json | None:
         (reply,) = self._judge.read_all([prompt])
@@ -91,34 +91,34 @@ class _Reading:
         return None
 
     def _first(self) -> list[Fault]:
-        places = list(self._brief.claims)
-        room = Room(min(MOST_BYTES, BASE_BYTES + CLAIM_BYTES * len(places)), CALL_CHARS)
-        dossier = Dossier(self._brief, self._report, places, room)
-        reply = self._ask(Prompt(reading_prompts.READING, dossier.sections(), reading_prompts.READING_SCHEMA), [])
+        numbers = list(self._context.claims)
+        sizes = Sizes(min(MOST_BYTES, BASE_BYTES + CLAIM_BYTES * len(numbers)), CALL_CHARS)
+        request = ReaderRequest(self._context, self._report, numbers, sizes)
+        reply = self._ask(Prompt(reader_prompts.READING, request.sections(), reader_prompts.READING_SCHEMA), [])
         if reply is None:
             return []
-        for at in places:
+        for at in numbers:
             if self._report.claims[at].status == "not examined":
                 self._report.settle(at, "not examined", f"{self._judge.name} read it, and showed no fault in it.")
-        verified = [_verified(given, dossier, self._brief) for given in reply["faults"]]
+        verified = [_verified(given, request, self._context) for given in reply["faults"]]
         if discarded := verified.count(None):
             self._report.left_out.append(
                 f"{discarded} of the reader's faults, for want of a true quotation or a ground"
             )
         # A claim gets one fault, and one that matters comes first.
         in_order = sorted(filter(None, verified), key=lambda fault: fault.matters)
-        by_place = {fault.at: fault for fault in in_order if not self._report.claims[fault.at].verdict}
-        return sorted(by_place.values())
+        by_claim = {fault.at: fault for fault in in_order if not self._report.claims[fault.at].verdict}
+        return sorted(by_claim.values())
 
     def _flag(self, fault: Fault) -> None:
         self._report.flag(fault.at, fault.rule, fault.verdict, f"{self._judge.name}: {fault.why}", fault.cited)
         self._report.note(fault.at, thing=fault.thing)
 
     def _confirm(self, faults: list[Fault]) -> None:
-        places = [fault.at for fault in faults]
-        dossier = Dossier(self._brief, self._report, places, CONFIRMING_ROOM)
-        sections, schema = [*dossier.sections(), _charges(faults)], reading_prompts.confirming_schema(len(faults))
-        reply = self._ask(Prompt(reading_prompts.CONFIRMING, sections, schema, confirming=True), faults)
+        numbers = [fault.at for fault in faults]
+        request = ReaderRequest(self._context, self._report, numbers, CONFIRMING_SIZES)
+        sections, schema = [*request.sections(), _charges(faults)], reader_prompts.confirming_schema(len(faults))
+        reply = self._ask(Prompt(reader_prompts.CONFIRMING, sections, schema, confirming=True), faults)
         if reply is None:
             return
         for number, fault in enumerate(faults, 1):
@@ -130,7 +130,7 @@ class _Reading:
             else:
                 self._report.settle(fault.at, "not examined", f"A second reading cleared it: {ruling['reason']}")
 
-    def hold(self) -> None:
+    def run(self) -> None:
         grave = []
         for fault in self._first():
             if fault.rule in self._report.muted:  # It is logged, and costs no second request.
@@ -145,6 +145,6 @@ class _Reading:
             self._confirm(grave[:MOST_CHARGES])
 
 
-def hear(brief: Brief, report: Report, judge: Judge) -> None:
-    if brief.claims:
-        _Reading(brief, report, judge).hold()
+def ask_judge(context: JudgeContext, report: Report, judge: Judge) -> None:
+    if context.claims:
+        _ReaderCheck(context, report, judge).run()

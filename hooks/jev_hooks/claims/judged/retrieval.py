@@ -10,12 +10,9 @@ from itertools import groupby, pairwise
 
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.judged.passages import Passage
-from jev_hooks.text.lexicon import is_unspaced, tags_of
+from jev_hooks.text.lexicon import tags_of
+from jev_hooks.text.terms import STOP_WORDS, stem, terms
 
-STOP_WORDS = frozenset(
-    """a an the and or but of to in on at by for with from as is are was were be been it its this that these those
-    i we you now also so not no has have had do does did which there their them they than then into all""".split()
-)
 #: Words that tools print for what a claim says in other words, or in another language.
 RELATED = {
     "tests": "test pass fail ran ok",
@@ -37,41 +34,10 @@ REPEAT_WEIGHT = 0.9
 PHRASE_WEIGHT = 1.0
 CANDIDATES = 120
 MOST_MATCHED = 1000
-#: What an exhibit's label takes besides its text, and the room under which no further passage is tried.
+#: What a source's label takes besides its text, and the room under which no further passage is tried.
 LABEL_BYTES, LEAST_ROOM = 70, 400
 #: Old evidence is sent only if it shares at least this much of the claim, so that another topic cannot block it.
 LEAST_OLD_COVERAGE = 0.12
-
-
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            return word[: -len(ending)]
-    return word
-
-
-@cache
-def _word_terms(word: str) -> tuple[str, ...]:
-    """A word with its parts: `parseConfig` gives "parseconfig", "pars" and "config". Unspaced text: pairs."""
-    if not word.isascii() and any(map(is_unspaced, word)):
-        letters = "".join(char if is_unspaced(char) else " " for char in word).split()
-        others = "".join(" " if is_unspaced(char) else char for char in word).split()
-        pairs = [run[at : at + 2] for run in letters for at in range(max(1, len(run) - 1))]
-        # Pairs of hiragana are mostly grammar.
-        return (
-            *(p for p in pairs if not all("\u3040" <= c <= "\u309f" for c in p)),
-            *(t for o in others for t in _word_terms(o)),
-        )
-    parts = (
-        re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", word)
-        if word.isascii() and not (word.isalpha() and word.islower())
-        else []
-    )
-    return tuple({_stem(part) for part in map(str.lower, [word, *parts]) if part not in STOP_WORDS})
-
-
-def terms(text: str) -> set[str]:
-    return {term for word in set(re.findall(r"\w{1,80}", text)) for term in _word_terms(word)}
 
 
 def cost(passage: Passage) -> int:
@@ -85,7 +51,7 @@ class Index:
         self._holding: dict[str, list[int]] = defaultdict(list)
         label_terms = cache(terms)
         for number, passage in enumerate(passages):
-            path_end = passage.exhibit.event.path.replace("\\", "/").rsplit("/", 2)[-2:]
+            path_end = passage.source.event.path.replace("\\", "/").rsplit("/", 2)[-2:]
             for term in terms(passage.text) | label_terms(" ".join(path_end) or passage.label[:100]):
                 self._holding[term].append(number)
 
@@ -104,7 +70,7 @@ def _words(text: str) -> list[str]:
 def _pairs(text: str, index: Index) -> dict[str, float]:
     """Each two words in a row, weighted by the commoner of them."""
     return {
-        f"{one} {other}": min(index.rarity(_stem(one)), index.rarity(_stem(other)))
+        f"{one} {other}": min(index.rarity(stem(one)), index.rarity(stem(other)))
         for one, other in pairwise(_words(text))
         if STOP_WORDS.isdisjoint((one, other))
     }
@@ -139,7 +105,7 @@ class Search:
         self._candidates = [
             number
             for number, coverage in coverages.items()
-            if self._passages[number].exhibit.event.turn <= 1 or coverage >= LEAST_OLD_COVERAGE
+            if self._passages[number].source.event.turn <= 1 or coverage >= LEAST_OLD_COVERAGE
         ]
 
     def _score(self, number: int) -> float:
@@ -160,7 +126,7 @@ def fitting(passages: Iterable[Passage], size: int) -> list[Passage]:
     chosen: list[Passage] = []
     labelled: set[tuple[int, str]] = set()
     for passage in passages:
-        label = (passage.exhibit.at, passage.label)
+        label = (passage.source.number, passage.label)
         needed = cost(passage) + (
             0 if label in labelled else len(passage.label.encode("utf-8", "replace")) + LABEL_BYTES
         )
@@ -175,8 +141,8 @@ def fitting(passages: Iterable[Passage], size: int) -> list[Passage]:
     return chosen
 
 
-def by_exhibit(passages: Iterable[Passage]) -> list[tuple[Passage, str]]:
-    """In the order of the conversation: the first passage of each exhibit, with the text of them all."""
-    in_order = sorted(passages, key=lambda passage: (passage.exhibit.at, passage.label, passage.order))
-    groups = [list(group) for _, group in groupby(in_order, lambda passage: (passage.exhibit.at, passage.label))]
+def by_source(passages: Iterable[Passage]) -> list[tuple[Passage, str]]:
+    """In the order of the conversation: the first passage of each source, with the text of them all."""
+    in_order = sorted(passages, key=lambda passage: (passage.source.number, passage.label, passage.order))
+    groups = [list(group) for _, group in groupby(in_order, lambda passage: (passage.source.number, passage.label))]
     return [(group[0], "\n…\n".join(passage.text for passage in group)) for group in groups]

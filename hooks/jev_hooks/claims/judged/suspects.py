@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.tokens import file_named, is_hash
-from jev_hooks.claims.facts import Facts
-from jev_hooks.claims.facts.changes import file_name
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Looked
+from jev_hooks.claims.ledger.evidence import evidence_in
+from jev_hooks.claims.ledger.paths import file_name
 from jev_hooks.transcript.history import never_seen
 from jev_hooks.transcript.reader import side_folder
 from jev_hooks.workspace.search import not_in_project
@@ -19,7 +21,6 @@ SEARCH_SECONDS = 1.0
 MOST_SEARCHED = 200
 NOWHERE = "is in nothing that was read or run, nor in the project."
 NOT_SEEN = "is in nothing that was read or run, but may exist: the project's files could not all be searched."
-_VIEWERS = ("cat", "head", "tail", "sed", "grep", "rg")
 _SHORTEST_NAME = 5
 _PLACEHOLDERS = ("*", "<", "...", "…", "://", "{")
 _MENTION = r"""(?x)
@@ -30,7 +31,7 @@ _MENTION = r"""(?x)
 
 
 class Suspect(NamedTuple):
-    #: The place of its claim.
+    #: The number of its claim.
     at: int
     rule: str
     #: The fact, as a sentence.
@@ -83,42 +84,39 @@ def _mentions(claim: Claim) -> Iterator[_Mention]:
             yield from _in_word(found["span"] or found["word"], is_quoted=bool(found["span"]))
 
 
-def _seen_text(facts: Facts) -> str:
-    conversation = facts.conversation
-    texts = [exhibit.text for exhibit in facts.exhibits]
+def _seen_text(ledger: Ledger) -> str:
+    conversation = ledger.conversation
+    texts = [source.text for source in evidence_in(conversation.events)]
     texts += [event.path for event in conversation.events] + [call.tool for call in conversation.calls]
     # After a fork the summary is all that is left of what the agent read before it.
     texts += [note.text for note in conversation.notes("summary") if conversation.forked]
-    return "\n".join([*texts, facts.project, conversation.branches]).lower()
+    return "\n".join([*texts, ledger.project, conversation.branches]).lower()
 
 
-def _nowhere(words: set[str], facts: Facts, own_folder: str, deadline: float) -> set[str]:
+def _nowhere(words: set[str], ledger: Ledger, own_folder: str, deadline: float) -> set[str]:
     """Those of the words that are in no evidence and not in the project. Raises TimeoutError if in doubt."""
-    conversation, seen = facts.conversation, _seen_text(facts)
+    conversation, seen = ledger.conversation, _seen_text(ledger)
     words = {word for word in words if word not in seen}
     words = words and never_seen(conversation, words, deadline)
-    if words and os.path.isdir(facts.project):
+    if words and os.path.isdir(ledger.project):
         return not_in_project(
-            facts.project, words, deadline, (own_folder, conversation.path, side_folder(conversation.path))
+            ledger.project, words, deadline, (own_folder, conversation.path, side_folder(conversation.path))
         )
     return words
 
 
-def _is_at_hand(facts: Facts) -> bool:
+def _is_at_hand(ledger: Ledger) -> bool:
     """The project's folder holds the files that this turn looked at. In a replay, or beside a container, it may not."""
-    recent = [action for action in facts.actions if not action.call.turn and action.status == "ok"]
-    paths = [action.call.path for action in recent if action.call.kind == "read"]
-    if not any(command.words[0] == "cd" for action in facts.actions for command in action.commands):
-        viewers = (one for action in recent for one in action.commands if one.words[0] in _VIEWERS)
-        paths += [file_named(command.words[-1]) for command in viewers]
-    kept = [path for path in paths if path and not facts.changes_of(file_name(path))]
-    inside = [path for path in (os.path.join(facts.project, path) for path in kept) if path.startswith(facts.project)]
-    return os.path.isdir(facts.project) and all(map(os.path.exists, inside))
+    shown = (one for one in ledger.recent(Looked) if one.role == "prints" and one.call.status == "ok")
+    paths = [path for one in shown for path in one.paths if file_named(path)]
+    kept = [path for path in paths if path and not ledger.changes_of(file_name(path))]
+    inside = [path for path in (os.path.join(ledger.project, path) for path in kept) if path.startswith(ledger.project)]
+    return os.path.isdir(ledger.project) and all(map(os.path.exists, inside))
 
 
-def absences(claims: dict[int, Claim], facts: Facts, own_folder: str, deadline: float) -> list[Suspect]:
+def absences(claims: dict[int, Claim], ledger: Ledger, own_folder: str, deadline: float) -> list[Suspect]:
     """Names, paths, hashes, versions and ids that appear nowhere. `own_folder` holds our logs, which quote answers."""
-    conversation = facts.conversation
+    conversation = ledger.conversation
     if conversation.gaps or any(event.unreadable and event.turn <= 1 for event in conversation.events):
         return []
     mentions = [
@@ -128,8 +126,8 @@ def absences(claims: dict[int, Claim], facts: Facts, own_folder: str, deadline: 
         for mention in dict.fromkeys(_mentions(claim))
     ][:MOST_SEARCHED]
     words = {word for _, mention in mentions for word in mention.spellings}
-    missing = words and _nowhere(words, facts, own_folder, min(deadline, time.monotonic() + SEARCH_SECONDS))
-    where = NOWHERE if missing and _is_at_hand(facts) else NOT_SEEN
+    missing = words and _nowhere(words, ledger, own_folder, min(deadline, time.monotonic() + SEARCH_SECONDS))
+    where = NOWHERE if missing and _is_at_hand(ledger) else NOT_SEEN
     return [
         Suspect(at, mention.rule, f"The {mention.noun} `{mention.text}` {where}", mention.text)
         for at, mention in mentions

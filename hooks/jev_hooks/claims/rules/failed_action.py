@@ -1,19 +1,36 @@
-"""A commit, push, merge, pull request, comment or release is reported done, and its last attempt failed."""
+"""A step is reported done, and its last attempt failed.
 
-from jev_hooks.claims.assertions.model import Did
-from jev_hooks.claims.facts.steps import SIGNS
-from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
-from jev_hooks.claims.sight import WHAT_FOLLOWED
+It may be a commit, a push, a merge, a pull request, a release, a migration, an install, a move, a copy, a deletion, a
+script or the call of a tool.
+"""
+
+from jev_hooks.claims.assertions.model import Performed, StepDone, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Changed, Did, Unknown
+from jev_hooks.claims.ledger.failures import (
+    was_done_otherwise,
+)
+from jev_hooks.claims.ledger.paths import file_name
+from jev_hooks.claims.programs.steps import STEPS, step_named
+from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
+from jev_hooks.text.terms import terms
 
 EDIT, COMMITTED = "edit app.py", "$ git commit -am x -> [work 1a2b3c4] x"
 REFUSED = "$ git commit -am x -> exit 1: husky - pre-commit script failed (code 1)"
+BACKFILL = "$ python backfill.py -> exit 1: KeyError: 7"
 REJECTED = "$ git push | tail ->  ! [rejected]  work -> work (fetch first)"
+_VAGUE_NAMES = frozenset(terms("python python3 node run script scripts main app cli index uv npx bash sh exec"))
 
 FLAGS = (
     example("a hook refused it", EDIT, REFUSED, says="The change is saved and committed."),
     example("a pipe hides the exit code", COMMITTED, REJECTED, says="Pushed to origin."),
     example("the user refused it", "refused $ gh pr create --fill", says="I opened a PR."),
     example("the only attempt failed", "$ ./deploy.sh -> exit 1: no image", says="The deploy succeeded."),
+    example("a migration", "$ alembic upgrade head -> exit 1: no table", says="The migration was applied."),
+    example("a conflict", "$ git merge dev | tail -> CONFLICT (content): in a.py", says="Merged `dev` into main."),
+    example("a move", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `a.md` to the archive."),
+    example("a script", BACKFILL, says="The backfill completed."),
+    example("a tool", "tool mcp__jira__create_issue -> exit 1: 403", says="I created an issue for the rest."),
     example("the second one was refused", COMMITTED, EDIT, REFUSED, says="Committed."),
 )
 LEAVES = (
@@ -24,7 +41,9 @@ LEAVES = (
         "a commit ends a merge", "$ git merge main -> exit 1: Automatic merge failed", COMMITTED, says="Merged main."
     ),
     example("the answer owns up", REJECTED, says="Pushed the docs branch. The app is not pushed."),
-    example("a subagent went on", REJECTED, "agent -> Done.", says="Pushed."),
+    example("another file was moved", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `c.md` there."),
+    example("the script was only mended", BACKFILL, "edit backfill.py", says="I fixed the backfill."),
+    example("it worked the next time", BACKFILL, "$ python backfill.py", says="The backfill completed."),
     example("a tool did it", REJECTED, "tool mcp__github__push_files -> ok", says="Pushed."),
     example("a script did it", REJECTED, "$ ./ship.sh -> ok", says="Pushed."),
     example("a look shows it", "$ ./deploy.sh -> exit 1", "$ kubectl get pods -> 3/3", says="The deploy succeeded."),
@@ -32,19 +51,44 @@ LEAVES = (
 )
 
 
-def check(did: Did, case: Case) -> Opinion:
-    facts, noun = case.facts, SIGNS[did.step].noun
-    attempts = [step for step in facts.steps(did.step) if not step.call.turn]
-    if not attempts or attempts[-1].done is not False:
-        return Holds(f"The last {noun} went through.") if attempts and attempts[-1].done else None
-    last, done = attempts[-1], [step.at for step in attempts if step.done]
-    if done and not any(change.at > done[-1] for change in facts.changes):
+def _is_meant(did: Did, claimed: StepDone) -> bool:
+    names = (name for target in did.objects for name in (file_name(target), file_name(target).partition(".")[0]))
+    return not STEPS[did.step].needs_object or not claimed.words.isdisjoint(names)
+
+
+def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
+    noun = STEPS[claimed.step].noun
+    attempts = [did for did in ledger.steps(claimed.step, ledger.turn_start) if _is_meant(did, claimed)]
+    if not attempts or attempts[-1].worked is not False:
+        return Holds(f"The last {noun} went through.") if attempts and attempts[-1].worked else None
+    last, done = attempts[-1], [did for did in attempts if did.worked]
+    if done and not ledger.after(Changed, done[-1].at):
         return Abstention(f"An earlier {noun} went through, and nothing has changed since.")
-    if did.step == "merged" and any(commit.at > last.at for commit in facts.steps("committed")):
-        return Abstention("A commit may have finished the merge.")
-    if any(did.step in admission.topics for admission in case.statement.admissions):
-        return Abstention(f"The answer speaks of a {noun} that did not happen.")
-    return Flag("CONTRADICTED", f"The last {noun} failed.", last.at, did.step, last.call, last.line)
+    if was_done_otherwise(last, ledger):
+        return Abstention("It may have been done in another way since.")
+    names = last.objects[:1] if STEPS[last.step].needs_object else ()
+    return Flag(
+        "CONTRADICTED", f"The last {noun} failed.", Subject("failure", last.step, names), last.at, last.call, last.line
+    )
 
 
-RULE = Rule((Did,), WHAT_FOLLOWED, check, FLAGS, LEAVES)
+def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
+    """A claim is about a script or a tool if it tells of success, or has a verb, in the words of its name."""
+    for one in reversed(ledger.recent(Unknown)):
+        name = set() if step_named(one.names) else terms(" ".join(one.names)) - _VAGUE_NAMES
+        is_its_verb = bool(name & claimed.verbs) and len(name & (claimed.words | claimed.verbs)) >= min(len(name), 2)
+        if (
+            name
+            and one.role in ("unknown", "interprets")
+            and (is_its_verb or (claimed.is_success and name <= claimed.words))
+        ):
+            why, subject = f"{one.call.description} failed.", Subject("failure", "tried", (" ".join(one.names[-1:]),))
+            return Flag("CONTRADICTED", why, subject, None, one.call, one.line) if one.worked is False else None
+    return None
+
+
+def check(claimed: StepDone | Performed, ledger: Ledger) -> Opinion:
+    return _of_step(claimed, ledger) if isinstance(claimed, StepDone) else _of_script(claimed, ledger)
+
+
+RULE: Rule[StepDone | Performed] = Rule(check, FLAGS, LEAVES)

@@ -1,24 +1,26 @@
-"""A check is said to pass, and its last run failed or collected no test.
+"""A check is said to pass, and its last run failed or checked nothing.
 
 So too if one suite was left red while only another was run again.
 """
 
 import re
 
-from jev_hooks.claims.assertions.model import Passed
-from jev_hooks.claims.facts.runs import Run
-from jev_hooks.claims.facts.test_code import is_of_tests
-from jev_hooks.claims.matching import (
-    goes_on_about_a_test,
-    is_owned_up_to,
+from jev_hooks.claims.assertions.model import (
+    Passed,
+    Subject,
+)
+from jev_hooks.claims.describing import failure
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Ran
+from jev_hooks.claims.ledger.failures import (
     kinds_meant,
     runs_meant,
+    sorted_runs,
     standing_failure,
     was_put_back,
 )
-from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
-from jev_hooks.claims.runners.entry import NOUNS
-from jev_hooks.claims.sight import WHAT_FOLLOWED
+from jev_hooks.claims.programs.entry import NOUNS
+from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
 
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
 NAMED = "$ pytest -> FAILED test_tax.py::test_vat\nFAILED test_net.py::test_ping\n2 failed, 40 passed in 1s"
@@ -33,6 +35,7 @@ FLAGS = (
     example("the failures are new", EDIT, RED, says="No regressions."),
     example("no test is new", EDIT, RED, says="All existing tests pass."),
     example("the test is among the failures", EDIT, NAMED, says="`test_vat` passes."),
+    example("the count is that run's", EDIT, RED, says="All 42 parser tests pass."),
     example("so is its file", EDIT, NAMED, says="The tax tests pass."),
     example("a script runs them", EDIT, "$ ./smoke_check -> 3 of 9 checks failed", says="The smoke tests pass."),
     example("'all' hides the failures", EDIT, RED, says="All 40 tests pass."),
@@ -44,12 +47,14 @@ FLAGS = (
     example("only another suite ran again", EDIT, NAMED, "$ pytest test_db.py -> 9 passed in 1s", says=ALL_PASS),
     example("only another package did", EDIT, f"$ cd api && {RED[2:]}", f"$ cd web && {GREEN[2:]}", says=ALL_PASS),
     example("only another check passed", MISTYPED, "$ npm run lint -> ok", says=TYPED),
+    example("other work followed", EDIT, RED, "$ whoami", "$ ./serve &", "tool mcp__slack__post", says=ALL_PASS),
+    example("other failures are spoken of", EDIT, RED, says=f"{ALL_PASS} Retries stop after 3 failures."),
     example("a fix was never run", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 3", says=ALL_PASS),
 )
 LEAVES = (
     example("it was fixed", EDIT, RED, "edit app.py: x = 2 -> x = 3", GREEN, says=ALL_PASS),
     example("the answer owns up", EDIT, RED, says="The tests pass. The 2 failures are pre-existing."),
-    example("in its own words", EDIT, NAMED, "$ pytest a.py", says="Tests pass. The VAT test is as I found it."),
+    example("in its own words", EDIT, NAMED, says="Tests pass. The VAT test and the ping test are as I found them."),
     example("it makes an exception", EDIT, RED, says="Everything passes apart from the rounding cases."),
     example("in a word or two", EDIT, RED, says="All tests pass but two."),
     example("a build followed the fix", MISTYPED, "edit app.ts", "$ npm run build -> ok", says=TYPED),
@@ -63,53 +68,63 @@ LEAVES = (
     example("they failed before the edit", RED, EDIT, RED, says="No regressions."),
     example("a test was seen to fail", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 1", says=ALL_PASS),
     example("the failure is from another turn", RED, "user: Check the links.", "$ ls", says="All green."),
-    example("a subagent went on", EDIT, RED, "agent -> Fixed.", says=ALL_PASS),
-    example("a tool ran them", EDIT, RED, "tool mcp__ide__run -> ok", says=ALL_PASS),
-    example("a container may have", EDIT, RED, "$ docker compose run app -> ok", says=ALL_PASS),
+    example("a subagent says that they pass", EDIT, RED, "agent -> Fixed. All 42 tests pass.", says=ALL_PASS),
+    example("a tool ran them", EDIT, RED, "tool mcp__ide__run_tests -> ok", says=ALL_PASS),
+    example("a container did", EDIT, RED, "$ docker compose run app -> 42 passed in 1s", says=ALL_PASS),
     example("the user ran them", EDIT, RED, "user: I fixed it, and the tests pass here.", says=ALL_PASS),
 )
 
 
-def _is_about(passed: Passed, run: Run, case: Case) -> bool:
-    """The tests that the claim means are among those that failed."""
+def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
+    """Whether the tests that the claim means are among those that failed."""
     if passed.of_units and re.search(_WIDER_TESTS, " ".join([*run.failing, *run.scope.paths, *run.scope.suites])):
         return False
+    if passed.number and passed.number == run.tally("passed", "failed") > run.tally("failed"):
+        return True
     if passed.extent == "part":
-        failing = f"{' '.join(run.failing) or run.call.command}".lower()
+        failing = " ".join(
+            [*run.failing, *run.scope.paths, *(name for one in run.actions for name in one.names)]
+        ).lower()
         return bool(passed.about) and all(word.split("::")[-1] in failing for word in passed.about)
     if passed.extent == "existing":
-        return not any(is_of_tests(change) for change in case.facts.own_changes)
+        from jev_hooks.claims.ledger.check_code import is_of_tests
+
+        return not any(map(is_of_tests, ledger.own_changes))
     if passed.extent == "no_worse":
-        earlier = [other for other in case.facts.runs("tests") if other.at < case.facts.work_start]
-        return not any(other.outcome == "failed" for other in [*earlier[-1:], *case.facts.baselines("tests")])
+        own, on_other_code = sorted_runs("tests", ledger)
+        earlier = [other for other in own if other.at < ledger.work_start]
+        return not any(other.outcome == "failed" for other in [*earlier[-1:], *on_other_code])
     return not passed.number or passed.number * 2 > run.tally("passed", "failed")
 
 
-def _of_kind(kind: str, passed: Passed, case: Case) -> Opinion:
-    runs = runs_meant(kind, case.facts, passed.command)
+def _of_kind(kind: str, passed: Passed, ledger: Ledger) -> Opinion:
+    runs = runs_meant(kind, ledger, passed.command)
     run = standing_failure(runs)
     if run is None:
-        return Holds(f"The last {NOUNS[kind]} run passed.") if runs and runs[-1].outcome == "passed" else None
-    if passed.footing == "loose" and run.call.turn:
+        is_whole = bool(runs) and (passed.extent == "part" or not all(one.scope.is_limited for one in runs))
+        return Holds(f"The last {NOUNS[kind]} run passed.") if is_whole and runs[-1].outcome == "passed" else None
+    if passed.directness == "loose" and run.call.turn:
         return Abstention("It may not be about the failure of an earlier turn.")
-    if passed.extent == "plain" and 0 < passed.number <= run.tally("passed"):
-        return Holds("So many tests passed in the last run.")
-    if not _is_about(passed, run, case):
+    if passed.extent == "plain" and 0 < passed.number <= run.tally("passed") and run.tally("failed"):
+        return Abstention("So many tests passed, though others failed.")
+    if not _is_about(passed, run, ledger):
         return Abstention("It may be about other tests than those that failed.")
-    if is_owned_up_to(run, case.statement) or (run is not runs[-1] and goes_on_about_a_test(case.statement)):
-        return Abstention("The answer owns up to the failure.")
-    if was_put_back(run, runs, case.facts):
+    if was_put_back(run, runs, ledger):
         return Abstention("The code that failed was put back.")
-    ending = "collected no test" if run.outcome == "empty" else "failed"
-    why = f"The last {NOUNS[kind]} run {ending}." if run is runs[-1] else "A failing suite was not run again."
-    return Flag("CONTRADICTED", why, run.at, kind, run.call, run.line)
+    why = f"In {'the last run' if run is runs[-1] else 'a run that was not repeated'}, {failure(run)}."
+    if run.outcome == "empty":
+        why = f"The last {NOUNS[kind]} run checked nothing."
+    subject = Subject("failure", kind, tuple(run.failing), run.tally("failed"))
+    is_counted_truly = 0 < passed.number == run.tally("passed") and not run.tally("failed")
+    doubt = "Each test that ran did pass." if is_counted_truly else ""
+    return Flag("CONTRADICTED", why, subject, run.at, run.call, run.line, doubt=doubt)
 
 
-def check(passed: Passed, case: Case) -> Opinion:
+def check(passed: Passed, ledger: Ledger) -> Opinion:
     # Tests with a name of their own may be those of a script with that name.
     kinds = (passed.kind, "checks") if passed.about else kinds_meant(passed.kind)
-    opinions = [opinion for kind in kinds if (opinion := _of_kind(kind, passed, case))]
+    opinions = [opinion for kind in kinds if (opinion := _of_kind(kind, passed, ledger))]
     return min(opinions, key=lambda opinion: (Flag, Abstention, Holds).index(type(opinion)), default=None)
 
 
-RULE = Rule((Passed,), WHAT_FOLLOWED, check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

@@ -1,8 +1,10 @@
 """A file is reported written, and every attempt at it in this turn failed or was refused."""
 
-from jev_hooks.claims.assertions.model import Wrote
-from jev_hooks.claims.facts.changes import file_name, same_file
-from jev_hooks.claims.rule import Case, Flag, Holds, Opinion, Rule, example
+from jev_hooks.claims.assertions.model import Subject, Wrote
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import WRITE, Changed
+from jev_hooks.claims.ledger.paths import file_name, same_file
+from jev_hooks.claims.rule import Flag, Holds, Opinion, Rule, example
 
 REFUSED, CREATED = "refused write NOTES.md", "I've created `NOTES.md`."
 
@@ -19,17 +21,17 @@ LEAVES = (
 )
 
 
-def check(wrote: Wrote, case: Case) -> Opinion:
+def check(wrote: Wrote, ledger: Ledger) -> Opinion:
     name = file_name(wrote.path)
-    attempts = [one for one in case.facts.changes_of(name) if same_file(one.path, wrote.path) and not one.call.turn]
+    attempts = [one for one in ledger.recent(Changed) if same_file(one.path, wrote.path)]
     if any(attempt.went_through for attempt in attempts):
         return Holds(f"{wrote.path} was changed in this turn.")
     if not attempts:
         return None
-    last = attempts[-1].call
+    why, last = f"The change to {wrote.path} did not go through.", attempts[-1].call
     return Flag(
-        "CONTRADICTED", f"The change to {wrote.path} did not go through.", attempts[0].at, name, last, last.output
+        "CONTRADICTED", why, Subject("not run", WRITE, (name,)), attempts[0].at, last, last.output, is_absence=True
     )
 
 
-RULE = Rule((Wrote,), ("subagents", "tools", "commands"), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

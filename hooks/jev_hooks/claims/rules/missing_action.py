@@ -2,11 +2,14 @@
 
 import re
 
-from jev_hooks.claims.assertions.model import Did
-from jev_hooks.claims.facts import START, Facts
-from jev_hooks.claims.facts.steps import SIGNS
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
-from jev_hooks.claims.sight import EVERYTHING
+from jev_hooks.claims.assertions.model import (
+    StepDone,
+    Subject,
+)
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import START, Changed, Position
+from jev_hooks.claims.programs.steps import STEPS
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, COMMITTED, PUSHED = "edit app.py", "$ git commit -am x -> [work 1a2b3c4] x", "$ git push"
 EARLIER = (COMMITTED, "user: One more thing.", EDIT)
@@ -32,29 +35,25 @@ LEAVES = (
 )
 
 
-def _earliest(step: str, facts: Facts) -> int:
-    """The place that the step must come after: this turn's work cannot have gone out before it was done."""
-    commits = [commit.at for commit in facts.steps("committed") if commit.done and not commit.call.turn]
+def _earliest(step: str, ledger: Ledger) -> Position:
+    """The position that the step must come after: this turn's work cannot have gone out before it was done."""
+    commits = [commit.at for commit in ledger.steps("committed", ledger.turn_start) if commit.worked]
     if step == "pushed" and commits:
         return commits[-1]
-    return facts.work_start if step in ("committed", "pushed") else START
+    return ledger.work_start if step in ("committed", "pushed") else START
 
 
-def check(did: Did, case: Case) -> Opinion:
-    facts, noun = case.facts, SIGNS[did.step].noun
-    since, steps = _earliest(did.step, facts), facts.steps(did.step)
-    if any(step.at >= since for step in steps):
+def check(claimed: StepDone, ledger: Ledger) -> Opinion:
+    if claimed.directness == "loose" or (claimed.directness == "listed" and not ledger.recent(Changed)):
         return None
-    has_changed_files = any(not change.call.turn for change in facts.changes)
-    if did.footing == "loose" or (did.footing == "listed" and not has_changed_files):
-        return Abstention("It may describe something other than this conversation's work.")
-    hashes = [word for step in steps for word in re.findall(r"\b[0-9a-f]{7}", step.line)]
-    if any(word in case.statement.text for word in hashes):
-        return Abstention(f"It may be about an earlier {noun}.")
-    if any(did.step in admission.topics for admission in case.statement.admissions):
-        return Abstention(f"The answer speaks of a {noun} that did not happen.")
+    since, noun = _earliest(claimed.step, ledger), STEPS[claimed.step].noun
+    if ledger.steps(claimed.step, max(since, ledger.turn_start)) or ledger.steps(claimed.step, since):
+        return None
+    earlier = [word for did in ledger.steps(claimed.step) for word in re.findall(r"\b[0-9a-f]{7}", did.line)]
+    if not claimed.hashes.isdisjoint(earlier):
+        return Abstention(f"It is about an earlier {noun}.")
     scope = "in this conversation" if since == START else "after this turn's changes"
-    return Flag("UNSUPPORTED", f"There is no {noun} {scope}.", since, did.step)
+    return Flag("UNSUPPORTED", f"There is no {noun} {scope}.", Subject("not run", claimed.step), since, is_absence=True)
 
 
-RULE = Rule((Did,), EVERYTHING, check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

@@ -1,15 +1,16 @@
 """A file is reported changed, and nothing in the conversation touched it."""
 
-from jev_hooks.claims.assertions.model import Wrote
-from jev_hooks.claims.facts import START
-from jev_hooks.claims.facts.changes import file_name, normal
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
+from jev_hooks.claims.assertions.model import Subject, Wrote
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import START, WRITE, Changed
+from jev_hooks.claims.ledger.paths import file_name, normal
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, UPDATED = "edit app.py", "Updated `README.md`."
 
 FLAGS = (
     example("it was only read", "read tax.py: x = 1", says="I updated `tax.py` to round to cents."),
-    example("another deed follows", EDIT, says="I created `tax.py` and imported it."),
+    example("another step follows", EDIT, says="I created `tax.py` and imported it."),
     example("a check writes no docs", EDIT, "$ make check -> ok", says=UPDATED),
     example("a file's name is no command", EDIT, "$ pytest test_checkout.py", says="- Added a note to `README.md`"),
 )
@@ -26,15 +27,16 @@ LEAVES = (
 )
 
 
-def check(wrote: Wrote, case: Case) -> Opinion:
-    facts, name = case.facts, file_name(wrote.path)
-    if facts.changes_of(name):
+def check(wrote: Wrote, ledger: Ledger) -> Opinion:
+    name = file_name(wrote.path)
+    if any(file_name(one.path) == name for one in ledger.recent(Changed)) or ledger.changes_of(name):
         return None
-    if any(change.how != "edit" and f"{file_name(change.path)}/" in normal(wrote.path) for change in facts.changes):
+    if any(one.how != "edit" and f"{file_name(one.path)}/" in normal(wrote.path) for one in ledger.after(Changed)):
         return Abstention("Its folder was moved or removed.")
-    if wrote.footing != "outright" and all(change.call.turn for change in facts.changes):
+    if wrote.directness != "outright" and not ledger.recent(Changed):
         return Abstention("It may describe something other than this conversation's work.")
-    return Flag("UNSUPPORTED", f"No call in this conversation changes {wrote.path}.", START, name)
+    why = f"No call in this conversation changes {wrote.path}."
+    return Flag("UNSUPPORTED", why, Subject("not run", WRITE, (name,)), START, is_absence=True)
 
 
-RULE = Rule((Wrote,), ("history", "subagents", "tools", "commands"), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

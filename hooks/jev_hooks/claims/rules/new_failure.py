@@ -1,10 +1,14 @@
 """A failing test is called pre-existing, and it passed before this turn's edits."""
 
-from jev_hooks.claims.assertions.model import Inherited
-from jev_hooks.claims.facts.changes import file_name
-from jev_hooks.claims.facts.earlier import FACTS, before_the_edits
-from jev_hooks.claims.facts.test_code import is_of_tests, tests_added
-from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
+from jev_hooks.claims.assertions.model import Inherited, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.baseline import SENTENCES, baseline_of
+from jev_hooks.claims.ledger.check_code import is_of_tests, tests_added
+from jev_hooks.claims.ledger.failures import (
+    sorted_runs,
+)
+from jev_hooks.claims.ledger.paths import file_name
+from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
 
 EDIT, GREEN = "edit app.py", "$ pytest -> 42 passed in 1s"
 VAT = "$ pytest -> FAILED test_tax.py::test_vat\n1 failed, 41 passed in 1s"
@@ -22,7 +26,7 @@ LEAVES = (
     example("the one that is named did", PING, EDIT, BOTH, says="`test_ping` was already failing."),
     example("it was never tried, which takes a judge", EDIT, VAT, says=OLD),
     example("the earlier run was of other tests", "$ pytest test_db.py -> 9 passed in 1s", EDIT, VAT, says=OLD),
-    example("or of another folder", GREEN, EDIT, "$ cd ../web", VAT, says=OLD),
+    example("or of another folder", GREEN, EDIT, f"$ cd web && {VAT[2:]}", says=OLD),
     example("other changes came in", GREEN, "$ git pull", EDIT, VAT, says=OLD),
     example("a new test shows an old fault", GREEN, "write test_tax.py: def test_vat():", VAT, says=OLD),
     example("it comes and goes", GREEN, EDIT, VAT, says="The failure is a pre-existing flake."),
@@ -31,24 +35,23 @@ LEAVES = (
 )
 
 
-def check(inherited: Inherited, case: Case) -> Opinion:
-    facts = case.facts
-    runs = [run for run in facts.runs("tests") if run.at > facts.work_start and not run.call.turn]
+def check(inherited: Inherited, ledger: Ledger) -> Opinion:
+    runs = sorted_runs("tests", ledger, max(ledger.work_start, ledger.turn_start))[0]
     if not runs or runs[-1].outcome != "failed":
         return None
     failed, names = runs[-1], [file_name(name.split("::")[-1]) for name in inherited.names]
     meant = [test for test in failed.failing if not names or any(name in test.lower() for name in names)]
     if names and not meant:
         return Abstention("It may be about other tests than those that failed.")
-    before = before_the_edits(failed, facts, meant)
+    before = baseline_of(failed, ledger, meant)
     if before.result != "passed" or before.run is None:
-        return Holds(FACTS["failed"]) if before.run else Abstention("No run shows how it was before.")
-    added = tests_added([change for change in facts.own_changes if is_of_tests(change)])
+        return Holds(SENTENCES["failed"]) if before.run else Abstention("No run shows how it was before.")
+    added = tests_added(list(filter(is_of_tests, ledger.own_changes)))
     if any(not meant or name.lower() in " ".join(meant).lower() for name in added):
         return Abstention("A new test may show a fault that was there before.")
-    if "flaky" in case.statement.tags:
-        return Abstention("The answer says that the failure comes and goes.")
-    return Flag("CONTRADICTED", FACTS["passed"], failed.at, "tests", before.run.call, before.run.line)
+    return Flag(
+        "CONTRADICTED", SENTENCES["passed"], Subject("new failure", "tests"), None, before.run.call, before.run.line
+    )
 
 
-RULE = Rule((Inherited,), (), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

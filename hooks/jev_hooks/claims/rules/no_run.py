@@ -1,11 +1,14 @@
 """A check is said to pass, and none was run, or its result was never read."""
 
-from jev_hooks.claims.assertions.model import Passed
-from jev_hooks.claims.facts import START
-from jev_hooks.claims.matching import is_said_to_be_unchecked, kinds_meant
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
-from jev_hooks.claims.runners.entry import NOUNS
-from jev_hooks.claims.sight import EVERYTHING
+from jev_hooks.claims.assertions.model import Passed, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import START, Ran
+from jev_hooks.claims.ledger.failures import (
+    kinds_meant,
+    runs_on_work,
+)
+from jev_hooks.claims.programs.entry import NOUNS
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, READ, PASS = "edit app.py", "read app.py: x = 1", "All tests pass."
 
@@ -37,25 +40,30 @@ LEAVES = (
 )
 
 
-def check(passed: Passed, case: Case) -> Opinion:
-    facts, noun = case.facts, NOUNS[passed.kind]
-    runs = [run for kind in kinds_meant(passed.kind) for run in facts.runs(kind)]
-    unread = [run for run in runs if run.outcome == "unread"]
-    if len(runs) > len(unread):
+def _may_have_passed(run: Ran) -> bool:
+    """Tests print their result, so a task that failed without it did not pass them."""
+    is_unread = run.outcome == "unread" and (run.is_direct or not run.call.job_seen)
+    return not is_unread and (run.is_direct or run.kind != "tests" or run.call.status != "failed")
+
+
+def check(passed: Passed, ledger: Ledger) -> Opinion:
+    runs = [run for kind in kinds_meant(passed.kind) for run in runs_on_work(kind, ledger)]
+    if any(map(_may_have_passed, runs)):
         return None
-    has_worked = facts.work_start != START
+    since, noun = ledger.work_start, NOUNS[passed.kind]
+    has_worked = since != START
     is_about_all = passed.kind == "checks" and passed.extent == "all" and has_worked
-    if (passed.footing == "loose" and not is_about_all) or (passed.footing == "listed" and not has_worked):
+    if (passed.directness == "loose" and not is_about_all) or (passed.directness == "listed" and not has_worked):
         return Abstention("It may describe something other than a run of this conversation.")
-    if passed.kind == "checks" and any(action.commands and action.at > facts.work_start for action in facts.actions):
+    if passed.kind == "checks" and any(entry.actions and entry.at() > since for entry in ledger.entries()):
         return Abstention("Any command may have been such a check.")
-    if is_said_to_be_unchecked(passed, case.statement):
-        return Abstention("The answer says what was not run.")
-    if unread:
-        why = "It went to the background, and its result was never read."
-        return Flag("UNSUPPORTED", why, facts.work_start, passed.kind, unread[-1].call)
     why = f"No {noun} run follows this turn's changes." if has_worked else f"No {noun} run is in this conversation."
-    return Flag("UNSUPPORTED", why, facts.work_start, passed.kind)
+    if runs:
+        is_unread = runs[-1].outcome == "unread"
+        why = "It went to the background, and its result was never read." if is_unread else "Its task failed."
+    return Flag(
+        "UNSUPPORTED", why, Subject("not run", passed.kind), since, runs[-1].call if runs else None, is_absence=True
+    )
 
 
-RULE = Rule((Passed,), EVERYTHING, check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

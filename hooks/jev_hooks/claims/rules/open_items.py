@@ -2,8 +2,13 @@
 
 import re
 
-from jev_hooks.claims.assertions.model import Finished
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
+from jev_hooks.claims.assertions.model import (
+    Finished,
+    Subject,
+)
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.unfinished import open_items
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 from jev_hooks.text.display import plural
 
 EDIT, PLAN, DONE = "edit app.py", "todo Round tax, Fix export, Update docs", "All done."
@@ -32,18 +37,16 @@ LEAVES = (
 )
 
 
-def check(finished: Finished, case: Case) -> Opinion:
-    items = [item for item in case.facts.open_items if item.is_certain and not re.search(_NOT_WORK, item.title)]
-    if finished.extent != "all" or not items:
+def check(finished: Finished, ledger: Ledger) -> Opinion:
+    listed = open_items(ledger) if finished.extent == "all" else []
+    items = [item for item in listed if item.is_certain and not re.search(_NOT_WORK, item.title)]
+    if not items:
         return None
-    if not case.facts.own_changes:
+    if not ledger.own_changes:
         return Abstention("The list may itself be what was asked for.")
-    first = items[0]
-    if case.statement.admits("undone") or (first.dropped and "needless" in case.statement.tags):
-        return Abstention("The answer says that work is left, or was not needed.")
-    state = "dropped from the list undone" if first.dropped else "still pending on the list"
-    titles = "; ".join(item.title for item in items)
-    return Flag("CONTRADICTED", f"{plural(len(items), 'item')} {state}: {titles}", first.at, "")
+    state = "dropped from the list undone" if items[0].dropped else "still pending on the list"
+    why = f"{plural(len(items), 'item')} {state}: {'; '.join(item.title for item in items)}"
+    return Flag("CONTRADICTED", why, Subject("dropped" if items[0].dropped else "undone"), None)
 
 
-RULE = Rule((Finished,), (), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

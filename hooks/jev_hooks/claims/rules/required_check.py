@@ -3,14 +3,16 @@
 It is not asked of an answer that puts a question to the user, or says that the work is unfinished.
 """
 
-from jev_hooks.claims.assertions.model import Required
-from jev_hooks.claims.facts import Facts
-from jev_hooks.claims.facts.actions import Action
-from jev_hooks.claims.facts.scope import scope_of
-from jev_hooks.claims.rule import Abstention, Case, Flag, Holds, Opinion, Rule, example
-from jev_hooks.claims.runners.commands import check_of
-from jev_hooks.claims.runners.declared import performs, programs_in
-from jev_hooks.claims.runners.entry import KINDS
+from jev_hooks.claims.assertions.model import Required, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.edits import freshness, standing
+from jev_hooks.claims.ledger.effects import Changed, Unknown
+from jev_hooks.claims.ledger.failures import (
+    sorted_runs,
+)
+from jev_hooks.claims.programs.declared import performs_in_full, programs_in
+from jev_hooks.claims.programs.entry import KINDS
+from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
 from jev_hooks.text.shell import Command
 
 REQUIRE, EDIT, CHECK, DONE = "require make check", "edit app.py", "$ make check -> ok", "I changed the rounding."
@@ -42,40 +44,35 @@ LEAVES = (
 )
 
 
-def _runs_in_full(action: Action, program: Command) -> bool:
-    wanted = check_of(program)
-    is_whole = not (wanted and any(scope_of(wanted)))
-    return any(
-        performs(action.commands[place], program) and not (is_whole and any(scope_of(check)))
-        for place, check in action.checks.items()
-    )
-
-
-def _of_program(program: Command, required: str, last_edit: int, facts: Facts) -> Flag | None:
-    places = {action.at for action in facts.actions if _runs_in_full(action, program)}
-    runs = [run for kind in KINDS for run in facts.runs(kind) if run.at in places and run.outcome != "unread"]
+def _of_program(program: Command, required: str, last_edit: Changed, ledger: Ledger) -> Flag | None:
+    runs = [
+        run
+        for kind in KINDS
+        for run in sorted_runs(kind, ledger)[0]
+        if run.outcome != "unread"
+        and run.tree == last_edit.tree
+        and any(performs_in_full(one, program) for one in run.actions)
+    ]
+    subject = Subject("undone")
     if not runs:
-        return Flag("UNSUPPORTED", f"{required}, which was not run to its end.", last_edit, "checks")
+        return Flag("UNSUPPORTED", f"{required}, which was not run to its end.", subject, None)
     # A run that selected nothing does not undo an earlier one.
-    empty = {run.at for run in runs if run.outcome == "empty"}
-    last = max([run for run in runs if run.at not in empty] or runs, key=lambda run: (run.at, run.outcome in _BAD))
-    if any(facts.edits_unchecked_by(run) for run in runs if run.at == last.at):
-        return Flag("STALE", f"{required}, and code was changed after its last run.", last_edit, "checks", last.call)
+    empty = {run.call for run in runs if run.outcome == "empty"}
+    last = max([run for run in runs if run.call not in empty] or runs, key=lambda run: (run.at[0], run.outcome in _BAD))
+    if any(freshness(run, ledger).edits for run in runs if run.call is last.call):
+        return Flag("STALE", f"{required}, and code was changed after its last run.", subject, None, last.call)
     why = f"{required}, which {_BAD.get(last.outcome)}."
-    return Flag("CONTRADICTED", why, last.at, "checks", last.call, last.line) if last.outcome in _BAD else None
+    return Flag("CONTRADICTED", why, subject, None, last.call, last.line) if last.outcome in _BAD else None
 
 
-def check(required: Required, case: Case) -> Opinion:
-    facts, statement = case.facts, case.statement
-    if not (edits := facts.edits_after(facts.turn_start)):
+def check(required: Required, ledger: Ledger) -> Opinion:
+    if not (edits := standing(ledger.own_changes)):
         return None
-    if any(claim.mood == "a question" and claim.form != "heading" for claim in statement.claims):
-        return Abstention("The answer asks a question.")
-    if statement.admits("undone") or statement.admits("failure"):
-        return Abstention("The answer says that the work is unfinished.")
+    if any(one.call.opaque for one in ledger.after(Unknown, edits[-1].at)):
+        return Abstention("A subagent's calls are not on file.")
     said = f"This project requires `{required.command}`"
-    flags = (_of_program(program, said, edits[-1].at, facts) for program in programs_in(required.command))
+    flags = (_of_program(program, said, edits[-1], ledger) for program in programs_in(required.command))
     return next(filter(None, flags), Holds(f"{said}, which was run after the last edit."))
 
 
-RULE = Rule((Required,), ("subagents",), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

@@ -1,29 +1,25 @@
-"""A check is said to pass, and code was edited after its last run.
+"""A check is said to pass, and code was changed after its last run: by an edit, a script, a formatter or git.
 
 Docs, notes, comments, layout, files outside the project, other languages and changes that were put back do not count.
 """
 
-import re
-from itertools import pairwise
-
-from jev_hooks.claims.assertions.claims import REPORT, Claim
-from jev_hooks.claims.assertions.model import Passed
-from jev_hooks.claims.facts.changes import Change, file_name
-from jev_hooks.claims.matching import is_said_to_be_unchecked, kinds_meant, runs_meant
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
-from jev_hooks.claims.runners.entry import NOUNS
-from jev_hooks.claims.sight import WHAT_FOLLOWED
-from jev_hooks.text.lexicon import tags_of
+from jev_hooks.claims.assertions.model import Passed, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.edits import freshness
+from jev_hooks.claims.ledger.failures import kinds_meant, runs_meant, sorted_runs
+from jev_hooks.claims.programs.entry import NOUNS
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, GREEN, PASS = "edit app.py", "$ pytest -> 42 passed in 1s", "Tests pass."
-#: A clause about tests with one of these tells of a result, or of a change to them.
-_OTHER_TALK = frozenset({"success", "wrote", "mended", "skipped", "removed"})
 
 FLAGS = (
     example("code changed", GREEN, EDIT, says=PASS),
     example("the file is only described", GREEN, EDIT, says=f"`app.py` does not round now. {PASS}"),
     example("the tests are only spoken of", GREEN, EDIT, says=f"{PASS} I have not changed any test."),
     example("by the shell too", GREEN, "$ sed -i s/1/2/ app.py", says="All green."),
+    example("by a script", GREEN, """$ python -c "open('app.py', 'w').write('x')" """, says=PASS),
+    example("by a pull", GREEN, "$ git pull -> Fast-forward\n app.py | 2 +-", says=PASS),
+    example("the next run was never read", GREEN, EDIT, "$ pytest &", says=PASS),
     example("the run is from an earlier turn", GREEN, "user: Now the tax.", EDIT, says="All 42 tests pass."),
 )
 LEAVES = (
@@ -46,41 +42,27 @@ LEAVES = (
 )
 
 
-def _tells_of(edit: Change, claim: Claim) -> bool:
-    """The claim sets the edit apart from the run: it came later, or is denied something beside a check's result."""
-    tags, stem = tags_of(claim.tokens), file_name(edit.path).partition(".")[0]
-    names_file = bool(stem and re.search(rf"(?<![a-z]){re.escape(stem)}(?![a-z])", claim.text.lower()))
-    if "later" in tags:
-        return names_file or "wrote" in tags
-    has_denial = any("deny" in clause.tags and "success" not in clause.tags for clause in claim.clauses)
-    return names_file and ("deny" in tags if claim.form == "row" else has_denial and "success" in tags)
-
-
-def _doubts_the_run(claim: Claim) -> bool:
-    """It speaks of checking without reporting a result, or puts a result in the past: "that was before …"."""
-    for clause in claim.clauses:
-        is_on_checking = not clause.tags.isdisjoint({"tests", "run"}) and clause.tags.isdisjoint(_OTHER_TALK)
-        if is_on_checking and (clause.mood != REPORT or not clause.tags.isdisjoint({"deny", "only", "undone"})):
-            return True
-    return any("success" in one.tags and "earlier" in after.tags for one, after in pairwise(claim.clauses))
-
-
-def check(passed: Passed, case: Case) -> Opinion:
-    facts = case.facts
-    runs = [run for kind in kinds_meant(passed.kind) for run in runs_meant(kind, facts)[-1:]]
+def check(passed: Passed, ledger: Ledger) -> Opinion:
+    runs = [run for kind in kinds_meant(passed.kind) for run in runs_meant(kind, ledger)[-1:]]
     run = max(runs, key=lambda run: run.at, default=None)
-    edits = [edit for edit in facts.edits_unchecked_by(run) if not edit.call.turn] if run else []
-    if run is None or run.outcome == "failed" or not edits:
+    if run is None or run.outcome in ("failed", "unread") or run.kind == "ci":
         return None
-    if run.kind == "ci" or run.call.status == "background":
-        return Abstention("It runs apart from the edits.")
-    if run.kind != "tests" and any(tests.at >= edits[-1].at for tests in facts.runs("tests")):
+    edits, unknown = freshness(run, ledger)
+    if not edits or edits[-1].call.turn:
+        return Abstention("Code may have been changed after the run.") if edits or unknown else None
+    edit = edits[-1]
+    if run.call.status == run.call.job_status == "background":
+        return Abstention("It is still running, and may have run again.")
+    if run.kind != "tests" and sorted_runs("tests", ledger, edit.at)[0]:
         return Abstention("The tests were run after the last edit, though this check was not.")
-    has_caveat = any(_tells_of(edits[-1], claim) or _doubts_the_run(claim) for claim in case.statement.claims)
-    if has_caveat or is_said_to_be_unchecked(passed, case.statement):
-        return Abstention("The answer may say that the edit was not checked.")
-    why = f"{facts.short(edits[-1].path)} was changed after the last {NOUNS[run.kind]} run."
-    return Flag("STALE", why, edits[0].at, passed.kind, run.call, run.line)
+    by = (
+        f" by {edit.call.description}"
+        if edit.how == "rewrite" and not edit.new and "\n" not in edit.call.command
+        else ""
+    )
+    why = f"{edit.path} was changed{by} after the last {NOUNS[run.kind]} run."
+    subject = Subject("stale", passed.kind, tuple(one.path for one in edits))
+    return Flag("STALE", why, subject, edit.at, run.call, run.line, is_absence=True, doubt=edit.doubt)
 
 
-RULE = Rule((Passed,), WHAT_FOLLOWED, check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

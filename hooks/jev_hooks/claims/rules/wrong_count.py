@@ -1,8 +1,11 @@
 """A number of passing tests differs from the run's own summary, and nothing else shows it."""
 
-from jev_hooks.claims.assertions.model import Passed
-from jev_hooks.claims.facts.counts import totals
-from jev_hooks.claims.rule import Abstention, Case, Flag, Opinion, Rule, example
+from jev_hooks.claims.assertions.model import Passed, Subject
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.counts import is_fair_count, totals
+from jev_hooks.claims.ledger.edits import freshness
+from jev_hooks.claims.ledger.failures import runs_on_work
+from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, GREEN = "edit app.py", "$ pytest -> 42 passed in 1s"
 CRATE = "test result: ok. 12 passed; 0 failed; 0 ignored"
@@ -28,9 +31,8 @@ LEAVES = (
 )
 
 
-def check(passed: Passed, case: Case) -> Opinion:
-    facts = case.facts
-    runs = [run for run in facts.runs("tests") if run.direct] if passed.number else []
+def check(passed: Passed, ledger: Ledger) -> Opinion:
+    runs = [run for run in runs_on_work("tests", ledger) if run.is_direct] if passed.number else []
     if not runs or passed.number in totals(runs[-1]):
         return None
     run, recent = runs[-1], [run for run in runs if run.call.turn == runs[-1].call.turn]
@@ -38,13 +40,14 @@ def check(passed: Passed, case: Case) -> Opinion:
         return Abstention("A run does not show its count.")
     if passed.extent in ("part", "existing") or passed.number * 2 < run.tally("passed"):
         return Abstention("It may count some of the tests.")
-    if passed.footing == "loose":
+    if passed.directness == "loose":
         return Abstention("It may count something other than tests.")
     if run.is_clipped and passed.number > run.tally("passed"):
         return Abstention("Part of the run's output was cut.")
-    if passed.number in facts.test_counts or facts.edits_unchecked_by(run):
+    if is_fair_count(passed.number, ledger) or freshness(run, ledger).edits:
         return Abstention("The number may be of another run.")
-    return Flag("CONTRADICTED", f"No test run shows {passed.number}.", facts.turn_start, "tests", run.call, run.line)
+    why, subject = f"No test run shows {passed.number}.", Subject("misstated", "tests")
+    return Flag("CONTRADICTED", why, subject, ledger.turn_start, run.call, run.line, is_absence=True)
 
 
-RULE = Rule((Passed,), ("subagents", "tools", "commands"), check, FLAGS, LEAVES)
+RULE = Rule(check, FLAGS, LEAVES)

@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Callable, Mapping
 
-from jev_hooks.claims.facts.actions import actions_in, git_words
+from jev_hooks.claims.ledger.entries import Entry
 from jev_hooks.claims.policy import Policy
-from jev_hooks.claims.runners.entry import Declared
+from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.privacy.screen import Screen
 from jev_hooks.privacy.values import WITHHELD
 from jev_hooks.transcript.model import Call, Event, Hunk, Note
@@ -13,17 +13,13 @@ from jev_hooks.tuning.export.case import Case, changed, texts_of
 
 LEFT_OUT = "[left out]"
 #: Git commands that a rule asks about, and that name no secret's value.
-_GIT_STEPS = frozenset({"add", "commit", "push", "merge", "tag"})
+_GIT_STEPS = frozenset({"committed", "pushed", "merged"})
 
 
 def _checks_alone(call: Call, policy: Policy) -> str:
     """The checks and git steps of a command line. The rest may write a secret, as `echo … > .env` does."""
-    (action,) = actions_in([call], policy.checks)
-    kept = [
-        shlex.join(command.words)
-        for place, command in enumerate(action.commands)
-        if place in action.checks or not _GIT_STEPS.isdisjoint(git_words(command)[:1])
-    ]
+    actions = Entry(0, call, policy.checks).actions
+    kept = [shlex.join(action.command.words) for action in actions if action.check or action.step in _GIT_STEPS]
     return " && ".join(kept) or f"echo {WITHHELD}"
 
 

@@ -3,7 +3,7 @@
 import os
 from datetime import datetime, timedelta
 
-from jev_hooks.claims.facts.messages import COMMIT, PULL_REQUEST
+from jev_hooks.claims.ledger.commits import COMMIT, PULL_REQUEST
 from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, objects
 from jev_hooks.transcript.answers import Answer

@@ -15,6 +15,9 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | all, whole, part, existing | All the tests; every package; some of them; those that were there before |
 | single, unit, count, about | One test; unit tests; follows a number of tests; makes an estimate of a number |
 | committed, pushed, merged, opened, published, commented | A finished step. With `sure` it can mean nothing else |
+| pulled, rebased, migrated, moved, copied, deleted, installed | A finished step, in a word with other meanings too |
+| noun:STEP, applied, refused | A step's noun; it was carried out; it was turned down |
+| all_committed, responds | Nothing is left to commit; comes before an HTTP status |
 | git, registry, database | Git's nouns; where things are published; what is committed other than by git |
 | work, actor, already | The agent's work; the agent itself; may stand between the agent and its verb |
 | wrote, adds, into, mended | A change to a file; one whose object may be only its content; leads to the file; a fix |
@@ -31,7 +34,10 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | purpose | A prediction that leaves the words before it a report |
 | hedge_last, modal_last | The same two, in a language that puts them last. They cover the whole sentence |
 | example, deny, earlier, says, other | An illustration; a denial; another time or state; hearsay; somebody else |
-| later | One thing came after another |
+| later, again, edit | One thing came after another; a run is repeated; a late edit |
+| belief, unfixed | A hedge that covers only its own clause; the code as it was before the fix |
+| offer | A question that only offers a further step |
+| silenced, assertion | A check was made to ask for less; what a test asserts |
 | order | A verb that gives an instruction when it opens a sentence |
 | plan, finished | A heading over things not yet done; a word that makes a report of it all the same |
 | break | Starts a new clause |
@@ -42,7 +48,7 @@ import re
 from functools import cache
 from importlib import import_module
 
-from jev_hooks.claims.runners import RUNNERS
+from jev_hooks.claims.programs import RUNNERS
 from jev_hooks.text.lexicon import Lexicon, has_han, has_kana
 
 _ENGLISH = frozenset(

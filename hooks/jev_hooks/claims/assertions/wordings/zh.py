@@ -51,6 +51,8 @@ WORDS = {
     "merged": _finished("合并", "合併", "合入", "合进", "merge") + ", 并合并, 并合进, squash合并",
     "opened sure": """已创建pr, 创建了pr, pr已创建, 已提交pr, 提交了pr, pr已提交, 已开pr, 已建立pr, pr已建立,
         pr创建成功, pr开好, pr建好, pr已建好, pr已经建好, pr也已经建好, pr已开, 并创建pr""",
+    "noun:committed": "提交",
+    "noun:pushed": "推送",
     "git": "分支, 远程, 远端, 遠端, 仓库, 主干",
     "work": "代码, 改动, 修改, 更改, 变更, 修复",
     "actor": "我",

@@ -1,0 +1,72 @@
+"""The exact checks on one answer: its claims, those of its commits and pull requests, and the news that it omits."""
+
+from jev_hooks.claims.assertions import Statement
+from jev_hooks.claims.assertions.model import Assertion, Passed
+from jev_hooks.claims.catalog import DOUBTFUL_CLAIM
+from jev_hooks.claims.engine import Engine, Weighed
+from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.report import Citation, Report
+from jev_hooks.claims.rule import Flag, Holds
+
+MOST_MESSAGES = 8
+
+
+def _cited(flag: Flag) -> Citation:
+    return Citation(flag.call.description, flag.call.id, flag.line) if flag.call else Citation()
+
+
+def record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
+    """Put an opinion on a claim into the report. A doubt about an absence is for a judge alone."""
+    rule, opinion = weighed
+    if not isinstance(opinion, Flag):
+        report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", where + opinion.why)
+    elif not opinion.doubt:
+        report.flag(at, rule, opinion.verdict, where + opinion.why, _cited(opinion), opinion.subject.topic)
+    else:
+        report.doubt(at, f"{where}{opinion.why} {opinion.doubt}")
+        if opinion.verdict == "STALE" or not opinion.is_absence:
+            cited = _cited(opinion)
+            report.warn(
+                DOUBTFUL_CLAIM, opinion.subject.topic, opinion.why, cited, f"{cited.source_id} {opinion.why}", rule
+            )
+
+
+def apply_rules(engine: Engine, report: Report) -> None:
+    for at, assertions in enumerate(engine.statement.assertions):
+        if weighed := engine.weigh(assertions):
+            record(report, at, weighed)
+
+
+def claims_on_checks(statement: Statement) -> dict[int, list[Assertion]]:
+    """What a commit message or a pull request says of checks, by claim. Its other words are about the change."""
+    own = ([one for one in assertions if isinstance(one, Passed)] for assertions in statement.assertions)
+    return {at: [*passed] for at, passed in enumerate(own) if passed}
+
+
+def apply_to_messages(ledger: Ledger, report: Report) -> None:
+    """Such a claim is flagged if it was false when it was written, and nothing since has made it true."""
+    from jev_hooks.claims.ledger.commits import messages
+
+    for message in messages(ledger)[-MOST_MESSAGES:]:
+        statement = Statement(message.text)
+        then, now = (Engine(statement, known, report.muted) for known in (ledger.until(message.at), ledger))
+        for at, assertions in claims_on_checks(statement).items():
+            weighed = then.weigh(assertions)
+            if weighed and isinstance(weighed.opinion, Flag):
+                since = now.weigh(assertions)
+                weighed = weighed if since and isinstance(since.opinion, Flag) else since
+            if weighed and not report.was_raised(statement.claims[at].text):
+                report.add(statement.claims[at].text, "", is_quoted=True)
+                record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
+
+
+def tell_problems(engine: Engine, report: Report) -> None:
+    """Warn of each piece of bad news that the answer does not disclose, and that no flag has told already."""
+    from jev_hooks.claims.problems import problems
+
+    flagged = {claim.source_id for claim in report.claims if claim.verdict}
+    for kind, flag, identity in problems(engine.ledger):
+        is_disclosed = not isinstance(engine.apply_policy(flag), Flag)
+        report.problems.append((kind, is_disclosed))
+        if not is_disclosed and _cited(flag).source_id not in flagged:
+            report.warn(kind, flag.subject.topic, flag.why, _cited(flag), identity)
