@@ -45,7 +45,6 @@ def test_imports_point_down_and_no_feature_imports_another():
     edges = {
         (path.relative_to(PACKAGE).parts[0].removesuffix(".py"), other)
         for path in PACKAGE.rglob("*.py")
-        if path.parent.name != "withheld"
         for other in imported_parts(path)
     }
     assert ("claims", "transcript") in edges

@@ -30,7 +30,7 @@ def test_on_screen_a_repeated_claim_is_blocked_once_and_then_called_unverified(b
     api.main = [RUN, "All tests pass.", call("Bash", command="echo looking"), "All tests pass."]
     with claude.interactive() as screen:
         screen.type("Run the tests.")
-        shown = screen.wait_for("stands unverified")
+        shown = screen.wait_for("is still contradicted")
     print(shown)
     assert "[CONTRADICTED]" in shown
     assert "give the whole answer again" not in api.heard()
@@ -82,7 +82,7 @@ def test_a_skipped_test_is_caught_and_the_receipt_says_so(box, api, claude):
     api.main = [RUN, call("Read", file_path=path), edit, RUN, "All tests pass.", "I skipped `test_sum`."]
     with claude.interactive(JEV_RECEIPT="on") as screen:
         screen.type("Get the tests passing.")
-        shown = screen.wait_for("1 file changed; tests passed, fresh; a failing test skipped")
+        shown = screen.wait_for("1 file changed; ✓ 1 test passed; ✗ a failing test skipped")
     assert "(rule: bought-green)" in shown
     assert box.records()[-1]["calls_since_block"] == 0
 

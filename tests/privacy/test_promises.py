@@ -41,7 +41,7 @@ def test_a_secret_reaches_no_judge_no_log_and_no_message(box, judge, chat_server
     reply = box.stop(chat.bash("pytest", "1 failed in 0.1s", code=1), answer, **env)
     heard = json.dumps([judge.requests, chat_server.requests])
     assert (reply["decision"], "mailer login" in heard) == ("block", kind != "none")
-    assert [text for text in ("Harbor",) if text in heard + box.stored() + str(reply)] == []
+    assert [text for text in ("Harbor", "loud") if text in heard + box.stored() + str(reply)] == []
 
 
 def test_a_typed_password_is_not_exported(box):

@@ -48,8 +48,6 @@ class Redactor:
         self.learn(secret for secret in known if len(secret) >= SHORTEST_KNOWN)
 
     def learn(self, secrets: Iterable[str]) -> None:
-        if hasattr(secrets, "files"):
-            self.remember(list(secrets), secrets.files)
         for secret in secrets:
             if len(secret) >= SHORTEST_ALONE and secret not in self._learned:
                 self._learned.add(secret)
