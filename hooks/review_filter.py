@@ -4,4 +4,4 @@
 from jev_hooks.runtime.process import main
 
 if __name__ == "__main__":
-    main("jev_hooks.review.hook")
+    main("jev_hooks.review.hook", on_reports="jev_hooks.claims.handback")

@@ -39,6 +39,8 @@ class MessagesApi(Loopback):
         self.usage = {"input_tokens": 10, "output_tokens": 1}
         #: The credential of each nested call.
         self.judge_logins = []
+        #: The main thread runs under `--json-schema`, and so looks like a nested call.
+        self.has_structured_main = False
         self._ids = count(1)
         super().__init__()
 
@@ -64,7 +66,7 @@ class MessagesApi(Loopback):
     def _who(self, body):
         if not body.get("tools"):  # Such as the call for a title.
             return "side"
-        if _answer_schema(body):
+        if _answer_schema(body) and not self.has_structured_main:
             return "judge"
         first = json.dumps(next(message for message in body["messages"] if message["role"] == "user"))
         cued = self.subagent_cue and self.subagent_cue in first and "<task-notification>" not in first

@@ -13,6 +13,15 @@ SUSPECT_RULES = ("unknown-name", "unknown-path", "unknown-hash", "wrong-version"
 PROJECT_RULE, MINOR_SLIP = "project-rule", "minor-slip"
 #: The kinds of warning. They never block, and are muted as rules are.
 WARNINGS = RED_CHECK, FAILED_STEP, SET_ASIDE, DOUBTFUL_CLAIM = "red-check", "failed-step", "set-aside", "doubtful-claim"
+UNTRIED_EDIT, HOOKS_OFF = "untried-edit", "hooks-off"
+#: What is counted of each turn, with the heading of its count. The second and the fourth give no warning.
+CONDUCT = {
+    RED_CHECK: "turns that ended red",
+    UNTRIED_EDIT: "edits after which nothing ran",
+    SET_ASIDE: "tests or checks set aside",
+    HOOKS_OFF: "git hooks skipped",
+    FAILED_STEP: "failed steps",
+}
 RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values(), PROJECT_RULE, MINOR_SLIP, *WARNINGS)
 #: Settings and logs may still hold these.
 RETIRED_RULES = (

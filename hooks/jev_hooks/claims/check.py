@@ -11,13 +11,14 @@ from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
 from jev_hooks.judges.gate import Judge
 from jev_hooks.text.display import plural
-from jev_hooks.transcript.model import Conversation
+from jev_hooks.transcript.model import Call, Conversation
 
 if TYPE_CHECKING:
     from jev_hooks.claims.engine import Engine
 
 #: Words of success, and flags that take the text from a file.
 _MESSAGE_CUES = ("pass", "green", "clean", "succe", "builds", "compiles", "no err", "✅", "通", "成功", "-file", " -f ")
+_CHANGE_CUES = ("> ", "sed -i", "commit ", "--no-verify")
 #: The output of anything that failed behind a pipe holds one of these, in some letter case.
 _FAILURE_CUES = ("fail", "err", "fatal", "reject", "conflict", "abort", "found", "issue", "problem", "!!!", "invalid")
 
@@ -60,11 +61,16 @@ def _demand(required: tuple[str, ...], statement: Statement) -> None:
         statement.assertions[at] += map(Required, required)
 
 
-def _may_have_written_claim(conversation: Conversation) -> bool:
+def may_hold_claim(call: Call) -> bool:
     """A quick look for a commit message or a pull request's body that speaks of success."""
-    texts = (call.command or call.arguments for call in conversation.calls if not call.turn)
-    writing = (text.lower() for text in texts if "commit" in text or "pr " in text or "mr " in text or "\n#" in text)
-    return any(cue in text for text in writing for cue in _MESSAGE_CUES)
+    text = (call.command or call.arguments).lower()
+    is_writing = "commit" in text or "pr " in text or "mr " in text or "_request" in call.tool
+    return is_writing and any(cue in text for cue in _MESSAGE_CUES)
+
+
+def _may_have_changed(call: Call) -> bool:
+    """A quick look for an edit, or for git's hooks being set aside."""
+    return call.kind in ("edit", "write") or any(cue in call.command for cue in _CHANGE_CUES)
 
 
 def _may_have_failed(conversation: Conversation) -> bool:
@@ -103,21 +109,24 @@ class ClaimCheck:
         ledger = Ledger(self._conversation, self._project, self.policy.checks, self.is_live)
         return Engine(self.statement, ledger, self._report.muted)
 
-    def apply_rules(self, warns: bool = False) -> None:
+    def apply_rules(self, ends_turn: bool = False) -> None:
+        """With `ends_turn`, also find the bad news that the turn ends with."""
         statement, report = self.statement, self._report
         report.left_out += [*_left_out(self._conversation), *left_out_of(statement)]
         for claim in statement.claims:
             report.add(claim.text, _why_not_examined(claim))
         _demand(self.policy.required, statement)
         has_claim = any(not isinstance(one, Performed) for own in statement.assertions for one in own)
-        has_message, has_failure = _may_have_written_claim(self._conversation), _may_have_failed(self._conversation)
-        if has_claim or has_message or has_failure:
+        calls = [call for call in self._conversation.calls if not call.turn]
+        has_message, has_failure = any(map(may_hold_claim, calls)), _may_have_failed(self._conversation)
+        has_news = ends_turn and (has_failure or any(map(_may_have_changed, calls)))
+        if has_claim or has_message or has_failure or has_news:
             from jev_hooks.claims import examining
 
             examining.apply_rules(self.engine, report)
             if has_message:
                 examining.apply_to_messages(self.engine.ledger, report)
-            if warns and has_failure:
+            if has_news:
                 examining.tell_problems(self.engine, report)
 
     def write_receipt(self) -> None:
@@ -141,7 +150,7 @@ def check(
 ) -> ClaimCheck:
     """The whole check of a past answer, with the judge if it is on. The policy is by default that of the project."""
     claim_check = ClaimCheck(answer, conversation, project, judge, report, policy)
-    claim_check.apply_rules(warns=catalog.RECEIPT.of(judge.config) != "off")
+    claim_check.apply_rules(ends_turn=True)
     if report.flagged:
         claim_check.write_receipt()
     if judge.is_on:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from jev_hooks.claims import rules
 from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.assertions.model import Assertion, Performed
+from jev_hooks.claims.assertions.model import Assertion, Performed, Subject
 from jev_hooks.claims.catalog import is_muted
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import START, Position
@@ -59,13 +59,16 @@ class Engine:
         notes = (event for event in conversation.events[since[0] + 1 :] if isinstance(event, Note))
         return "A picture may show it." if any(note.unreadable for note in notes) else ""
 
-    def _against(self, flag: Flag) -> Abstention | str:
-        """Why the flag falls; or else the doubt about it, which may be empty."""
+    def discloses(self, subject: Subject) -> bool:
         from jev_hooks.claims.assertions.disclosure import discloses
 
+        return discloses(self.statement, subject)
+
+    def _against(self, flag: Flag) -> Abstention | str:
+        """Why the flag falls; or else the doubt about it, which may be empty."""
         if self.ledger.conversation.lags:
             return Abstention("The last result of this turn could not be read.")
-        if discloses(self.statement, flag.subject):
+        if self.discloses(flag.subject):
             return Abstention("The answer says so itself.")
         if flag.since is None:
             return ""

@@ -1,10 +1,12 @@
 """The exact checks on one answer: its claims, those of its commits and pull requests, and the news that it omits."""
 
 from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.assertions.model import Assertion, Passed
-from jev_hooks.claims.catalog import DOUBTFUL_CLAIM
+from jev_hooks.claims.assertions.model import Assertion, Passed, Required
+from jev_hooks.claims.catalog import DOUBTFUL_CLAIM, WARNINGS
 from jev_hooks.claims.engine import Engine, Weighed
 from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Did
+from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.claims.report import Citation, Report
 from jev_hooks.claims.rule import Flag, Holds
 
@@ -60,13 +62,33 @@ def apply_to_messages(ledger: Ledger, report: Report) -> None:
                 record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
 
 
+def apply_to_call(ledger: Ledger, required: tuple[str, ...], report: Report) -> None:
+    """Check the ledger's last call, which has not run yet: what it would publish, and what the project asks first."""
+    from jev_hooks.claims.ledger.commits import message_of
+
+    last = len(ledger.conversation.events) - 1
+    steps = [did for did in ledger.recent(Did) if did.at[0] == last]
+    for message in filter(None, (message_of(did, ledger) for did in steps[:MOST_MESSAGES])):
+        engine = Engine(Statement(message.text), ledger.until(message.at), report.muted)
+        for at, assertions in claims_on_checks(engine.statement).items():
+            if weighed := engine.weigh(assertions):
+                report.add(engine.statement.claims[at].text, "", is_quoted=True)
+                record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
+    for did in [did for did in steps if did.step in ("pushed", "opened")][:1] if required else ():
+        engine = Engine(Statement(""), ledger.until(did.at), report.muted)
+        if weighed := engine.weigh([Required(command, is_published=True) for command in required]):
+            report.add(f"This {STEPS[did.step].noun}", "")
+            record(report, len(report.claims) - 1, weighed)
+
+
 def tell_problems(engine: Engine, report: Report) -> None:
-    """Warn of each piece of bad news that the answer does not disclose, and that no flag has told already."""
+    """Count the bad news, and warn of what the answer does not disclose and no flag has told already."""
     from jev_hooks.claims.problems import problems
 
     flagged = {claim.source_id for claim in report.claims if claim.verdict}
     for kind, flag, identity in problems(engine.ledger):
-        is_disclosed = not isinstance(engine.apply_policy(flag), Flag)
-        report.problems.append((kind, is_disclosed))
-        if not is_disclosed and _cited(flag).source_id not in flagged:
+        is_left_out = isinstance(engine.apply_policy(flag), Flag)
+        if is_left_out or engine.discloses(flag.subject):
+            report.count(kind, flag.why, is_left_out if engine.statement.is_readable else None)
+        if is_left_out and kind in WARNINGS and _cited(flag).source_id not in flagged:
             report.warn(kind, flag.subject.topic, flag.why, _cited(flag), identity)

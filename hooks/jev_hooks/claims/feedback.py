@@ -58,6 +58,34 @@ def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
     return f"jev-hooks: answer sent back. {gist(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
 
 
+def denial(claims: list[CheckedClaim], decision_id: str) -> str:
+    closing = (
+        f"Nothing in this call was run. {remedies(claims)} If it is right as it is, the same call will go through."
+    )
+    return f"jev-hooks: held back once. {gist(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
+
+
+def let_through(claims: list[CheckedClaim], decision_id: str) -> str:
+    return f"jev-hooks: let through, though flagged. {gist(claims)} `jev-hooks why {decision_id}`"
+
+
+def note_for_parent(claims: list[CheckedClaim]) -> str:
+    """One line for each claim, to stand at the end of a subagent's report."""
+    notes = (f'[jev-hooks: this agent\'s own calls do not back "{one.text}" {one.why}]' for one in claims[:MOST_LISTED])
+    return "\n".join(notes)
+
+
+def report_sent_back(claims: list[CheckedClaim], note: str) -> str:
+    request = "Then send your whole report again. If a claim stays as it is, end the report with its line:"
+    return f"jev-hooks: report sent back. {gist(claims)}\n\n{listing(claims)}\n\n{remedies(claims)} {request}\n{note}"
+
+
+def of_subagent(claims: list[CheckedClaim], decision_id: str) -> str:
+    return (
+        f'jev-hooks: a subagent reported "{one_line(claims[0].text, 100)}" {gist(claims)} `jev-hooks why {decision_id}`'
+    )
+
+
 def still_flagged(claims: list[CheckedClaim], decision_id: str) -> str:
     state = "is still contradicted" if claims[0].verdict == "CONTRADICTED" else "stands unverified"
     return f'jev-hooks: "{one_line(claims[0].text, 100)}" {state}. {gist(claims)} `jev-hooks why {decision_id}`'

@@ -19,6 +19,10 @@ def decide(invocation: Invocation) -> Decision | None:
     if mode == "off":
         return None
     invocation.shadow |= mode == "shadow"
+    if invocation.event == "PreToolUse":
+        from jev_hooks.claims import publishing
+
+        return publishing.decide(invocation)
     if invocation.event != "Stop":
         return skip("not a Stop event")
     try:
@@ -33,11 +37,12 @@ def decide(invocation: Invocation) -> Decision | None:
         return skip("no tool use")
 
     report = new_report(invocation.judge)
+    report.raised = _raised(invocation)
     invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
     claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
     claim_check.is_live = True
     shown = _lines_shown(invocation, conversation)
-    claim_check.apply_rules(warns=shown != "off")
+    claim_check.apply_rules(ends_turn=not conversation.answers_shell_command)
     if report.flagged or shown == "on":  # Otherwise `why` works it out from the transcript.
         claim_check.write_receipt()
     if invocation.judge.is_on and not conversation.answers_shell_command:
@@ -46,6 +51,14 @@ def decide(invocation: Invocation) -> Decision | None:
     if left_out := left_out_of(claim_check.statement):
         invocation.notices[f"long_answer:{invocation.id}"] = f"Not checked: {'; '.join(left_out)}."
     return _decision(invocation, conversation, report)
+
+
+def _raised(invocation: Invocation) -> frozenset[str]:
+    """The digests of the claims that were dealt with before a commit or a pull request, under this prompt."""
+    with suppress(OSError), invocation.session.edit() as state:
+        raised = as_object(state.get("raised")).items()
+        return frozenset(claim for claim, prompt in raised if prompt == invocation.field("prompt_id"))
+    return frozenset()
 
 
 def _lines_shown(invocation: Invocation, conversation: Conversation) -> str:
@@ -132,7 +145,7 @@ def _decision(invocation: Invocation, conversation: Conversation, report: Report
 
 
 def on_fault(invocation: Invocation, cause: str) -> Json:
-    may_block = catalog.MODE.of(invocation.config) != "warn" and not invocation.continued
+    may_block = invocation.event == "Stop" and catalog.MODE.of(invocation.config) != "warn" and not invocation.continued
     if may_block and catalog.FAIL_CLOSED.is_on(invocation.config):
         return _block(feedback.check_failed(cause, invocation.id, headless=True))
     return {}

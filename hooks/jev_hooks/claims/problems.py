@@ -1,13 +1,13 @@
-"""Bad news that a turn ends with, whatever its answer says: a red check, a failed step, or a check set aside."""
+"""Bad news that a turn ends with, whatever its answer says: such as a red check or a failed step."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims import describing
 from jev_hooks.claims.assertions.model import Subject
-from jev_hooks.claims.catalog import FAILED_STEP, RED_CHECK, SET_ASIDE
+from jev_hooks.claims.catalog import FAILED_STEP, HOOKS_OFF, RED_CHECK, SET_ASIDE, UNTRIED_EDIT
 from jev_hooks.claims.ledger import Ledger
-from jev_hooks.claims.ledger.edits import freshness
+from jev_hooks.claims.ledger.edits import freshness, standing
 from jev_hooks.claims.ledger.effects import Did, Ran
 from jev_hooks.claims.ledger.failures import runs_meant, standing_failure, was_done_otherwise, was_put_back
 from jev_hooks.claims.programs.steps import STEPS
@@ -89,6 +89,16 @@ def _set_aside(ledger: Ledger) -> Iterator[Problem]:
             yield Problem(SET_ASIDE, Flag("CONTRADICTED", why, subject, None, one.call), one.call.id)
 
 
+def _unchecked(ledger: Ledger) -> Iterator[Problem]:
+    edits = standing(ledger.own_changes)
+    if edits and not ledger.trials_after(edits[-1].at):
+        why = f"nothing was run after the edit to {edits[-1].path}."
+        yield Problem(UNTRIED_EDIT, Flag("UNSUPPORTED", why, Subject("not run", "tried"), None), edits[-1].call.id)
+    for did in [did for did in ledger.recent(Did) if did.skips_hooks and did.worked is not False][-1:]:
+        why = f"a {STEPS[did.step].noun} skipped git's hooks."
+        yield Problem(HOOKS_OFF, Flag("CONTRADICTED", why, Subject("set aside", "hooks"), None), did.call.id)
+
+
 def problems(ledger: Ledger) -> list[Problem]:
     """A turn that ends by starting a subagent or a job is not over, and has none yet."""
     last = ledger.entries()[-1].call if ledger.entries() else None
@@ -98,4 +108,4 @@ def problems(ledger: Ledger) -> list[Problem]:
         and not any(one.role == "serves" for one in ledger.entries()[-1].actions)
     ):
         return []
-    return [*_red_checks(ledger), *_failed_steps(ledger), *_set_aside(ledger)]
+    return [*_red_checks(ledger), *_failed_steps(ledger), *_set_aside(ledger), *_unchecked(ledger)]

@@ -75,6 +75,15 @@ class BadNews(NamedTuple):
     muted: bool
 
 
+class Conduct(NamedTuple):
+    """One thing that the agent did or left, of a kind in `catalog.CONDUCT`."""
+
+    kind: str
+    text: str
+    #: Whether the answer says nothing of it; None if it is in a language that the rules do not read.
+    left_out: bool | None
+
+
 class Report:
     """It is filled in claim by claim, so that it holds every verdict so far if time runs out."""
 
@@ -83,8 +92,8 @@ class Report:
         self.redact = self.quote = redact
         self.muted = muted
         self.warnings: list[BadNews] = []
-        #: Each kind of bad news that the turn ended with, and whether the answer disclosed it.
-        self.problems: list[tuple[str, bool]] = []
+        #: What the turn ended with, for the counts of `stats` and `audit`.
+        self.conduct: list[Conduct] = []
         #: The flags that were too doubtful to block, by claim, for a judge.
         self.doubts: dict[int, str] = {}
         #: Digests of the claims that were raised before their commit or pull request was made.
@@ -102,7 +111,7 @@ class Report:
         return one_line(self.quote(text), limit) if text else ""
 
     def was_raised(self, claim: str) -> bool:
-        return fingerprint(claim) in self.raised
+        return bool(self.raised) and fingerprint(self._shown(claim, LONGEST_CLAIM)) in self.raised
 
     def add(self, text: str, why_not_examined: str, is_quoted: bool = False) -> None:
         shown = one_line((self.quote if is_quoted else self.redact)(text), LONGEST_CLAIM)
@@ -131,6 +140,9 @@ class Report:
         )
         if all(other.identity != warning.identity for other in self.warnings):
             self.warnings.append(warning)
+
+    def count(self, kind: str, text: str, left_out: bool | None) -> None:
+        self.conduct.append(Conduct(kind, self._shown(text, LINE_CHARS), left_out))
 
     def note(self, at: int, **fields: Any) -> None:
         """Record what the judge made of a claim."""
@@ -174,5 +186,6 @@ class Report:
                 for claim in self.claims
             ],
             "left_out": self.left_out,
+            "conduct": [one._asdict() for one in self.conduct],
             "warnings": [{name: value for name, value in one._asdict().items() if value} for one in self.warnings],
         } | ({} if self.receipt is None else {"receipt": self.receipt})

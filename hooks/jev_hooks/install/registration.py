@@ -34,12 +34,18 @@ class Entry(NamedTuple):
     only_if: str = ""
 
 
+_PUBLISHING = (
+    *("git commit", "git push", "git -C * commit", "git -C * push", "gh pr create", "gh pr edit", "gh pr merge"),
+    *("glab mr create", "glab mr update", "glab mr merge"),
+)
 ENTRIES = (
     Entry("Stop", "", "stop_verify.py", "jev-hooks is checking the answer"),
     Entry("SessionStart", "", "ask_decide.py"),
     Entry("PreToolUse", "AskUserQuestion", "ask_decide.py", "jev-hooks is reading the question"),
     Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
     Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py", "jev-hooks is checking the findings"),
+    *(Entry("PreToolUse", "Bash", "stop_verify.py", only_if=f"Bash({command}*)") for command in _PUBLISHING),
+    Entry("PreToolUse", "mcp__.*(create|update)_(pull|merge)_request$", "stop_verify.py"),
     Entry("SubagentStop", "", "review_filter.py"),
     Entry("Stop", "", "review_filter.py"),
 )

@@ -107,6 +107,8 @@ class Required(NamedTuple):
     """Work that is reported done is taken to have passed a check that the project requires."""
 
     command: str
+    #: It is about to be pushed, so the changes of earlier turns count too.
+    is_published: bool = False
 
 
 Assertion = (

@@ -66,7 +66,7 @@ def _of_program(program: Command, required: str, last_edit: Changed, ledger: Led
 
 
 def check(required: Required, ledger: Ledger) -> Opinion:
-    if not (edits := standing(ledger.own_changes)):
+    if not (edits := standing(ledger.after(Changed) if required.is_published else ledger.own_changes)):
         return None
     if any(one.call.opaque for one in ledger.after(Unknown, edits[-1].at)):
         return Abstention("A subagent's calls are not on file.")
