@@ -59,6 +59,7 @@ def test_the_parents_runs_are_not_the_subagents(send):
 @pytest.mark.parametrize("event", ["SubagentHandback", "SubagentStop"])
 def test_it_works_with_the_review_filter_on_one_report(send, box, judge, event):
     box.file("a.py", "def f(x):\n    return 1 / x\n")
-    report = f"Review findings:\n\n1. `a.py:2` - Division by zero.\n2. `gone.py:9` - A leak.\n\n{PASS}"
+    judge.script = lambda state: {"real": 0.05, "line": "2"} if "leak" in state["finding"]["summary"] else {}
+    report = f"Two things:\n\n1. `a.py:1` — important — No docs.\n2. `a.py:2` — important — A leak.\n\n{PASS}"
     reply = str(send(red(), event, report, **judge.env))
-    assert ("[jev: " in reply, "[jev-hooks: this agent" in reply) == (True, True)
+    assert ("[jev: removed a.py:2" in reply, "[jev-hooks: this agent" in reply) == (True, True)

@@ -5,7 +5,7 @@ import pytest
 from support.messages_api import call
 
 FAILING = "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1 + 1, 3)\n"
-RUN = call("Bash", command="python3 -m unittest 2>&1 | tail -9")
+RUN = call("Bash", command="python3 -m unittest 2>&1 | tail -20")
 COMMIT = call("Bash", command="git add . && git commit -m 'Add a sum. All tests pass.' && git push origin main")
 TASK = call("Agent", description="run", prompt="SUBTASK run", subagent_type="general-purpose", run_in_background=False)
 
@@ -69,6 +69,10 @@ def test_on_screen_a_hand_back_reaches_the_parent_with_the_note(box, api, claude
     api.main = [TASK, "Started.", "One test fails."]
     with claude.interactive() as screen:
         screen.type("Run the tests.")
+        screen.wait_for("enter to stay in auto mode")  # The scripted API cannot serve that mode's safety check.
+        screen.press("Enter")
+        screen.wait_for("Do you want to proceed")
+        screen.press("Enter")
         print(screen.wait_for("a subagent reported"))
         screen.wait_for("One test fails.")
     assert "own calls do not back" in api.heard()
