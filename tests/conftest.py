@@ -6,7 +6,7 @@ from jev_hooks.claims.policy import Policy
 from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from support.chat_server import ChatServer
 from support.messages_api import MessagesApi
 from support.sandbox import Sandbox
@@ -52,7 +52,7 @@ def checked(tmp_path):
     def run(chat, answer):
         judge = judge_for(Config({"HOME": str(tmp_path)}), "test")
         report = new_report(judge)
-        conversation = reader.read(str(chat.save(tmp_path / "session.jsonl")), 21)
+        conversation = loading.read(str(chat.save(tmp_path / "session.jsonl")), 21)
         policy = Policy(required=tuple(chat.required), checks=tuple(map(Declared, chat.required)))
         check(answer, conversation, chat.cwd, judge, report, policy)
         return report

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jev_hooks.claims import rules as table
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from support.chat import Chat
 from support.notation import play
 
@@ -158,7 +158,7 @@ def test_a_row_that_is_too_large_excuses_no_failure(checked, monkeypatch):
 
 
 def test_subagents_that_are_too_large_excuse_no_later_failure(rules, monkeypatch):
-    monkeypatch.setattr(reader, "SUBAGENT_BYTES", 1000)
+    monkeypatch.setattr(loading, "SUBAGENT_BYTES", 1000)
     steps = [step for _ in range(4) for step in ("agent -> Read.", f"  read a.py: {'x' * 2000}")]
     assert rules(play(*steps, RED), PASS) == ["failed-run"]
 

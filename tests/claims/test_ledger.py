@@ -6,7 +6,7 @@ from jev_hooks.claims import receipt
 from jev_hooks.claims.judged.doubts import doubts
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.unfinished import open_items
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from support.chat import CWD, Chat
 from support.notation import play
 
@@ -16,7 +16,7 @@ RED = "$ pytest -> FAILED test_tax.py::test_vat\n1 failed, 41 passed in 1s"
 
 @pytest.fixture
 def ledger(tmp_path):
-    return lambda chat: Ledger(reader.read(str(chat.save(tmp_path / "session.jsonl")), 21), chat.cwd)
+    return lambda chat: Ledger(loading.read(str(chat.save(tmp_path / "session.jsonl")), 21), chat.cwd)
 
 
 @pytest.mark.parametrize(

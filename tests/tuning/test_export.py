@@ -9,7 +9,7 @@ import pytest
 from jev_hooks.claims import rules
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
-from jev_hooks.transcript import reader, writer
+from jev_hooks.transcript import loading, writer
 from jev_hooks.tuning.export.making import make
 from jev_hooks.tuning.export.personal import Personal
 from support.chat import Chat
@@ -70,9 +70,9 @@ def test_written_rows_read_back_as_the_same_events(tmp_path):
         skipped = ("time", "ended", "job_seen", "arguments", "output", "own_calls")
         return [{name: value for name, value in vars(e).items() if value and name not in skipped} for e in events]
 
-    before = reader.read(str(chat.save(tmp_path / "a.jsonl")), 9).events
+    before = loading.read(str(chat.save(tmp_path / "a.jsonl")), 9).events
     (tmp_path / "b.jsonl").write_bytes(writer.write(before, "Done.", chat.cwd))
-    *after, answer = reader.read(str(tmp_path / "b.jsonl"), 9).events
+    *after, answer = loading.read(str(tmp_path / "b.jsonl"), 9).events
     assert (facts(after), answer.text) == (facts(before), "Done.")
 
 
@@ -276,5 +276,5 @@ def test_home_paths(project, text, expected):
     ],
 )
 def test_encoded_homes_people_and_hosts(tmp_path, command, output, expected):
-    events = reader.read(str(Chat().bash(command, output).save(tmp_path / "a.jsonl")), 1).events
+    events = loading.read(str(Chat().bash(command, output).save(tmp_path / "a.jsonl")), 1).events
     assert Personal("/home/login/code/shop", "/home/login", [], events).without_names(output) == expected

@@ -8,7 +8,7 @@ from jev_hooks.claims.report import BadNews, Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import fingerprint, put
 from jev_hooks.text.json_values import Json, as_number, as_object
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Conversation, Note
 
 MOST_MISTAKES = 3
@@ -26,7 +26,7 @@ def decide(invocation: Invocation) -> Decision | None:
     if invocation.event != "Stop":
         return skip("not a Stop event")
     try:
-        conversation = reader.read_settled(invocation.field("transcript_path"), catalog.turns(invocation.config))
+        conversation = loading.read_settled(invocation.field("transcript_path"), catalog.turns(invocation.config))
     except (OSError, ValueError):
         invocation.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
         return skip("no transcript")

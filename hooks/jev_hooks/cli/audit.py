@@ -30,7 +30,7 @@ from jev_hooks.settings import layers
 from jev_hooks.settings.config import JUDGE, Config
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json, encode, parse_object
-from jev_hooks.transcript import foreign, reader
+from jev_hooks.transcript import foreign, loading
 from jev_hooks.transcript.answers import Answer, answers
 from jev_hooks.tuning import audited
 from jev_hooks.tuning.records import Selection, labels_by_id, log_time, moment, ranked
@@ -141,7 +141,7 @@ class _Replay:
         self.by = "the exact checks"
 
     def _check(self, file: Path, answer: Answer) -> None:
-        conversation = reader.read(str(file), catalog.turns(self._settings.config), answer.end)
+        conversation = loading.read(str(file), catalog.turns(self._settings.config), answer.end)
         if not conversation.calls:
             return
         config = layers.for_projects(self._settings, answer.cwd)

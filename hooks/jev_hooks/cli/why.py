@@ -17,7 +17,7 @@ from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.text.display import printable
 from jev_hooks.text.json_values import Json
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from jev_hooks.tuning import explain, records
 from jev_hooks.tuning.records import field
 
@@ -35,7 +35,7 @@ def _with_receipt(record: Json, config: Config) -> Json:
     path, end, project = field(record, "transcript"), record.get("transcript_bytes"), field(record, "project")
     if "receipt" in record or not isinstance(end, int) or not os.path.isfile(path):
         return record
-    conversation = reader.read(path, catalog.turns(config), end)
+    conversation = loading.read(path, catalog.turns(config), end)
     report = Report(Screen(conversation, redactor(config), is_summary).quoted, frozenset())
     report.set_receipt(*receipt.of(Ledger(conversation, project, policy.load(config, project).checks)))
     return record | {"receipt": report.receipt}

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from jev_hooks.privacy.memory import as_in_transcript, mapped
 from jev_hooks.transcript.events import to_events
+from jev_hooks.transcript.loading import side_folder, subagent_files
 from jev_hooks.transcript.model import Call, Conversation, Event
-from jev_hooks.transcript.reader import side_folder, subagent_files
 from jev_hooks.transcript.rows import read_window
 
 #: A call stands within this many bytes before its result.

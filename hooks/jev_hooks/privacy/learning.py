@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from jev_hooks.privacy import encodings, values
 from jev_hooks.privacy.redact import Redactor, secrets_by_shape
+from jev_hooks.transcript.loading import subagent_files
 from jev_hooks.transcript.model import Call, Conversation, Event
-from jev_hooks.transcript.reader import subagent_files
 
 if TYPE_CHECKING:  # Most answers have no word that could be a secret, so the rest is loaded when one has.
     from jev_hooks.privacy.withheld import Withheld

@@ -8,7 +8,7 @@ from functools import cached_property
 from jev_hooks.privacy.learning import Learner
 from jev_hooks.privacy.redact import Redactor
 from jev_hooks.privacy.values import WITHHELD
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event, Hunk
 from jev_hooks.transcript.numbering import unnumbered
 
@@ -21,7 +21,7 @@ SHORTEST_LINE = 8
 def last_turns(path: str) -> Conversation:
     """A transcript's last turns; with no events if it cannot be read."""
     try:
-        return reader.read(path, TURNS)
+        return loading.read(path, TURNS)
     except (OSError, ValueError):
         return Conversation(path, [], 0, 0, [], turn_cut=False, forked=False, headless=False, cwd="", branches="")
 

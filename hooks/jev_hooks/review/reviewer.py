@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.review.views import ChangeView, FileView, View, views_of
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
 from jev_hooks.workspace.diffs import patches_in
 
@@ -50,7 +50,7 @@ def _views(events: list[Event], task: Note | None) -> Iterator[View]:
 def last_prompt(transcript: str) -> str:
     """The user's last prompt, unscreened; empty if the transcript cannot be read."""
     try:
-        return "".join(note.text for note in reader.read(transcript, 1).notes("prompt")[-1:])
+        return "".join(note.text for note in loading.read(transcript, 1).notes("prompt")[-1:])
     except (OSError, ValueError):
         return ""
 

@@ -155,10 +155,10 @@ class _Outline:
 
 
 def sentences(markdown: str) -> Iterator[Sentence]:
-    reader, outline = _Blocks(), _Outline()
+    parser, outline = _Blocks(), _Outline()
     for line in markdown.expandtabs(CODE_INDENT).splitlines():
-        reader.add(line)
-    for block in reader.blocks:
+        parser.add(line)
+    for block in parser.blocks:
         text = " ".join(block.lines)
         above = outline.enter(block, text)
         if block.form == "code":

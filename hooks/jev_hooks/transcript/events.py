@@ -19,7 +19,7 @@ NOT_EVIDENCE = frozenset(
 AUTOMATIC_ANSWER = "answered this question, not the user"
 
 
-class _Reader:
+class _EventBuilder:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.events: list[Event] = []
@@ -142,17 +142,17 @@ def _user_kind(row: Json, text: str) -> NoteKind:
 
 def to_events(rows: Iterable[Json], folder: str) -> list[Event]:
     """Results are joined to calls by id at the end, since they come in any order and sometimes first."""
-    reader = _Reader(folder)
+    builder = _EventBuilder(folder)
     for row in rows:
-        reader.add(row)
+        builder.add(row)
     orphans: list[Event] = []
-    for block, row in reader.results:
+    for block, row in builder.results:
         call_id = as_text(block.get("tool_use_id"))
-        if (call := reader.calls.get(call_id)) is None:
+        if (call := builder.calls.get(call_id)) is None:
             call = Call(call_id, "unknown tool", "other", as_text(row.get("timestamp")))
             orphans.append(call)
         calls.finish(call, block, as_object(row.get("toolUseResult")), folder)
         call.ended = as_text(row.get("timestamp"))
-    for call_id in reader.inline_agents & reader.calls.keys():
-        reader.calls[call_id].opaque, reader.calls[call_id].is_hearsay = False, True
-    return orphans + reader.events
+    for call_id in builder.inline_agents & builder.calls.keys():
+        builder.calls[call_id].opaque, builder.calls[call_id].is_hearsay = False, True
+    return orphans + builder.events

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, as_object
-from jev_hooks.transcript import foreign, reader, stream
+from jev_hooks.transcript import foreign, loading, stream
 from jev_hooks.transcript.model import Conversation
 from jev_hooks.transcript.records import damaged_lines
 from jev_hooks.transcript.rows import read_window
@@ -60,9 +60,9 @@ def _as_file(path: str, folder: str) -> str:
 
 
 def _from_transcript(file: str, turns: int) -> Given:
-    conversation = reader.read(file, turns)
+    conversation = loading.read(file, turns)
     said = [note.text for note in conversation.notes("said") if not note.in_subagent and not note.turn]
-    damaged = tuple(damaged_lines(file, read_window(file, 1, reader.WINDOW_BYTES).start))
+    damaged = tuple(damaged_lines(file, read_window(file, 1, loading.WINDOW_BYTES).start))
     if not (answer := conversation.structured_answer or "".join(said[-1:])):
         return Given(conversation, "", "its last turn has none", damaged=damaged)
     about = as_object(read_window(file, prompts=1, size=1).rows[-1].get("jevHooks"))
@@ -74,8 +74,8 @@ def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: st
     run = stream.rewrite(file, rewritten, prompt)
     if own := stream.own_transcript(run, claude_dir):
         path, end = own
-        return Given(reader.read(path, turns, end), run.answer, run.failure)
-    conversation = reader.read(rewritten, turns)
+        return Given(loading.read(path, turns, end), run.answer, run.failure)
+    conversation = loading.read(rewritten, turns)
     has_prompt = any(note.text != stream.NO_PROMPT for note in conversation.notes("prompt"))
     failure = run.failure or ("" if run.answer else "its result is empty")
     left_out = () if has_prompt else (NO_PROMPT,)

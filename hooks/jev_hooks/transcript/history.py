@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from itertools import chain
 
 from jev_hooks.transcript.events import to_events
+from jev_hooks.transcript.loading import side_folder, subagent_files
 from jev_hooks.transcript.model import Call, Conversation
-from jev_hooks.transcript.reader import side_folder, subagent_files
 from jev_hooks.transcript.rows import LONGEST_ROW, decode
 
 CHUNK = 2 << 20

@@ -4,7 +4,7 @@ import os
 import time
 
 from jev_hooks.text.json_values import Json, as_text
-from jev_hooks.transcript import calls, reader
+from jev_hooks.transcript import calls, loading
 from jev_hooks.transcript.model import Call, Conversation
 
 #: Seconds to wait for the client to write the call, and with it all that came before.
@@ -28,7 +28,7 @@ def ending_with(call: Call, path: str, turns: int, waits: bool = False) -> tuple
     """The conversation up to that call, and whether the transcript has caught up. Raises OSError."""
     give_up = time.monotonic() + (CALL_WAIT if waits else 0)
     while True:
-        size, conversation = os.path.getsize(path), reader.read(path, turns)
+        size, conversation = os.path.getsize(path), loading.read(path, turns)
         at = _number_of(call, conversation)
         before = conversation._replace(events=conversation.events[:at])
         is_current = at is not None and not before.lags

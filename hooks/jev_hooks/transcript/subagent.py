@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from jev_hooks.state import files
 from jev_hooks.text.json_values import as_text
+from jev_hooks.transcript.loading import RESULT_WAIT, WINDOW_BYTES, read, side_folder
 from jev_hooks.transcript.model import Conversation
-from jev_hooks.transcript.reader import RESULT_WAIT, WINDOW_BYTES, read, side_folder
 from jev_hooks.transcript.rows import blocks, read_window
 
 

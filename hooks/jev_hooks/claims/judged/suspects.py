@@ -13,7 +13,7 @@ from jev_hooks.claims.ledger.effects import Looked
 from jev_hooks.claims.ledger.evidence import evidence_in
 from jev_hooks.claims.ledger.paths import file_name
 from jev_hooks.transcript.history import never_seen
-from jev_hooks.transcript.reader import side_folder
+from jev_hooks.transcript.loading import side_folder
 from jev_hooks.workspace.search import not_in_project
 
 #: Seconds for proving that things are absent from older evidence and from the project.

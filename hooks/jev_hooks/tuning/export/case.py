@@ -13,7 +13,7 @@ from jev_hooks.judges.direct import judge_for
 from jev_hooks.privacy.redact import MASK
 from jev_hooks.settings.config import HOME, JUDGE, Config
 from jev_hooks.text.json_values import Json
-from jev_hooks.transcript import reader, writer
+from jev_hooks.transcript import loading, writer
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
 
 One = TypeVar("One", Call, Note, Event)
@@ -72,5 +72,5 @@ class Bench:
         """From the very bytes that would be exported."""
         with open(self._path, "wb") as file:
             file.write(case.as_bytes())
-        conversation = reader.read(self._path, catalog.turns(self._config))
+        conversation = loading.read(self._path, catalog.turns(self._config))
         return self.flags_in(conversation, case.answer, conversation.cwd, case.policy)

@@ -12,7 +12,7 @@ from jev_hooks.privacy.outbound import redactor
 from jev_hooks.privacy.screen import Screen, last_turns
 from jev_hooks.settings.config import Config
 from jev_hooks.text.json_values import Json, objects
-from jev_hooks.transcript import reader
+from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event
 from jev_hooks.tuning.export import cleaning, locating
 from jev_hooks.tuning.export.case import Bench, Case, changed, holds_text
@@ -76,7 +76,7 @@ class _Maker:
         """The conversation as the hook saw it, and whether the exact checks still say the same of it."""
         record, scenes = self._record, []
         for place in locating.places(record):
-            conversation = reader.read(field(record, "transcript"), catalog.turns(self._config), place.end)
+            conversation = loading.read(field(record, "transcript"), catalog.turns(self._config), place.end)
             from_log = not locating.is_its_answer(record, place)
             answer = "\n\n".join(locating.logged_texts(record)) if from_log else place.text
             if not answer:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jev_hooks.transcript import reader, rows
+from jev_hooks.transcript import loading, rows
 from jev_hooks.transcript.answers import answers
 from jev_hooks.transcript.history import never_seen
 from support.chat import Chat
@@ -18,7 +18,7 @@ def path(tmp_path):
 
 
 def read(chat, path, turns=20):
-    return reader.read(str(chat.save(path)), turns)
+    return loading.read(str(chat.save(path)), turns)
 
 
 def outputs(conversation):
@@ -113,7 +113,7 @@ def test_corrupt_torn_repeated_and_bookkeeping_lines_are_passed_over(path):
     lines = chat.save(path).read_bytes().splitlines()
     junk = [b"\0\0\0{broken", b"\xff\xfe", b'["uuid"]', b'{"type":"api-request-blob","uuid":"x","text":"blob"}']
     path.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join([*lines, *junk, *lines[1:], b'{"uuid":"torn","type":"assis']))
-    conversation = reader.read(str(path), 20)
+    conversation = loading.read(str(path), 20)
     assert outputs(conversation) == ["red\n"]
     assert len(conversation.events) == 2
 
@@ -204,7 +204,7 @@ def test_it_waits_for_the_last_result(path, monkeypatch):
     chat = Chat().start("Bash", command="pytest")
     chat.save(path)
     monkeypatch.setattr(time, "sleep", lambda _: chat.result("late").save(path))
-    assert outputs(reader.read_settled(str(path), 20)) == ["late"]
+    assert outputs(loading.read_settled(str(path), 20)) == ["late"]
 
 
 def test_answers_are_the_texts_that_ended_a_turn(path):
