@@ -10,7 +10,7 @@ import pytest
 
 from jev_hooks.cli import diagnosis
 from jev_hooks.install import companions
-from jev_hooks.install.places import Scope
+from jev_hooks.install.paths import Scope
 from jev_hooks.settings import client_files, layers
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.resolving import resolve

@@ -17,7 +17,7 @@ from jev_hooks.cli.inputs import agrees
 from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_registration_flags, registration_scope, set_variables
 from jev_hooks.errors import Refusal
-from jev_hooks.install import companions, demo, environment, manifest, places, registration, shared
+from jev_hooks.install import companions, demo, environment, manifest, paths, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.judges import credentials
 from jev_hooks.judges.choice import Choice, choose
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     judge.add_server_flags(parser)
 
 
-def _install(args: argparse.Namespace, scope: places.Scope, root: Path) -> str:
+def _install(args: argparse.Namespace, scope: paths.Scope, root: Path) -> str:
     """Returns what went wrong with the dependencies, if anything."""
     before = manifest.load(root)
     extras = before.extras if args.repair or scope.shared else not args.hooks_only
@@ -58,7 +58,7 @@ def _install(args: argparse.Namespace, scope: places.Scope, root: Path) -> str:
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
-    config, root = settings.config, places.install_root(settings.config)
+    config, root = settings.config, paths.install_root(settings.config)
     scope, chosen = registration_scope(args, settings), judge.variables(args, config)
     if args.repair and chosen:
         raise Refusal("--repair changes no settings, so it does not go with --judge. Use `jev-hooks judge`.")
@@ -92,7 +92,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     return int(bool(failure))
 
 
-def _merged(scope: places.Scope, root: Path, extras: bool) -> tuple[SettingsFile, SettingsFile]:
+def _merged(scope: paths.Scope, root: Path, extras: bool) -> tuple[SettingsFile, SettingsFile]:
     hooks, servers = SettingsFile(scope.settings), SettingsFile(scope.servers)
     registration.add(hooks, root)
     if extras:
@@ -102,11 +102,11 @@ def _merged(scope: places.Scope, root: Path, extras: bool) -> tuple[SettingsFile
     return hooks, servers
 
 
-def _register(scope: places.Scope, root: Path, extras: bool) -> None:
+def _register(scope: paths.Scope, root: Path, extras: bool) -> None:
     # Read again: Claude Code may have written to them while the environment was being built.
     hooks, servers = _merged(scope, root, extras)
     backup = hooks.save(scope.backups)
-    servers.save(places.backups(scope.config))
+    servers.save(paths.backups(scope.config))
     say(f"The hooks are registered in {scope.settings}" + (f" (backup: {backup})." if backup else "."))
     if scope.project:
         say("That file holds paths of this machine, so keep it out of version control.")
@@ -123,13 +123,13 @@ def _register(scope: places.Scope, root: Path, extras: bool) -> None:
     )
 
 
-def _merged_for_team(scope: places.Scope) -> SettingsFile:
+def _merged_for_team(scope: paths.Scope) -> SettingsFile:
     hooks = SettingsFile(scope.settings)
     registration.put(hooks, shared.hooks_section())
     return hooks
 
 
-def _share(scope: places.Scope) -> None:
+def _share(scope: paths.Scope) -> None:
     scope.folder.mkdir(exist_ok=True)
     backup = _merged_for_team(scope).save(scope.backups, READABLE_BY_ALL)
     say(f"The hooks are registered in {scope.settings}" + (f" (backup: {backup})." if backup else "."))
@@ -138,19 +138,19 @@ def _share(scope: places.Scope) -> None:
 
 
 def _command(config: Config, root: Path) -> None:
-    path = places.launcher(config)
+    path = paths.launcher(config)
     if not environment.write_launcher(path, root):
         say(f"{path} is another program's, and was left as it is.")
     elif str(path.parent) not in (folder.rstrip("/") for folder in config.env.get("PATH", "").split(os.pathsep)):
         say(f'{path.parent} is not on PATH. To run `jev-hooks`, add: export PATH="$HOME/.local/bin:$PATH"')
 
 
-def _select(chosen: dict[str, str], scope: places.Scope, settings: Layers, root: Path) -> None:
+def _select(chosen: dict[str, str], scope: paths.Scope, settings: Layers, root: Path) -> None:
     with environment.locked(root):  # Another installer may be rewriting the same settings.
         judge.select(chosen, scope.project is not None, settings)
 
 
-def _judge(chosen: dict[str, str], scope: places.Scope, settings: Layers, root: Path) -> None:
+def _judge(chosen: dict[str, str], scope: paths.Scope, settings: Layers, root: Path) -> None:
     """Store a key if there is one. Set the judge that was chosen, or in a terminal offer one."""
     config = settings.config.changed(chosen)
     say()

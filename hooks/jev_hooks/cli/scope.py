@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
-from jev_hooks.install.places import Scope
+from jev_hooks.install.paths import Scope
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.settings.layers import Layers
 

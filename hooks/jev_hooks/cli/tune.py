@@ -10,7 +10,7 @@ from itertools import groupby
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
-from jev_hooks.install.places import Scope
+from jev_hooks.install.paths import Scope
 from jev_hooks.judges.choice import choose
 from jev_hooks.settings.config import READERS
 from jev_hooks.settings.layers import Layers

@@ -7,7 +7,7 @@ from pathlib import Path
 from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_registration_flags, registration_scope
 from jev_hooks.errors import Refusal
-from jev_hooks.install import companions, environment, manifest, places, registration, shared
+from jev_hooks.install import companions, environment, manifest, paths, registration, shared
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _hook_files(scope: places.Scope) -> list[SettingsFile]:
+def _hook_files(scope: paths.Scope) -> list[SettingsFile]:
     """The client still reads a local file in the folder that it starts in, and an earlier release wrote there."""
     beside = scope.folder / scope.settings.name
     is_ours_to_change = scope.project and not files.leads_out(str(beside), str(scope.project))
@@ -32,7 +32,7 @@ def _hook_files(scope: places.Scope) -> list[SettingsFile]:
     ]
 
 
-def _unregister(scopes: list[places.Scope]) -> None:
+def _unregister(scopes: list[paths.Scope]) -> None:
     hook_files, servers = list(map(_hook_files, scopes)), SettingsFile(scopes[0].servers)
     for scope, own in zip(scopes, hook_files, strict=True):
         had_hooks = [str(file.path) for file in own if registration.registered(file.data)]
@@ -43,10 +43,10 @@ def _unregister(scopes: list[places.Scope]) -> None:
             companions.remove_server(servers, scope)
             companions.remove_prompts(scope)
         say(f"Removed from {' and '.join(had_hooks)}." if had_hooks else f"It was not registered in {scope.settings}.")
-    servers.save(places.backups(scopes[0].config))
+    servers.save(paths.backups(scopes[0].config))
 
 
-def _may_be_changed(scope: places.Scope) -> bool:
+def _may_be_changed(scope: paths.Scope) -> bool:
     try:
         scope.refuse_links_out()
     except Refusal:
@@ -55,27 +55,27 @@ def _may_be_changed(scope: places.Scope) -> bool:
     return True
 
 
-def _purge(scope: places.Scope, root: Path) -> None:
+def _purge(scope: paths.Scope, root: Path) -> None:
     config = scope.config
     # Any registration that stayed would point at deleted code.
     projects = [None, *map(Path, sorted(manifest.load(root).projects))]
-    scopes = dict.fromkeys([scope, *(places.Scope(config, project) for project in projects)])
+    scopes = dict.fromkeys([scope, *(paths.Scope(config, project) for project in projects)])
     _unregister(list(filter(_may_be_changed, scopes)))
     _delete_state(config)
-    for backup in places.Scope(config).backups.glob(Path(stored.BACKUPS.name).name):
+    for backup in paths.Scope(config).backups.glob(Path(stored.BACKUPS.name).name):
         backup.unlink()
-    if environment.is_our_launcher(places.launcher(config)):
-        places.launcher(config).unlink()
+    if environment.is_our_launcher(paths.launcher(config)):
+        paths.launcher(config).unlink()
     environment.delete(root)
 
 
 def _is_shared_here(settings: Layers) -> bool:
-    team = files.read_object(str(places.Scope(settings.config, settings.project, shared=True).settings))
+    team = files.read_object(str(paths.Scope(settings.config, settings.project, shared=True).settings))
     return any(shared.is_shared(hook) for _, hook in registration.registered(team))
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
-    config, root = settings.config, places.install_root(settings.config)
+    config, root = settings.config, paths.install_root(settings.config)
     scope = registration_scope(args, settings)
     if args.purge:
         with environment.locked(root):

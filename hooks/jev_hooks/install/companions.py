@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jev_hooks.install.environment import cli
-from jev_hooks.install.places import PACKAGE, Scope
+from jev_hooks.install.paths import PACKAGE, Scope
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.state import files
 from jev_hooks.text.json_values import as_list, as_object, as_text

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jev_hooks.install import shared
-from jev_hooks.install.places import PACKAGE, interpreter
+from jev_hooks.install.paths import PACKAGE, interpreter
 from jev_hooks.install.registration import MARKER, SCRIPTS
 from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.state import files

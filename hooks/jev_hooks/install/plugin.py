@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from jev_hooks.install import environment
-from jev_hooks.install.places import PACKAGE, interpreter
+from jev_hooks.install.paths import PACKAGE, interpreter
 from jev_hooks.privacy.redact import Redactor
 
 #: After a failure, as when the machine is offline, hooks do not start another attempt for this long.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
-from jev_hooks.install.places import interpreter
+from jev_hooks.install.paths import interpreter
 from jev_hooks.install.settings_file import SettingsFile
 from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.settings.json_file import UNCHANGED

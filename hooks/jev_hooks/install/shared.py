@@ -16,7 +16,7 @@ FOLDER = "shared"
 MISSING = (
     "This project uses jev-hooks, which you have not installed. To add it, run install.sh from a checkout of jev-hooks."
 )
-#: The same place as `places.install_root`.
+#: The same folder as `paths.install_root`.
 _FIND_COPY = 'jev="${XDG_DATA_HOME:-$HOME/.local/share}/jev-hooks"'
 _NOTICE_SECONDS = 10
 

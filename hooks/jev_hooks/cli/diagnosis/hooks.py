@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jev_hooks.cli.diagnosis.check import Check
-from jev_hooks.install import demo, environment, places, registration, shared
+from jev_hooks.install import demo, environment, paths, registration, shared
 from jev_hooks.runtime.process import GRACE
 from jev_hooks.settings.client_files import deciding
 from jev_hooks.settings.config import REGISTERED_TIMEOUT, TIMEOUT, Config
@@ -30,7 +30,7 @@ def _install_command(path: Path, settings: Layers) -> str:
     """The command that writes our entries in this file."""
     if path == settings.files[0]:
         return "`jev-hooks install`"
-    is_local = path == places.Scope(settings.config, settings.project).settings
+    is_local = path == paths.Scope(settings.config, settings.project).settings
     return "`jev-hooks install --project`" if is_local else "`jev-hooks install --shared`"
 
 
@@ -49,7 +49,7 @@ def _team(path: Path, data: Json, is_only_one: bool, settings: Layers) -> Iterat
     if not registration.holds(data, shared.hooks_section()):
         detail = f"The shared entries in {path} are not those that this version writes. They were not run."
         yield Check("warning", "registration", detail, "Read them, or run `jev-hooks install --shared`.")
-    root = places.install_root(settings.config)
+    root = paths.install_root(settings.config)
     if shared.folder(root).is_dir() or not is_only_one:
         yield Check("ok", "registration", f"{path}, shared with the team. Each event is handled once.")
     else:
@@ -113,7 +113,7 @@ def checks(settings: Layers) -> Iterator[Check]:
 
 def _copies(hooks: dict[Path, list[tuple[str, Json]]], is_shared: bool, settings: Layers) -> Iterator[Check]:
     """Try each copy that is registered, unless only a project's files name it: those may be a stranger's."""
-    installed = places.install_root(settings.config)
+    installed = paths.install_root(settings.config)
     named = {registration.root_of(hook["command"]): path for path, found in hooks.items() for _, hook in found}
     own = {installed, *(registration.root_of(hook["command"]) for _, hook in hooks.get(settings.files[0], ()))}
     run_by_team = [installed] if is_shared and shared.folder(installed).is_dir() else []
@@ -127,7 +127,7 @@ def _copies(hooks: dict[Path, list[tuple[str, Json]]], is_shared: bool, settings
 
 
 def _interpreter(root: Path) -> Check:
-    python = places.interpreter(root)
+    python = paths.interpreter(root)
     if not environment.runs(python) or not demo.run(root):
         return Check("problem", "interpreter", f"The Stop hook does not run with {python}.", REPAIR)
     if not environment.runs(python, "import httpx, markdown_it, tenacity"):
