@@ -92,7 +92,7 @@ def _answers(file: Path, period: Selection) -> Iterator[Answer]:
 def _estimate(judge: Judge, texts: Iterator[str]) -> str:
     if judge.is_reader:
         calls = sum(asserts_something(Statement(text)) for text in texts)
-        payer = "spent from your plan" if judge.choice.kind == "claude" else f"sent to {judge.choice.place}"
+        payer = "spent from your plan" if judge.choice.kind == "claude" else f"sent to {judge.choice.destination}"
         return (
             f"This makes about {plural(calls, 'call')} to {judge.name}, one of about {READER_TOKENS_AN_ANSWER:,} "
             f"tokens for each answer: about {calls * READER_TOKENS_AN_ANSWER:,} tokens, {payer}."

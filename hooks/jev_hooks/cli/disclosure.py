@@ -14,9 +14,9 @@ NO_JUDGE = (
 JEV = "Jev is TypeSafe's model for judging text. It is optional, and needs a key from TypeSafe or another host."
 
 
-def _sent(place: str) -> str:
+def _sent(where: str) -> str:
     return (
-        f"With a judge on, this is sent to {place}, with secrets removed: each answer, your request, and the commands, "
+        f"With a judge on, this is sent to {where}, with secrets removed: each answer, your request, and the commands, "
         "output and passages of files that bear on it; questions, with what you said that bears on them; review "
         "findings and the code around them. Every request is recorded in sent.jsonl. JEV_JUDGE=off sends nothing."
     )
@@ -27,7 +27,7 @@ def of(choice: Choice, config: Config) -> str:
         return NO_JUDGE
     if choice.kind != "claude":
         model = (MODEL if choice.kind == "jev" else CHAT_MODEL).text(config.changed(choice.models))
-        sent = f"{_sent(choice.place)} The model is {model}." if model else _sent(choice.place)
+        sent = f"{_sent(choice.destination)} The model is {model}." if model else _sent(choice.destination)
         return f"{JEV} {sent}" if choice.kind == "jev" else sent
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "

@@ -76,7 +76,7 @@ def _accept(values: dict[str, str], settings: layers.Layers) -> None:
     if named.kind == "claude" and (part := route.projects_part(config)):
         accepted[trust.ROUTE] = part.digest
         say(f"Accepted for this project: {', '.join(part.names)}, with which {part.file} routes Claude's requests.")
-    trust.remember_choice(config, accepted | {trust.PLACE: named.place})
+    trust.remember_choice(config, accepted | {trust.DESTINATION: named.destination})
 
 
 def _warn_of_shell(settings: layers.Layers, for_hooks: Config) -> None:

@@ -42,7 +42,7 @@ class Choice(NamedTuple):
     models: Mapping[str, str] = {}
 
     @property
-    def place(self) -> str:
+    def destination(self) -> str:
         """Where text goes."""
         return "your own Claude" if self.kind == "claude" else origin(self.endpoint.url)
 
@@ -92,12 +92,12 @@ def _named(config: Config, theirs: Mapping[Setting, str]) -> Choice:
 def _is_the_users(choice: Choice, config: Config, theirs: Mapping[Setting, str]) -> bool:
     own = trust.without_project(config, theirs)
     usual = _named(own, {})
-    if (usual.kind, usual.place) == (choice.kind, choice.place):
+    if (usual.kind, usual.destination) == (choice.kind, choice.destination):
         return True
     # To store a key for a host is to choose it, though not to switch it on.
     saved = credentials.stored(own)
-    is_stored = usual.kind == choice.kind == "jev" and saved and origin(saved.url) == choice.place
-    return bool(is_stored) or trust.is_accepted(config, choice.place)
+    is_stored = usual.kind == choice.kind == "jev" and saved and origin(saved.url) == choice.destination
+    return bool(is_stored) or trust.is_accepted(config, choice.destination)
 
 
 def proposed(config: Config) -> Choice:
@@ -127,7 +127,7 @@ def choose(config: Config) -> Choice:
     if is_loopback(choice.endpoint.url):
         names = {name for model in consent.MODELS for name in model.variables}
         return choice._replace(models={name: value for name, (value, _) in config.held_back.items() if name in names})
-    why = f"{choice.named_in} names a judge that you have not chosen ({choice.place}), so nothing is sent. "
+    why = f"{choice.named_in} names a judge that you have not chosen ({choice.destination}), so nothing is sent. "
     return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
 
 

@@ -9,8 +9,8 @@ from jev_hooks.state import stored
 from jev_hooks.text.json_values import as_object
 
 CHOOSING = (JUDGE, HOOK, BASE_URL, API_KEY, CHAT_URL, CHAT_KEY, HOME)
-#: Beside variables, a project's choices hold the place that its text may go to, and a digest of its route to Claude.
-PLACE, ROUTE = "accepted", "route"
+#: Beside variables, a project's choices hold the destination of its text, and a digest of its route to Claude.
+DESTINATION, ROUTE = "accepted", "route"
 #: With these a project could have a request, and its key, pass through a host of its own.
 PROXYING = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR")
 
@@ -28,10 +28,10 @@ def remember_choice(config: Config, values: Mapping[str, str]) -> None:
         choices[project] = as_object(choices.get(project)) | dict(values)
 
 
-def is_accepted(config: Config, place: str) -> bool:
-    """Whether this project's text may go to a place that the project names. No key of the user's goes with it."""
+def is_accepted(config: Config, destination: str) -> bool:
+    """Whether this project's text may go to a destination that the project names. No key of the user's goes with it."""
     stored.read(config, stored.CHOSEN)  # Sets it aside if it is damaged, so that the user is told.
-    return consent.given(config).get(PLACE) == place
+    return consent.given(config).get(DESTINATION) == destination
 
 
 def unaccepted_proxies(config: Config) -> dict[str, ClientFile]:

@@ -124,7 +124,7 @@ def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
         notices["project_judge"] = f"{judge.why_off()}. The exact checks go on."
     elif judge.choice.named_in:
         notices["project_judge"] = (
-            f"{judge.choice.named_in} sends this project's text to {judge.choice.place} to be judged. "
+            f"{judge.choice.named_in} sends this project's text to {judge.choice.destination} to be judged. "
             "`jev-hooks judge off --project` stops that, "
             f"and `jev-hooks judge {judge.choice.kind} --project` accepts it."
         )

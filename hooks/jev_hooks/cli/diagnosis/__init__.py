@@ -56,7 +56,7 @@ def _key_file(config: Config) -> Iterator[Check]:
 
 
 def _key(judge: Judge) -> Check:
-    config, saved, host = judge.config, credentials.stored(judge.config), judge.redact(judge.choice.place)
+    config, saved, host = judge.config, credentials.stored(judge.config), judge.redact(judge.choice.destination)
     given = (CHAT_KEY if judge.is_reader else API_KEY).raw(config)
     if judge.choice.endpoint.key:
         return Check("ok", "key", "from the environment" if given else f"stored in {credentials.key_path(config)}")
@@ -72,7 +72,7 @@ def _key(judge: Judge) -> Check:
 def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
     notices: dict[str, str] = {}
     judge = judge_for(config, "doctor", notices.__setitem__)
-    kind, place = judge.choice.kind, judge.redact(judge.choice.place)
+    kind, destination = judge.choice.kind, judge.redact(judge.choice.destination)
     if reason := judge.why_off():
         yield Check(
             "warning" if judge.choice.named_in else "ok", "judge", f"Off: {reason}. The exact checks need none."
@@ -83,15 +83,15 @@ def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
     if notice := held_back(config, judge.choice):
         yield Check("warning", "judge", judge.redact(notice))
     if "off" in (JUDGE.of(in_shell), HOOK.of(in_shell)):
-        yield Check("warning", "judge", f"Hooks send to {place}. It was not tried, since this shell says off.")
+        yield Check("warning", "judge", f"Hooks send to {destination}. It was not tried, since this shell says off.")
         return
     try:
         judge.ask(PROBE)
     except JudgeError as error:
         fix = advice(error.cause, kind) or "Check the network, or try again later."
-        yield Check("problem", "judge", f"{place}: {error}.", fix)
+        yield Check("problem", "judge", f"{destination}: {error}.", fix)
         return
-    took = f"{place} answered in {round(judge.seconds * 1000)} ms"
+    took = f"{destination} answered in {round(judge.seconds * 1000)} ms"
     if judge.seconds > TIMEOUT.of(config) * SLOW_SHARE:
         yield Check("warning", "judge", took, "Raise JEV_TIMEOUT, or use a quicker judge.")
     else:
