@@ -86,7 +86,7 @@ class Engine:
     def _opinions(self, assertion: Assertion) -> list[Weighed]:
         key = (type(assertion), assertion)
         if key not in self._weighed:
-            given = {name: rule.check(assertion, self.ledger) for name, rule in rules.reading(assertion).items()}
+            given = {name: rule.check(assertion, self.ledger) for name, rule in rules.for_assertion(assertion).items()}
             found = [
                 Weighed(name, self.apply_policy(one) if isinstance(one, Flag) else one)
                 for name, one in given.items()

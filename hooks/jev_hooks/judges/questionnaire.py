@@ -97,10 +97,10 @@ class Questionnaire:
     def _fields_of(request: Request, number: int) -> dict[str, _Field]:
         """A question that differs from an earlier one only in the order of its options is asked once."""
         fields: dict[str, _Field] = {}
-        for place, (name, question) in enumerate(request.questions.items(), 1):
+        for index, (name, question) in enumerate(request.questions.items(), 1):
             word = re.sub(r"[^A-Za-z0-9_]", "", name)[:40]
             earlier = (field for field in fields.values() if field.question == question)
-            fields[name] = next(earlier, _Field(f"q{number}_{place}_{word}", question))
+            fields[name] = next(earlier, _Field(f"q{number}_{index}_{word}", question))
         return fields
 
     @property

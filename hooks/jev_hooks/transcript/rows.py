@@ -111,21 +111,21 @@ def live_rows(rows: list[Json]) -> list[Json]:
     it shows as a prompt whose parent lies before an earlier prompt.
     """
     live: list[Json] = []
-    place: dict[str, int] = {}
+    index_of: dict[str, int] = {}
     prompts: list[int] = []
     for row in rows:
-        if row["uuid"] in place:
+        if row["uuid"] in index_of:
             continue
         if is_prompt(row):
             parent = as_text(row.get("parentUuid"))
-            at = place.get(parent, len(live))
+            at = index_of.get(parent, len(live))
             if at < len(live) and live[at]["uuid"] == parent:
                 while prompts and prompts[-1] > at:
                     del live[prompts.pop() :]
             elif prompts and live[prompts[0]].get("parentUuid", "") == row.get("parentUuid", 0) and _is_linked(live):
                 live, prompts = live[: prompts[0]], []  # Their common parent is before the window, or is the root.
             prompts.append(len(live))
-        place[row["uuid"]] = len(live)
+        index_of[row["uuid"]] = len(live)
         live.append(row)
     return live
 

@@ -21,8 +21,8 @@ def _journal(config: Config) -> Journal:
 
 def id_of(transcript: str, answer: Answer) -> str:
     """The same on every run, however the path is spelled and however the conversation goes on."""
-    place = f"{os.path.realpath(transcript)}\0{answer.line}\0{answer.time}"
-    return hashlib.blake2b(place.encode("utf-8", "backslashreplace"), digest_size=ID_BYTES).hexdigest()
+    identity = f"{os.path.realpath(transcript)}\0{answer.line}\0{answer.time}"
+    return hashlib.blake2b(identity.encode("utf-8", "backslashreplace"), digest_size=ID_BYTES).hexdigest()
 
 
 def read(config: Config, holding: str = "") -> dict[str, Json]:

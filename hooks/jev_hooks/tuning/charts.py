@@ -62,7 +62,7 @@ def curve(name: str, trials: Sequence[Trial], current: float, width: int = 260) 
         corners = " ".join(f"{x:.1f},{TOP + HEIGHT * (1 - y):.1f}" for x, y in edge)
         marks.append(f'<polygon class="band {kind}" points="{corners}"/>')
         for x, share, hollow in points:
-            place = f'cx="{x:.1f}" cy="{TOP + HEIGHT * (1 - share.rate):.1f}" r="2.6"'
+            centre = f'cx="{x:.1f}" cy="{TOP + HEIGHT * (1 - share.rate):.1f}" r="2.6"'
             style = f"{kind} hollow" if hollow else kind
-            marks.append(f'<circle class="{style}" {place}><title>{escape(str(share))}</title></circle>')
+            marks.append(f'<circle class="{style}" {centre}><title>{escape(str(share))}</title></circle>')
     return _svg(width, [*marks, _threshold(current, width)], "100%", ("0", "1"), name)

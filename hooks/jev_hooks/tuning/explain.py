@@ -47,8 +47,8 @@ def _claim(record: Json, claim: Json) -> Iterator[str]:
 def _every_claim(record: Json) -> list[Json]:
     """In the order of the answer, and in full where the log has that. Older records hold only the full ones."""
     in_full = objects(record.get("claims"))
-    by_place = {as_number(claim.get("at")): claim for claim in in_full}
-    return [by_place.get(at, status) for at, status in enumerate(objects(record.get("statuses")))] or in_full
+    by_number = {as_number(claim.get("at")): claim for claim in in_full}
+    return [by_number.get(at, status) for at, status in enumerate(objects(record.get("statuses")))] or in_full
 
 
 def _question(record: Json, question: Json) -> Iterator[str]:

@@ -44,7 +44,7 @@ def _count(token: Token) -> int:
 
 
 def _still_stands(tokens: list[Token], at: int) -> bool:
-    """Whether the failure at this place is neither denied, nor said to be mended, nor that of other code."""
+    """Whether the failure at this index is neither denied, nor said to be mended, nor that of other code."""
     before, after = since_comma(tokens, at), tokens[at + 1 : at + 6]
     if "none" in tags_of([*before[-2:], *(token for token in after[:2] if not token.text.isascii())]):
         return "part" in tags_of(before[-1:])  # "No new failures" leaves old ones.

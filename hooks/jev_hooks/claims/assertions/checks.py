@@ -36,7 +36,7 @@ def _ends_statement(following: list[Token]) -> bool:
 def _is_denied(tokens: list[Token], at: int) -> bool:
     """A denial reaches to a comma or an "and": "I did not touch the parser and all tests pass" has none."""
     before = since_comma(tokens, at)
-    joints = [place for place, token in enumerate(before) if token.text == "and"]
+    joints = [index for index, token in enumerate(before) if token.text == "and"]
     tags = tags_of(before[max(joints, default=0) :])
     return "deny" in tags or ("failure" in tags and "mended" not in tags and "none" not in tags)
 

@@ -12,7 +12,7 @@ _CLOSING = {")": "(", "）": "（"}
 #: In Chinese and Japanese, what makes the word before it a qualifier: "X 的测试".
 POSSESSIVES = ("的", "の")
 #: How many words may stand before a check's name to say which, and after it to say where.
-_QUALIFIERS, _PLACE_WORDS = 3, 5
+_QUALIFIERS, _LOCATION_WORDS = 3, 5
 
 
 class NounPhrase(NamedTuple):
@@ -50,14 +50,14 @@ def _take_fillers(rest: list[Token]) -> list[Token]:
     return taken
 
 
-def _take_place(rest: list[Token]) -> list[Token]:
+def _take_location(rest: list[Token]) -> list[Token]:
     """Take "in `test_cart.py`" from the end, if tests are named before it."""
-    for at in range(len(rest) - 2, max(0, len(rest) - _PLACE_WORDS - 1), -1):
+    for at in range(len(rest) - 2, max(0, len(rest) - _LOCATION_WORDS - 1), -1):
         if rest[at + 1].text in _SEPARATORS:
             break
         if "within" in rest[at].tags and "tests" in rest[at - 1].tags:
-            place, rest[at:] = rest[at + 1 :], []
-            return place
+            location, rest[at:] = rest[at + 1 :], []
+            return location
     return []
 
 
@@ -68,11 +68,11 @@ def _is_qualifier(token: Token) -> bool:
 
 
 def _take_subject(rest: list[Token]) -> NounPhrase:
-    known, qualifiers = _take_fillers(rest), _take_place(rest)
+    known, qualifiers = _take_fillers(rest), _take_location(rest)
     if not rest or not kinds_of(rest[-1]):
         return NounPhrase(None, known, [])
     head = rest.pop()
-    while rest and len(qualifiers) < _QUALIFIERS + _PLACE_WORDS:
+    while rest and len(qualifiers) < _QUALIFIERS + _LOCATION_WORDS:
         token = rest[-1]
         if token.text in POSSESSIVES and len(rest) > 1 and rest[-2].tags.isdisjoint({"all", "existing", "count"}):
             qualifiers.append(rest.pop())

@@ -177,7 +177,7 @@ def _objects(tokens: list[Token], at: int) -> list[str]:
         goes_on = after[-len(rest) - 1].text != "and"  # "… and imported it" is the next step.
     if direct and not (goes_on and "adds" in verb.tags):
         return direct if not goes_on or rest[0].tags or rest[0].text == "so" else []
-    into = next((place for place, token in enumerate(after[:8]) if token.text in ("to", "into", "到")), None)
+    into = next((index for index, token in enumerate(after[:8]) if token.text in ("to", "into", "到")), None)
     # After "changed" or "updated", "to" leads to a new value and not to the file that was changed.
     leads_to_file = "adds" in verb.tags or verb.text.lower() in ("wrote", "written", "saved") or not verb.text.isascii()
     return _files_at_start(after[into + 1 :])[0][:1] if into is not None and leads_to_file else []

@@ -68,15 +68,15 @@ def kinds_of(token: Token) -> tuple[str, ...]:
 
 
 def since_comma(tokens: list[Token], at: int) -> list[Token]:
-    """The tokens before this place, back to a comma or an opening bracket."""
-    start = next((place for place in range(at, 0, -1) if tokens[place - 1].text in COMMAS | {"(", "（"}), 0)
+    """The tokens before this index, back to a comma or an opening bracket."""
+    start = next((index for index in range(at, 0, -1) if tokens[index - 1].text in COMMAS | {"(", "（"}), 0)
     return tokens[start:at]
 
 
 def until_comma(tokens: list[Token], at: int) -> list[Token]:
-    """The tokens after this place, up to a comma or a closing bracket."""
+    """The tokens after this index, up to a comma or a closing bracket."""
     end = next(
-        (place for place in range(at + 1, len(tokens)) if tokens[place].text in COMMAS | {")", "）"}), len(tokens)
+        (index for index in range(at + 1, len(tokens)) if tokens[index].text in COMMAS | {")", "）"}), len(tokens)
     )
     return tokens[at + 1 : end]
 

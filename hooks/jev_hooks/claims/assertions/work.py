@@ -32,7 +32,7 @@ def _extent(subject: list[Token]) -> Finished | None:
 
 def _phrase_after(tokens: list[Token], at: int) -> list[Token]:
     rest = tokens[at + 1 : at + 2 + 2 * _TASK_WORDS]
-    ends = (place for place, token in enumerate(rest) if not token.text[0].isalnum() or "after" in token.tags)
+    ends = (index for index, token in enumerate(rest) if not token.text[0].isalnum() or "after" in token.tags)
     return rest[: next(ends, len(rest))]
 
 
@@ -75,7 +75,7 @@ def work_tried(claim: Claim) -> Iterator[Tried]:
 def _says_hooks_passed(tokens: list[Token], at: int) -> bool:
     """In "tests for the new hooks pass" it is the tests that pass."""
     before, after = since_comma(tokens, at)[-4:], tokens[at + 1 : at + 5]
-    after = after[: next((place for place, token in enumerate(after) if token.text in COMMAS), len(after))]
+    after = after[: next((index for index, token in enumerate(after) if token.text in COMMAS), len(after))]
     near = tags_of([*before, *after])
     is_subject = "hooks" in tokens[at].tags and "within" not in tags_of(before)
     return is_subject and bool(near & {"success", "ran"}) and "deny" not in near

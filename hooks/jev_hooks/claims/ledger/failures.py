@@ -54,9 +54,9 @@ def sorted_runs(kind: str, ledger: Ledger, since: Position = START) -> tuple[lis
     """The runs of one kind on the work, and those on other code: under a stash, on another branch or elsewhere."""
     runs = [run for run in ledger.after(Ran, since) if run.kind == kind]
     swapped = {at for turn in {run.call.turn for run in runs} for at in _on_other_code(ledger.entries(turn))}
-    places = {(run.tree, run.folder, run.call.in_subagent): run for run in runs}
-    elsewhere = {place for place, run in places.items() if _is_elsewhere(run, ledger)}
-    if len(elsewhere) == len(places):
+    by_site = {(run.tree, run.folder, run.call.in_subagent): run for run in runs}
+    elsewhere = {site for site, run in by_site.items() if _is_elsewhere(run, ledger)}
+    if len(elsewhere) == len(by_site):
         elsewhere.clear()
     is_other = [run.at in swapped or (run.tree, run.folder, run.call.in_subagent) in elsewhere for run in runs]
     own = [run for run, other in zip(runs, is_other, strict=True) if not other]

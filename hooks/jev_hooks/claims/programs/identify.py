@@ -114,7 +114,7 @@ def _plain_words(command: Command) -> list[str]:
 
 
 def _look_up(names: list[str], at: int) -> tuple[Runner | TaskRunner | Program | None, int]:
-    """The entry for the longest run of words from this place, and the place after that run."""
+    """The entry for the longest run of words from this index, and the index after that run."""
     for end in range(min(at + 3, len(names)), at, -1):
         if entry := TABLE.get(tuple(names[at:end])):
             return entry, end

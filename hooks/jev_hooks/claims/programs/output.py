@@ -95,7 +95,7 @@ def _read(output: str, patterns: list[tuple[Runner, SummaryPattern]]) -> list[Su
         for found in re.finditer(pattern.line.pattern, text, re.M):
             line_start = text.rfind("\n", 0, found.end() - 1)
             by_line.setdefault(line_start, (found.groupdict().get("job", ""), _summary(runner, pattern, found)))
-    return list({job or place: summary for place, (job, summary) in sorted(by_line.items())}.values())
+    return list({job or line_start: summary for line_start, (job, summary) in sorted(by_line.items())}.values())
 
 
 def closing_lines(output: str) -> str:

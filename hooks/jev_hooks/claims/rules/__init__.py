@@ -32,6 +32,6 @@ def load(name: str) -> "Rule[Any]":
     return rule
 
 
-def reading(assertion: object) -> dict[str, "Rule[Any]"]:
+def for_assertion(assertion: object) -> dict[str, "Rule[Any]"]:
     """The rules that read an assertion of this type, by name."""
     return {name: load(name) for name in _BY_ASSERTION[type(assertion).__name__]}

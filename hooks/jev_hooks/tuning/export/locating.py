@@ -14,7 +14,7 @@ from jev_hooks.tuning.records import field, flagged, log_time
 
 #: The Stop hook starts within this time of the last row before it.
 LONGEST_DELAY = timedelta(minutes=10)
-MOST_PLACES = 20
+MOST_CANDIDATES = 20
 #: How the reason starts for a claim that was made in a commit or a pull request, and not in the answer.
 _ELSEWHERE = (f"It is in the {COMMIT}", f"It is in the {PULL_REQUEST}")
 
@@ -57,8 +57,8 @@ def _stops(record: Json) -> list[Answer]:
     return stops(path)
 
 
-def places(record: Json) -> list[Answer]:
-    """Where the decision was made: one place, or where the clocks do not tell, the likeliest first."""
+def candidates(record: Json) -> list[Answer]:
+    """The answers that the decision may have been about, the likeliest first."""
     path, every = field(record, "transcript"), _stops(record)
     if record.get("event") == audited.EVENT:
         found = [stop for stop in every if audited.id_of(path, stop) == record["id"] and is_its_answer(record, stop)]
@@ -66,7 +66,7 @@ def places(record: Json) -> list[Answer]:
         found = timely[-1:]
     else:
         answered = [stop for stop in every if is_its_answer(record, stop)]
-        found = [*reversed(answered), *(stop for stop in reversed(every) if not stop.text)][:MOST_PLACES]
+        found = [*reversed(answered), *(stop for stop in reversed(every) if not stop.text)][:MOST_CANDIDATES]
     if not found:
         raise Refusal(
             f"{path} no longer holds the answer that {record['id']} was about, so no case can be made. "

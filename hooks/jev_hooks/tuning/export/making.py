@@ -75,10 +75,10 @@ class _Maker:
     def _scene(self) -> tuple[_Scene, bool]:
         """The conversation as the hook saw it, and whether the exact checks still say the same of it."""
         record, scenes = self._record, []
-        for place in locating.places(record):
-            conversation = loading.read(field(record, "transcript"), catalog.turns(self._config), place.end)
-            from_log = not locating.is_its_answer(record, place)
-            answer = "\n\n".join(locating.logged_texts(record)) if from_log else place.text
+        for candidate in locating.candidates(record):
+            conversation = loading.read(field(record, "transcript"), catalog.turns(self._config), candidate.end)
+            from_log = not locating.is_its_answer(record, candidate)
+            answer = "\n\n".join(locating.logged_texts(record)) if from_log else candidate.text
             if not answer:
                 raise Refusal(f"Neither the transcript nor the log holds the answer that {record['id']} was about.")
             project = field(record, "project") or conversation.cwd
