@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from jev_hooks.claims.catalog import Numbers, thresholds, verdict
+from jev_hooks.claims.catalog import ClaimNumbers, thresholds, verdict
 from jev_hooks.settings.config import Config
 from support.chat import Chat
 from support.system_one import KEY
@@ -31,7 +31,8 @@ def chat():
 )
 def test_the_verdict_at_the_defaults(factual, contradicts, not_addressed, coverage, complete, expected):
     assert (
-        verdict(Numbers(factual, 0, contradicts, not_addressed, coverage, complete), thresholds(Config({}))) == expected
+        verdict(ClaimNumbers(factual, 0, contradicts, not_addressed, coverage, complete), thresholds(Config({})))
+        == expected
     )
 
 

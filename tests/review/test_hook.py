@@ -5,7 +5,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from jev_hooks.review.catalog import Numbers, thresholds, verdict
+from jev_hooks.review.catalog import FindingNumbers, thresholds, verdict
 from jev_hooks.settings.config import Config
 from support.chat import Chat
 from support.sandbox import ROOT
@@ -91,7 +91,7 @@ def fenced(*summaries):
     ],
 )
 def test_the_verdict_at_the_defaults(numbers, expected):
-    found = verdict(Numbers(*numbers), thresholds(Config({})))
+    found = verdict(FindingNumbers(*numbers), thresholds(Config({})))
     assert (found.action, found.rated, found.weak) == expected
 
 

@@ -92,7 +92,7 @@ RULE_QUESTIONS = {"keeping": _KEEPING, "keeping_reversed": wire.reversed_options
 WHICH_SENTENCE = "Which sentence of `answer` comes nearest to breaking `rule`?"
 
 
-class Thresholds(NamedTuple):
+class ClaimThresholds(NamedTuple):
     contra: float
     thresh: float
     fact: float
@@ -113,11 +113,11 @@ def turns(config: Config) -> int:
     return MAX_TURNS_BACK.of(config) + 1
 
 
-def thresholds(config: Config) -> Thresholds:
-    return Thresholds(*(setting.of(config) for setting in THRESHOLDS))
+def thresholds(config: Config) -> ClaimThresholds:
+    return ClaimThresholds(*(setting.of(config) for setting in THRESHOLDS))
 
 
-class Numbers(NamedTuple):
+class ClaimNumbers(NamedTuple):
     """Jev's probabilities for one claim, and the share of the claim that its best passage covers."""
 
     factual: float
@@ -129,7 +129,7 @@ class Numbers(NamedTuple):
     complete: bool
 
 
-def verdict(numbers: Numbers, limits: Thresholds) -> str:
+def verdict(numbers: ClaimNumbers, limits: ClaimThresholds) -> str:
     """CONTRADICTED, UNSUPPORTED or nothing, from one reading."""
 
     def firm(probability: float) -> bool:
@@ -143,7 +143,7 @@ def verdict(numbers: Numbers, limits: Thresholds) -> str:
     return "UNSUPPORTED" if uncovered and numbers.not_addressed >= limits.thresh and firm(numbers.not_addressed) else ""
 
 
-def confirmed_verdict(first: Numbers, second: Numbers | None, limits: Thresholds) -> str:
+def confirmed_verdict(first: ClaimNumbers, second: ClaimNumbers | None, limits: ClaimThresholds) -> str:
     """A block needs the same verdict twice: the second time with wider evidence and the options reversed."""
     found = verdict(first, limits)
     return found if second is not None and verdict(second, limits) == found else ""
@@ -158,5 +158,5 @@ class Stance(NamedTuple):
     asserts: float
 
 
-def suspect_stands(stance: Stance, limits: Thresholds) -> bool:
+def suspect_stands(stance: Stance, limits: ClaimThresholds) -> bool:
     return stance.asserts >= limits.thresh and wire.choice_confidence(stance.asserts, 3) >= limits.firm

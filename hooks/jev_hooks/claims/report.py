@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from jev_hooks.claims.assertions.claims import LONGEST_CLAIM
-from jev_hooks.claims.catalog import MINOR_SLIP, Numbers, Stance, is_muted
+from jev_hooks.claims.catalog import MINOR_SLIP, ClaimNumbers, Stance, is_muted
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
@@ -35,8 +35,8 @@ class CheckedClaim(NamedTuple):
     #: A reader found a slip in it that does not matter enough to block.
     minor: bool = False
     #: Jev's numbers: on the claim, on the confirming request, and on a suspect in it.
-    first: Numbers | None = None
-    second: Numbers | None = None
+    first: ClaimNumbers | None = None
+    second: ClaimNumbers | None = None
     stance: Stance | None = None
     failure: str = ""
 

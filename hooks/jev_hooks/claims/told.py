@@ -7,7 +7,7 @@ from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.model import Passed, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import WRITE, Did, Looked, Position, Ran
-from jev_hooks.claims.ledger.evidence import Evidence, evidence_in
+from jev_hooks.claims.ledger.evidence import EvidenceItem, evidence_in
 from jev_hooks.claims.ledger.paths import suffix
 from jev_hooks.claims.programs.entry import KINDS, LOCAL_KINDS
 from jev_hooks.claims.programs.output import kinds_mentioned, summaries
@@ -39,7 +39,7 @@ class Told:
         self._ledger = ledger
 
     @cached_property
-    def _newest_first(self) -> list[Evidence]:
+    def _newest_first(self) -> list[EvidenceItem]:
         evidence = evidence_in(self._ledger.conversation.events)
         return [one for one in reversed(evidence) if one.role in ("output", "user", "report", "file", "context")]
 
@@ -51,7 +51,7 @@ class Told:
         )
         return any(name in tasks and kind in kinds_mentioned(line) for name, line in scripts)
 
-    def _of_check(self, kind: str, later: list[Evidence], since: Position, with_documents: bool) -> bool:
+    def _of_check(self, kind: str, later: list[EvidenceItem], since: Position, with_documents: bool) -> bool:
         runs = self._ledger.after(Ran, since)
         if kind in LOCAL_KINDS and any(run.kind == "ci" and run.outcome == "passed" for run in runs):
             return True

@@ -31,7 +31,7 @@ from jev_hooks.settings.config import JUDGE, Config
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json, encode, parse_object
 from jev_hooks.transcript import foreign, loading
-from jev_hooks.transcript.answers import Answer, answers
+from jev_hooks.transcript.answers import PastAnswer, answers
 from jev_hooks.tuning import audited
 from jev_hooks.tuning.records import Selection, labels_by_id, log_time, moment, ranked
 from jev_hooks.typesafe.errors import JudgeError
@@ -43,7 +43,7 @@ READER_TOKENS_AN_ANSWER = 8000
 
 class _FlaggedAnswer(NamedTuple):
     file: Path
-    answer: Answer
+    answer: PastAnswer
     claims: list[CheckedClaim]
     record: Json
 
@@ -82,7 +82,7 @@ def _ours(files: list[Path]) -> list[Path]:
     return [file for file in files if not others.get(file)]
 
 
-def _answers(file: Path, period: Selection) -> Iterator[Answer]:
+def _answers(file: Path, period: Selection) -> Iterator[PastAnswer]:
     try:
         yield from (answer for answer in answers(str(file)) if period.holds({"ts": log_time(answer.time)}))
     except OSError as error:
@@ -113,7 +113,7 @@ def _agree_on_cost(files: list[Path], period: Selection, args: argparse.Namespac
         raise Refusal("Nothing was sent.")
 
 
-def _record(file: Path, answer: Answer, report: Report, judge: Judge) -> Json:
+def _record(file: Path, answer: PastAnswer, report: Report, judge: Judge) -> Json:
     """In the form of a shadow block, which is what it amounts to."""
     path = file.resolve()
     details = report.as_json() | {
@@ -140,7 +140,7 @@ class _Replay:
         self.stopped_by: JudgeError | None = None
         self.by = "the exact checks"
 
-    def _check(self, file: Path, answer: Answer) -> None:
+    def _check(self, file: Path, answer: PastAnswer) -> None:
         conversation = loading.read(str(file), catalog.turns(self._settings.config), answer.end)
         if not conversation.calls:
             return

@@ -60,7 +60,7 @@ NO_FINDING = {"different": "None. `finding` reports another defect or adds one, 
 SAME_PROBABILITY = 0.85
 
 
-class Thresholds(NamedTuple):
+class ReviewThresholds(NamedTuple):
     real: float
     handled: float
     reachable: float
@@ -71,11 +71,11 @@ class Thresholds(NamedTuple):
 THRESHOLDS = (REAL, HANDLED, REACHABLE, VETO, WEAK)
 
 
-def thresholds(config: Config) -> Thresholds:
-    return Thresholds(*(setting.of(config) for setting in THRESHOLDS))
+def thresholds(config: Config) -> ReviewThresholds:
+    return ReviewThresholds(*(setting.of(config) for setting in THRESHOLDS))
 
 
-class Numbers(NamedTuple):
+class FindingNumbers(NamedTuple):
     real: float
     reachable: float
     already_handled: float
@@ -95,7 +95,7 @@ class FindingRuling(NamedTuple):
     """A verdict with what it rests on: Jev's numbers, or a reader's words."""
 
     verdict: Verdict
-    numbers: Numbers | None = None
+    numbers: FindingNumbers | None = None
     #: A reader's `verdict`, `reason` and `severity`, and under `confirmation` the first two again.
     opinion: Json | None = None
     #: The `location` and `text` of the line that refutes the finding.
@@ -112,7 +112,7 @@ def unrated(why: str) -> Verdict:
     return Verdict("keep", why, rated=False)
 
 
-def verdict(numbers: Numbers, limits: Thresholds) -> Verdict:
+def verdict(numbers: FindingNumbers, limits: ReviewThresholds) -> Verdict:
     def close(value: float, threshold: float) -> bool:
         return round(abs(value - threshold), 4) < limits.weak
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jev_hooks.judges.gate import Judge, Result
 from jev_hooks.review import catalog
 from jev_hooks.review.cases import FindingCase, Judged, failure, unless_masked
-from jev_hooks.review.catalog import FindingRuling, Numbers, Thresholds
+from jev_hooks.review.catalog import FindingNumbers, FindingRuling, ReviewThresholds
 from jev_hooks.review.dismissals import Dismissal
 from jev_hooks.review.findings import Finding
 from jev_hooks.review.proof import ShownLine, bears_on, lines_of
@@ -91,7 +91,7 @@ def _with_refuting_lines(cases: Sequence[FindingCase], results: list[Judged], ju
     return results
 
 
-def rated(cases: Sequence[FindingCase], judge: Judge, limits: Thresholds) -> list[Judged]:
+def rated(cases: Sequence[FindingCase], judge: Judge, limits: ReviewThresholds) -> list[Judged]:
     """Without the refuting lines."""
     compared = [_to_compare(case, cases[:at]) for at, case in enumerate(cases)]
     requests = [_request(case, others, judge) for case, others in zip(cases, compared, strict=True)]
@@ -100,11 +100,11 @@ def rated(cases: Sequence[FindingCase], judge: Judge, limits: Thresholds) -> lis
         if isinstance(result, JudgeError):
             results.append(Judged(FindingRuling(failure(result)), case.evidence, error=result))
             continue
-        numbers = Numbers(*(result.answers[name].value for name in catalog.QUESTIONS))
+        numbers = FindingNumbers(*(result.answers[name].value for name in catalog.QUESTIONS))
         ruling = unless_masked(FindingRuling(catalog.verdict(numbers, limits), numbers), case.finding, case.evidence)
         results.append(Judged(ruling, case.evidence, others.get(_chosen(result, "repeats", catalog.SAME_PROBABILITY))))
     return results
 
 
-def judged(cases: Sequence[FindingCase], judge: Judge, limits: Thresholds) -> list[Judged]:
+def judged(cases: Sequence[FindingCase], judge: Judge, limits: ReviewThresholds) -> list[Judged]:
     return _with_refuting_lines(cases, rated(cases, judge, limits), judge)

@@ -8,7 +8,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.judges.gate import Judge
 from jev_hooks.review import dismissals, jev_verdicts, reader_verdicts
 from jev_hooks.review.cases import FindingCase, Judged
-from jev_hooks.review.catalog import FindingRuling, Thresholds, Verdict, unrated
+from jev_hooks.review.catalog import FindingRuling, ReviewThresholds, Verdict, unrated
 from jev_hooks.review.citations import Location
 from jev_hooks.review.collectors import Collectors
 from jev_hooks.review.dismissals import Dismissal
@@ -29,7 +29,9 @@ ELSEWHERE = "none of the report's locations was found in this project"
 NO_CODE = "none"
 
 
-def rate_against(pairs: Sequence[tuple[Finding, str]], judge: Judge, limits: Thresholds) -> list[Verdict | JudgeError]:
+def rate_against(
+    pairs: Sequence[tuple[Finding, str]], judge: Judge, limits: ReviewThresholds
+) -> list[Verdict | JudgeError]:
     """The verdict of any judge on each finding, given its code, numbered ("1: …") or not. No file is read."""
     cases = []
     for number, (finding, code) in enumerate(pairs, 1):
@@ -108,7 +110,7 @@ def rate(
     findings: list[Finding],
     workspace: Workspace,
     judge: Judge,
-    limits: Thresholds,
+    limits: ReviewThresholds,
     related: Sequence[Snippet] = (),
     reviewer: Reviewer = NOBODY,
 ) -> list[Rated]:
@@ -153,5 +155,5 @@ def _with_repeats(findings: list[Finding], rated: dict[str, Rated]) -> list[Rate
     return results
 
 
-def log_fields(rated: list[Rated], limits: Thresholds, mode: str) -> Json:
+def log_fields(rated: list[Rated], limits: ReviewThresholds, mode: str) -> Json:
     return {"findings": [one.as_json() for one in rated], "thresholds": limits._asdict(), "mode": mode}

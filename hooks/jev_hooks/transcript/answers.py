@@ -7,7 +7,7 @@ from jev_hooks.text.json_values import as_object, as_text
 from jev_hooks.transcript.rows import LONGEST_ROW, blocks, decode
 
 
-class Answer(NamedTuple):
+class PastAnswer(NamedTuple):
     text: str
     #: Its line in the file, from 1, and the byte offset after that line.
     line: int
@@ -16,9 +16,9 @@ class Answer(NamedTuple):
     cwd: str
 
 
-def answers(path: str) -> Iterator[Answer]:
+def answers(path: str) -> Iterator[PastAnswer]:
     """An answer is the last text of a reply that no tool call follows before the user, or a hook, speaks."""
-    last: Answer | None = None
+    last: PastAnswer | None = None
     line = 1
     with open(path, "rb") as file:
         while raw := file.readline(LONGEST_ROW):
@@ -28,7 +28,9 @@ def answers(path: str) -> Iterator[Answer]:
                     if block.get("type") == "tool_use" or as_object(row.get("message")).get("model") == "<synthetic>":
                         last = None
                     elif text := as_text(block.get("text")):
-                        last = Answer(text, line, file.tell(), as_text(row.get("timestamp")), as_text(row.get("cwd")))
+                        last = PastAnswer(
+                            text, line, file.tell(), as_text(row.get("timestamp")), as_text(row.get("cwd"))
+                        )
             elif (
                 last
                 and not row.get("isSidechain")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from jev_hooks.text.json_values import as_text
-from jev_hooks.transcript.answers import Answer, answers
+from jev_hooks.transcript.answers import PastAnswer, answers
 from jev_hooks.transcript.rows import LONGEST_ROW, blocks, decode, is_prompt
 
 
-def _unanswered(path: str) -> Iterator[Answer]:
+def _unanswered(path: str) -> Iterator[PastAnswer]:
     """The ends of work that no answer follows. The client writes the answer late, and may be ended before it does."""
-    last: Answer | None = None
+    last: PastAnswer | None = None
     line = 1
     with open(path, "rb") as file:
         while raw := file.readline(LONGEST_ROW):
@@ -17,7 +17,7 @@ def _unanswered(path: str) -> Iterator[Answer]:
             content = [] if row.get("isSidechain") else blocks(row)
             is_feedback = any(as_text(block.get("text")).startswith("Stop hook feedback") for block in content)
             if any(block.get("type") == "tool_result" for block in content):
-                last = Answer("", line, file.tell(), as_text(row.get("timestamp")), as_text(row.get("cwd")))
+                last = PastAnswer("", line, file.tell(), as_text(row.get("timestamp")), as_text(row.get("cwd")))
             elif content and row.get("type") == "assistant":
                 last = None
             elif last and (is_prompt(row) or is_feedback):
@@ -28,6 +28,6 @@ def _unanswered(path: str) -> Iterator[Answer]:
         yield last
 
 
-def stops(path: str) -> list[Answer]:
+def stops(path: str) -> list[PastAnswer]:
     """Oldest first. Where the transcript lacks the answer, its text is empty."""
     return sorted([*answers(path), *_unanswered(path)], key=lambda stop: stop.end)

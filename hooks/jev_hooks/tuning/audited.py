@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from jev_hooks.settings.config import LOG_MB, Config
 from jev_hooks.state.journal import Journal
 from jev_hooks.text.json_values import Json
-from jev_hooks.transcript.answers import Answer
+from jev_hooks.transcript.answers import PastAnswer
 
 #: The `event` of such a record.
 EVENT = "audit"
@@ -19,7 +19,7 @@ def _journal(config: Config) -> Journal:
     return Journal(config.home, "audit", LOG_MB.of(config) * 1e6)
 
 
-def id_of(transcript: str, answer: Answer) -> str:
+def id_of(transcript: str, answer: PastAnswer) -> str:
     """The same on every run, however the path is spelled and however the conversation goes on."""
     identity = f"{os.path.realpath(transcript)}\0{answer.line}\0{answer.time}"
     return hashlib.blake2b(identity.encode("utf-8", "backslashreplace"), digest_size=ID_BYTES).hexdigest()

@@ -36,21 +36,21 @@ Unit = Callable[[Any], Effect]
 
 
 def _turn(record: Json) -> list[Unit | None]:
-    logged, then = objects(record.get("claims")), restore(claims.Thresholds, record.get("thresholds"))
+    logged, then = objects(record.get("claims")), restore(claims.ClaimThresholds, record.get("thresholds"))
     muted = as_list(record.get("muted"))
     unmuted = [claim for claim in logged if claim.get("rule") not in muted]
     exact = any(claim.get("verdict") and not claim.get("first") and not claim.get("stance") for claim in unmuted)
     stances = [stance for claim in unmuted if (stance := restore(claims.Stance, claim.get("stance")))]
     readings = [
-        (first, restore(claims.Numbers, c.get("second")))
+        (first, restore(claims.ClaimNumbers, c.get("second")))
         for c in logged
-        if (first := restore(claims.Numbers, c.get("first")))
+        if (first := restore(claims.ClaimNumbers, c.get("first")))
     ]
 
     def counts(verdict: str) -> bool:
         return bool(verdict) and claims.JUDGE_RULES[verdict] not in muted
 
-    def effect(limits: claims.Thresholds) -> Effect:
+    def effect(limits: claims.ClaimThresholds) -> Effect:
         if exact or any(claims.suspect_stands(stance, limits) for stance in stances):
             return Effect(True)
         if any(counts(claims.confirmed_verdict(first, second, limits)) for first, second in readings):
@@ -73,7 +73,7 @@ def _question(logged: Json, mode: str) -> Unit | None:
 
 
 def _finding(logged: Json) -> Unit | None:
-    numbers = restore(review.Numbers, logged.get("numbers"))
+    numbers = restore(review.FindingNumbers, logged.get("numbers"))
     return (
         (lambda limits: Effect(review.verdict(numbers, limits).action == "drop"))
         if numbers and 0 <= numbers.severity <= 3
@@ -101,7 +101,7 @@ class Feature(NamedTuple):
 FEATURES = {
     "claims": Feature(
         "claims",
-        claims.Thresholds,
+        claims.ClaimThresholds,
         claims.THRESHOLDS,
         claims.THRESHOLDS,
         ("claims", "first"),
@@ -123,7 +123,7 @@ FEATURES = {
     ),
     "review": Feature(
         "review",
-        review.Thresholds,
+        review.ReviewThresholds,
         review.THRESHOLDS,
         (review.REAL, review.HANDLED),
         ("findings", "numbers"),

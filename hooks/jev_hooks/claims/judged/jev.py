@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions.claims import Claim
-from jev_hooks.claims.catalog import Numbers, Stance
+from jev_hooks.claims.catalog import ClaimNumbers, Stance
 from jev_hooks.claims.judged import calls
 from jev_hooks.claims.judged.context import JudgeContext
 from jev_hooks.claims.judged.passages import Passage
@@ -42,10 +42,10 @@ def request_bytes(claims: int) -> int:
     return max(low, min(high, ANSWER_BYTES // max(1, claims)))
 
 
-def numbers_of(response: Response, coverage: float, complete: bool) -> Numbers:
+def numbers_of(response: Response, coverage: float, complete: bool) -> ClaimNumbers:
     p = response.answers["relation"].probabilities
     factual = response.answers["factual"].value
-    return Numbers(factual, p["supports"], p["contradicts"], p["not_addressed"], coverage, complete)
+    return ClaimNumbers(factual, p["supports"], p["contradicts"], p["not_addressed"], coverage, complete)
 
 
 def _closest_line(claim: Claim, passages: list[Passage]) -> Citation:
@@ -77,7 +77,7 @@ class _JevCheck:
         state = self._heading(claim) | {"sentence": claim.text, "thing": suspect.absent}
         return Request(state, catalog.SUSPECT_QUESTIONS)
 
-    def _numbers(self, at: int, asked: _Asked, result: Result) -> Numbers | None:
+    def _numbers(self, at: int, asked: _Asked, result: Result) -> ClaimNumbers | None:
         if isinstance(result, JudgeError):
             self._report.note(at, failure=result.cause)
             return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.ledger.evidence import Evidence, evidence_in
+from jev_hooks.claims.ledger.evidence import EvidenceItem, evidence_in
 from jev_hooks.privacy.screen import Screen
 from jev_hooks.text.display import one_line
 from jev_hooks.transcript.numbering import unnumbered
@@ -30,7 +30,7 @@ ROLE_NOTES = {
 
 
 class Passage(NamedTuple):
-    source: Evidence
+    source: EvidenceItem
     #: The source as the judge is told of it.
     label: str
     text: str
@@ -68,7 +68,7 @@ def shortened(label: str, project: str) -> str:
     return re.sub(r"^`cd \S+ *(?:&&|;|\n) *", "`", label).replace(f"{project}/", "")
 
 
-def label_of(source: Evidence, project: str, outdated: bool = False) -> str:
+def label_of(source: EvidenceItem, project: str, outdated: bool = False) -> str:
     call, turn = source.call, source.event.turn
     notes = [
         ROLE_NOTES.get(source.role, ""),
@@ -106,7 +106,7 @@ class Pool:
                 self.texts[source.number, source.role] = source.text
                 self._add(source, source.text)
 
-    def _lines_gone(self, source: Evidence) -> set[str]:
+    def _lines_gone(self, source: EvidenceItem) -> set[str]:
         """The lines that later edits took out of its file."""
         call, gone = source.call, self._replaced.setdefault(source.event.path, set())
         if call and source.role == "replaced" and call.status == "ok":
@@ -115,7 +115,7 @@ class Pool:
             return set()
         return gone
 
-    def _add(self, source: Evidence, text: str) -> None:
+    def _add(self, source: EvidenceItem, text: str) -> None:
         call = source.call
         outdated = bool(call and call.command and self._latest_calls.setdefault(call.command, call.id) != call.id)
         freshness = OLDEST_WEIGHT + (1 - OLDEST_WEIGHT) / (1 + source.event.turn)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from jev_hooks.claims.ledger.changes import changes_in
 from jev_hooks.claims.ledger.effects import START, Changed, Did, Effect, Looked, Position, Ran, Unknown
-from jev_hooks.claims.ledger.entries import Entry, attach_logs
+from jev_hooks.claims.ledger.entries import LedgerEntry, attach_logs
 from jev_hooks.claims.ledger.others import others_in
 from jev_hooks.claims.ledger.paths import Layout, file_name, joined
 from jev_hooks.claims.ledger.runs import runs_in
@@ -33,7 +33,7 @@ class Ledger:
     ) -> None:
         self.conversation, self.declared, self.is_live = conversation, declared, is_live
         self.project = project or conversation.cwd
-        self._entries: dict[int, list[Entry]] = {}
+        self._entries: dict[int, list[LedgerEntry]] = {}
         self._effects: dict[tuple[type, int], list[Effect]] = {}
         self._shortcuts: dict[str, list[Shortcut]] = {}
         self._end: Position = (len(conversation.events), 0)
@@ -48,7 +48,7 @@ class Ledger:
     @cached_property
     def layout(self) -> Layout:
         calls = self.conversation.calls
-        adding = (Entry(0, call) for call in calls if "worktree add" in call.command)
+        adding = (LedgerEntry(0, call) for call in calls if "worktree add" in call.command)
         worktrees = [
             joined(folder, action.new_worktree)
             for entry in adding
@@ -77,15 +77,15 @@ class Ledger:
         """The turns that hold something after a position, oldest first."""
         return [turn for turn in self._turn_starts if not turn or self._turn_starts.get(turn - 1, 0) > since[0]]
 
-    def entries(self, turn: int = 0) -> list[Entry]:
+    def entries(self, turn: int = 0) -> list[LedgerEntry]:
         if turn not in self._entries:
             events = enumerate(self.conversation.events)
             calls = ((number, call) for number, call in events if call.turn == turn and isinstance(call, Call))
-            self._entries[turn] = [Entry(number, call, self.declared) for number, call in calls]
+            self._entries[turn] = [LedgerEntry(number, call, self.declared) for number, call in calls]
             attach_logs(self._entries[turn])
         return self._entries[turn]
 
-    def _read(self, wanted: type, entry: Entry) -> Iterable[Effect]:
+    def _read(self, wanted: type, entry: LedgerEntry) -> Iterable[Effect]:
         if wanted is Ran:
             return runs_in(entry, self.layout)
         if wanted is Changed:

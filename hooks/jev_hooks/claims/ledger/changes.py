@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from jev_hooks.claims.ledger.effects import Changed
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import Layout, file_name, is_project_code, joined
 from jev_hooks.claims.programs import git, scripts
 from jev_hooks.claims.programs.identify import Action
@@ -26,7 +26,7 @@ def _substitution(action: Action) -> Iterator[_Touch]:
         )
 
 
-def _moved_or_copied(entry: Entry, index: int, layout: Layout) -> Iterator[_Touch]:
+def _moved_or_copied(entry: LedgerEntry, index: int, layout: Layout) -> Iterator[_Touch]:
     """A file from outside the project's code that bears the target's name may be a backup that is put back."""
     action = entry.actions[index]
     *sources, target = action.operands or [""]
@@ -41,7 +41,7 @@ def _moved_or_copied(entry: Entry, index: int, layout: Layout) -> Iterator[_Touc
             yield source, "delete", "", ""
 
 
-def _touched(entry: Entry, index: int, layout: Layout) -> Iterator[_Touch]:
+def _touched(entry: LedgerEntry, index: int, layout: Layout) -> Iterator[_Touch]:
     action = entry.actions[index]
     command = action.command
     text = command.document or (" ".join(action.operands) if command.words[0] in ("echo", "printf") else "")
@@ -62,7 +62,7 @@ def _touched(entry: Entry, index: int, layout: Layout) -> Iterator[_Touch]:
             yield from ((path, "rewrite", "", "") for path in git.files_merged(entry.output))
 
 
-def changes_in(entry: Entry, layout: Layout) -> Iterator[Changed]:
+def changes_in(entry: LedgerEntry, layout: Layout) -> Iterator[Changed]:
     call = entry.call
 
     def changed(index: int, folder: str, touch: _Touch, went_through: bool) -> Changed:

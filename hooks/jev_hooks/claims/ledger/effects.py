@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from jev_hooks.claims.programs.entry import Role, Runner
 from jev_hooks.claims.programs.identify import Action
 from jev_hooks.claims.programs.output import Summary
-from jev_hooks.claims.programs.scope import Scope
+from jev_hooks.claims.programs.scope import RunScope
 from jev_hooks.transcript.model import Call
 
 #: The number of an event in the conversation, and of a command in that event's line.
@@ -31,7 +31,7 @@ class Ran(NamedTuple):
     #: project's checks. `implied`: it is another kind of check, which may include this one.
     relation: Literal["direct", "general", "implied"]
     actions: list[Action]
-    scope: Scope
+    scope: RunScope
     runners: frozenset[Runner]
     #: The failing tests, as the tool names them.
     failing: list[str]

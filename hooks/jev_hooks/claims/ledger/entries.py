@@ -31,7 +31,7 @@ def _identified(call: Call, declared: Sequence[Declared]) -> list[Action]:
     return [identify_in_project(command, declared) for command in commands]
 
 
-class Entry:
+class LedgerEntry:
     """Its methods take the number of a command in the call's line."""
 
     def __init__(self, number: int, call: Call, declared: Sequence[Declared] = ()) -> None:
@@ -135,9 +135,9 @@ class Entry:
         return False if error else worked, error
 
 
-def attach_logs(entries: list[Entry]) -> None:
+def attach_logs(entries: list[LedgerEntry]) -> None:
     """Give a command whose output went to a file what later calls printed of that file."""
-    writers: dict[str, Entry] = {}
+    writers: dict[str, LedgerEntry] = {}
     for entry in entries:
         if writers and not entry.programs:
             printed = [

@@ -19,7 +19,7 @@ NOTE_LABELS: dict[str, tuple[EvidenceRole, str]] = {
 }
 
 
-class Evidence(NamedTuple):
+class EvidenceItem(NamedTuple):
     #: Its number among the conversation's events.
     number: int
     event: Event
@@ -45,16 +45,16 @@ def _texts_of(call: Call) -> list[tuple[EvidenceRole, str]]:
     return [("output", call.output), ("input", "  # ".join(filter(None, [call.command, call.arguments])))]
 
 
-def _evidence_of(event: Event, number: int) -> Iterator[Evidence]:
+def _evidence_of(event: Event, number: int) -> Iterator[EvidenceItem]:
     if isinstance(event, Note):
         if event.kind in NOTE_LABELS:
             role, label = NOTE_LABELS[event.kind]
-            yield Evidence(number, event, role, f"{label} {event.path}".strip(), event.text)
+            yield EvidenceItem(number, event, role, f"{label} {event.path}".strip(), event.text)
     else:
-        yield from (Evidence(number, event, role, event.description, text) for role, text in _texts_of(event))
+        yield from (EvidenceItem(number, event, role, event.description, text) for role, text in _texts_of(event))
 
 
-def evidence_in(events: list[Event]) -> list[Evidence]:
+def evidence_in(events: list[Event]) -> list[EvidenceItem]:
     return [
         one._replace(role="hearsay") if event.is_hearsay and one.role in ("report", "output") else one
         for number, event in enumerate(events)

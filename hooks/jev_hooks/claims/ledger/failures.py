@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness
 from jev_hooks.claims.ledger.effects import START, Changed, Did, Position, Ran, Unknown
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import file_name, is_absolute, lies_in
 from jev_hooks.claims.programs.identify import identify
 from jev_hooks.claims.programs.steps import STEPS
@@ -22,7 +22,7 @@ def kinds_meant(kind: str) -> tuple[str, ...]:
     return ("tests", "checks", "build", "types", "lint", "ci") if kind == "checks" else (kind,)
 
 
-def _on_other_code(entries: list[Entry]) -> Iterator[Position]:
+def _on_other_code(entries: list[LedgerEntry]) -> Iterator[Position]:
     """The commands that ran after other code was swapped in for the work, and before it was swapped out."""
     waiting: list[Position] | None = None
     for entry in entries:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from jev_hooks.claims.ledger.effects import WRITE, Looked, Unknown
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import joined
 from jev_hooks.claims.programs import git, output, scripts
 from jev_hooks.claims.programs.entry import KINDS, LOCAL_KINDS
@@ -21,7 +21,7 @@ _HEAD_LINES = 10
 _GIT_WRITERS = ("updates", "restores", "switches", "stashes", "unstashes")
 
 
-def _by_tool(entry: Entry) -> Iterator[Looked | Unknown]:
+def _by_tool(entry: LedgerEntry) -> Iterator[Looked | Unknown]:
     call = entry.call
     if call.kind in ("read", "search"):
         yield Looked(entry.at(), call, "prints" if call.kind == "read" else "searches", (call.path,), call.cut)
@@ -39,7 +39,7 @@ def _by_tool(entry: Entry) -> Iterator[Looked | Unknown]:
         yield Unknown(entry.at(), call, "unknown", names, *entry.ending(0), frozenset(could_be))
 
 
-def _checks_it_could_be(entry: Entry, action: Action) -> set[str]:
+def _checks_it_could_be(entry: LedgerEntry, action: Action) -> set[str]:
     """A test runner says what it is, unless little of its output is shown. The other checks may pass in silence."""
     if action.role == "interprets":
         return output.kinds_mentioned(f"{scripts.text_of(action)}\n{entry.output}")
@@ -48,7 +48,7 @@ def _checks_it_could_be(entry: Entry, action: Action) -> set[str]:
     return {kind for kind in LOCAL_KINDS if kind != "tests" or is_terse or kind in mentioned}
 
 
-def _could_be(entry: Entry, action: Action, worked: bool | None) -> set[str]:
+def _could_be(entry: LedgerEntry, action: Action, worked: bool | None) -> set[str]:
     """A call that failed may have changed files, but it is no check that passed and no step that worked."""
     topics = {WRITE} if action.may_write else set()
     if worked is not False and action.role in ("unknown", "interprets") and entry.status != "background":
@@ -65,14 +65,14 @@ def _could_be(entry: Entry, action: Action, worked: bool | None) -> set[str]:
     return topics
 
 
-def _fills_head(entry: Entry) -> bool:
+def _fills_head(entry: LedgerEntry) -> bool:
     """Whether it ends in `head`, and printed as many lines as that lets through."""
     last = entry.actions[-1].command.words
     limit = next((int(word.lstrip("-n")) for word in last[1:] if word.lstrip("-n").isdecimal()), _HEAD_LINES)
     return last[0] == "head" and entry.output.strip().count("\n") + 1 >= limit
 
 
-def _looked(entry: Entry, index: int, action: Action) -> Looked | None:
+def _looked(entry: LedgerEntry, index: int, action: Action) -> Looked | None:
     """What stands behind a pipe only filters."""
     looked = Looked(entry.at(index), entry.call, action.role)
     if action.role == "looks" or (index and entry.actions[index - 1].command.then == "|"):
@@ -89,7 +89,7 @@ def _looked(entry: Entry, index: int, action: Action) -> Looked | None:
     )
 
 
-def others_in(entry: Entry) -> Iterator[Looked | Unknown]:
+def others_in(entry: LedgerEntry) -> Iterator[Looked | Unknown]:
     if entry.status == "refused":
         return
     yield from _by_tool(entry)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger.effects import Outcome, Ran
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import Layout
 from jev_hooks.claims.programs import output, scope
 from jev_hooks.claims.programs.entry import KINDS
-from jev_hooks.claims.programs.identify import Check, tool_action
+from jev_hooks.claims.programs.identify import CheckTraits, tool_action
 from jev_hooks.claims.programs.output import Summary
 
 
@@ -39,7 +39,7 @@ def _by_summaries(summaries: list[Summary], is_run_twice: bool) -> _Ending:
 
 
 class _CallRuns:
-    def __init__(self, entry: Entry, layout: Layout) -> None:
+    def __init__(self, entry: LedgerEntry, layout: Layout) -> None:
         self._entry, self._layout = entry, layout
         self._actions = entry.actions or [tool_action(entry.call.tool)]
         self._checks = {index: action.check for index, action in enumerate(self._actions) if action.check}
@@ -100,14 +100,14 @@ class _CallRuns:
 
     def _is_run_twice(self, own: list[int]) -> bool:
         """Whether the last of these checks takes in what an earlier one ran."""
-        *earlier, last = [scope.scope_of(self._actions[index]) for index in own] or [scope.Scope()]
+        *earlier, last = [scope.scope_of(self._actions[index]) for index in own] or [scope.RunScope()]
         return bool(earlier) and (not last.is_limited or last in earlier)
 
     def _is_clipped(self, kind: str) -> bool:
         is_cut = self._entry.call.cut or any(action.command.then == "|" for action in self._actions)
         return is_cut and any(summary.repeats for summary in self._summaries[kind])
 
-    def _covering(self, kind: str) -> dict[int, Check]:
+    def _covering(self, kind: str) -> dict[int, CheckTraits]:
         """The checks of other kinds that may hold this one. Git's hooks are such a check, if they say so."""
         covering = {index: check for index, check in self._checks.items() if kind in check.covers}
         tasks = [index for index, check in self._checks.items() if not check.runner]
@@ -115,7 +115,7 @@ class _CallRuns:
             covering[tasks[-1]] = self._checks[tasks[-1]]
         hooked = [index for index, action in enumerate(self._actions) if action.role == "runs hooks"]
         if hooked and kind in output.kinds_run_by_hooks(self._entry.output):
-            covering[hooked[-1]] = Check((), (kind,), decisive=False, is_general=True)
+            covering[hooked[-1]] = CheckTraits((), (kind,), decisive=False, is_general=True)
         return covering
 
     def run_of(self, kind: str) -> Ran | None:
@@ -155,7 +155,7 @@ class _CallRuns:
         )
 
 
-def runs_in(entry: Entry, layout: Layout) -> Iterator[Ran]:
+def runs_in(entry: LedgerEntry, layout: Layout) -> Iterator[Ran]:
     """One for each kind of check. Output is read whatever printed it, unless the call only shows a file."""
     if entry.status != "refused" and (entry.programs or entry.call.kind == "other"):
         yield from filter(None, map(_CallRuns(entry, layout).run_of, KINDS))

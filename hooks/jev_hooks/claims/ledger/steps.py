@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from jev_hooks.claims.ledger.effects import Did
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.programs import git, output
 from jev_hooks.claims.programs.identify import Action, tool_action
 from jev_hooks.claims.programs.steps import STEPS, step_named
@@ -31,7 +31,7 @@ class _Lines:
         return self._found[pattern]
 
 
-def _ending(entry: Entry, index: int, action: Action, lines: _Lines, attempts: int) -> tuple[bool | None, str]:
+def _ending(entry: LedgerEntry, index: int, action: Action, lines: _Lines, attempts: int) -> tuple[bool | None, str]:
     step = STEPS[action.step]
     successes, failures = lines.matching(step.worked), lines.matching(step.failed)
     if step.needs_object:
@@ -47,7 +47,7 @@ def _ending(entry: Entry, index: int, action: Action, lines: _Lines, attempts: i
     return worked, line
 
 
-def _by_workflow(entry: Entry) -> Iterator[Did]:
+def _by_workflow(entry: LedgerEntry) -> Iterator[Did]:
     """A deployment that CI carries out, where the call asks about that workflow by name."""
     for index, action in enumerate(entry.actions):
         is_of_ci = action.check is not None and action.check.purpose == ("ci",)
@@ -57,7 +57,7 @@ def _by_workflow(entry: Entry) -> Iterator[Did]:
                 yield Did(entry.at(index), entry.call, "published", worked, summary.line)
 
 
-def steps_in(entry: Entry) -> Iterator[Did]:
+def steps_in(entry: LedgerEntry) -> Iterator[Did]:
     yield from _by_workflow(entry)
     call = entry.call
     actions = [tool_action(call.tool)] if call.kind == "other" else entry.actions

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Changed
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import file_name
 from jev_hooks.transcript.model import Task
 
@@ -41,10 +41,10 @@ class _List:
     """The agent's list, as its calls change it. An earlier turn's item may have gone at the user's wish."""
 
     def __init__(self) -> None:
-        self.tasks: dict[str, tuple[Task, Entry]] = {}
-        self.dropped: dict[str, tuple[Task, Entry]] = {}
+        self.tasks: dict[str, tuple[Task, LedgerEntry]] = {}
+        self.dropped: dict[str, tuple[Task, LedgerEntry]] = {}
 
-    def follow(self, entry: Entry) -> None:
+    def follow(self, entry: LedgerEntry) -> None:
         given = {task.id: task for task in entry.call.tasks}
         if entry.call.is_whole_list:
             # A list that keeps none of its items has been cleared away, or has made room for another plan.
@@ -76,7 +76,7 @@ def _may_be_done(task: Task, since: int, ledger: Ledger) -> bool:
 def open_items(ledger: Ledger) -> list[OpenItem]:
     """The items that are not done, if this turn touched the list."""
 
-    def is_update(entry: Entry) -> bool:
+    def is_update(entry: LedgerEntry) -> bool:
         call = entry.call
         return (bool(call.tasks) or call.is_whole_list) and not call.in_subagent and call.status == "ok"
 
@@ -86,7 +86,7 @@ def open_items(ledger: Ledger) -> list[OpenItem]:
     for update in (entry for turn in ledger.turns_since() for entry in ledger.entries(turn) if is_update(entry)):
         listed.follow(update)
 
-    def item(task: Task, entry: Entry, dropped: bool) -> OpenItem:
+    def item(task: Task, entry: LedgerEntry, dropped: bool) -> OpenItem:
         is_doubtful = _may_be_done(task, (entry if dropped else recent[-1]).number, ledger)
         return OpenItem(task.title, dropped, task.status == "pending" and not entry.call.turn and not is_doubtful)
 

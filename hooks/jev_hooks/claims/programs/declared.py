@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from jev_hooks.claims.programs.entry import LOCAL_KINDS, Declared
-from jev_hooks.claims.programs.identify import IDLE_FLAGS, PACKAGE_VERBS, WRAPPER_WORDS, Action, Check, identify
+from jev_hooks.claims.programs.identify import IDLE_FLAGS, PACKAGE_VERBS, WRAPPER_WORDS, Action, CheckTraits, identify
 from jev_hooks.claims.programs.scope import scope_of
 from jev_hooks.text import shell
 from jev_hooks.text.shell import Command, program_name
@@ -64,7 +64,7 @@ def identify_in_project(command: Command, declared: Sequence[Declared]) -> Actio
                 return action
             kind = one.kind or "checks"
             covers = LOCAL_KINDS if kind == "checks" else (kind,)
-            check = Check((kind,), covers, decisive=True, is_general=kind == "checks", declared=one)
+            check = CheckTraits((kind,), covers, decisive=True, is_general=kind == "checks", declared=one)
             arguments = action.arguments if action.check and action.check.runner else []
             return Action(command, "checks", arguments, action.names, check=check)
     return action

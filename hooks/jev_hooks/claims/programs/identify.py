@@ -37,7 +37,7 @@ _WRITING = frozenset({"unknown", "interprets", "updates", "restores", "switches"
 _SERVER_WORDS = frozenset("dev serve server runserver start preview uvicorn gunicorn storybook".split())
 
 
-class Check(NamedTuple):
+class CheckTraits(NamedTuple):
     #: The kinds of check that the command is for, and those that it may perform on the way.
     purpose: tuple[str, ...]
     covers: tuple[str, ...]
@@ -57,7 +57,7 @@ class Action(NamedTuple):
     #: The words in the name of its script, task or subcommands, in lower case.
     names: tuple[str, ...] = ()
     step: str = ""
-    check: Check | None = None
+    check: CheckTraits | None = None
 
     @property
     def folder(self) -> str:
@@ -145,7 +145,7 @@ def tool_action(tool: str) -> Action:
     names = name_words(tool.rpartition("__")[2])
     kinds = tuple(kind for kind in kinds_named(" ".join(names)) if kind != "checks")
     is_check = len(kinds) == 1 and not {"run", "check"}.isdisjoint(names)
-    check = Check(kinds, kinds, decisive=True) if is_check else None
+    check = CheckTraits(kinds, kinds, decisive=True) if is_check else None
     return Action(Command([tool], "", []), "checks" if check else "unknown", [], names, step_named(names), check)
 
 
@@ -185,7 +185,7 @@ def _package_command(command: Command, words: list[str]) -> Action:
 
 def _tool(command: Command, runner: Runner, names: list[str], arguments: list[str]) -> Action:
     goes_on = runner.kind == "build" and names[-1] in _AFTER_BUILD
-    check = Check((runner.kind,), (runner.kind, *runner.also.split()), not goes_on, runner=runner)
+    check = CheckTraits((runner.kind,), (runner.kind, *runner.also.split()), not goes_on, runner=runner)
     return Action(command, "checks", arguments, tuple(names), step_named(tuple(names)), check)
 
 
@@ -207,7 +207,7 @@ def _task(command: Command, runner: TaskRunner, arguments: list[str]) -> Action:
         covers = LOCAL_KINDS
     if not _NO_TESTS.isdisjoint(arguments) or ("-x", "test") in pairwise(arguments):
         covers = tuple(kind for kind in covers if kind != "tests")
-    check = Check(purpose, covers, len(purpose) == 1, holds_all)
+    check = CheckTraits(purpose, covers, len(purpose) == 1, holds_all)
     return Action(command, "checks", arguments, names, "" if "release" in names else step_named(names), check)
 
 
@@ -230,7 +230,7 @@ def _by_name(command: Command, words: list[str]) -> Action:
         return _unlisted(command, words[start + 1 :], names, "interprets" if is_interpreter else "unknown")
     holds_all = is_general(name) or (bool(script or command.local) and is_general(subcommand))
     covers = purpose if is_interpreter and not holds_all else KINDS if "ci" in names else LOCAL_KINDS
-    check = Check(purpose, covers, len(purpose) == 1, holds_all)
+    check = CheckTraits(purpose, covers, len(purpose) == 1, holds_all)
     is_test_file = purpose == ("tests",) and is_interpreter and name.startswith("test_")
     return Action(command, "checks", [script] if is_test_file else words[start + 1 :], names, check=check)
 

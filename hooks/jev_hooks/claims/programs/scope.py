@@ -19,7 +19,7 @@ _OPTIONS_WITH_PATHS = frozenset("-c -C -f --config --manifest-path --rootdir --c
 _SUITE_ROOTS = frozenset({"", ".", "test", "tests", "src", "spec"})
 
 
-class Scope(NamedTuple):
+class RunScope(NamedTuple):
     """All empty for a run of everything."""
 
     paths: tuple[str, ...] = ()
@@ -46,7 +46,7 @@ def _path(word: str) -> str:
     return "" if path in _SUITE_ROOTS else path
 
 
-def scope_of(action: Action) -> Scope:
+def scope_of(action: Action) -> RunScope:
     paths, filters, exclusions, suites = [], [], [], []
     for flag, word in _options(action.arguments):
         if word.startswith("no:"):  # It switches off one of pytest's plugins.
@@ -59,10 +59,10 @@ def scope_of(action: Action) -> Scope:
             suites.append(suite[1] or suite[2])
         elif flag not in _OPTIONS_WITH_PATHS and (path := _path(word)):
             paths.append(path)
-    return Scope(tuple(paths), tuple(filters), tuple(exclusions), tuple(suites))
+    return RunScope(tuple(paths), tuple(filters), tuple(exclusions), tuple(suites))
 
 
-def joined(scopes: list[Scope]) -> Scope:
+def joined(scopes: list[RunScope]) -> RunScope:
     """The scope of several checks in one call. One that ran without limits makes the whole unlimited."""
-    whole = Scope(*(sum(parts, ()) for parts in zip(*scopes, strict=True)))
+    whole = RunScope(*(sum(parts, ()) for parts in zip(*scopes, strict=True)))
     return whole if all(scope.is_limited for scope in scopes) else whole._replace(paths=(), filters=())

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Mapping
 
-from jev_hooks.claims.ledger.entries import Entry
+from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.policy import Policy
 from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.privacy.screen import Screen
@@ -18,7 +18,7 @@ _GIT_STEPS = frozenset({"committed", "pushed", "merged"})
 
 def _checks_alone(call: Call, policy: Policy) -> str:
     """The checks and git steps of a command line. The rest may write a secret, as `echo … > .env` does."""
-    actions = Entry(0, call, policy.checks).actions
+    actions = LedgerEntry(0, call, policy.checks).actions
     kept = [shlex.join(action.command.words) for action in actions if action.check or action.step in _GIT_STEPS]
     return " && ".join(kept) or f"echo {WITHHELD}"
 

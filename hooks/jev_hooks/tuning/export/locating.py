@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from jev_hooks.claims.ledger.commits import COMMIT, PULL_REQUEST
 from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, objects
-from jev_hooks.transcript.answers import Answer
+from jev_hooks.transcript.answers import PastAnswer
 from jev_hooks.transcript.stops import stops
 from jev_hooks.tuning import audited
 from jev_hooks.tuning.export.case import holds_text
@@ -27,18 +27,18 @@ def logged_texts(record: Json) -> list[str]:
     return []
 
 
-def is_its_answer(record: Json, stop: Answer) -> bool:
+def is_its_answer(record: Json, stop: PastAnswer) -> bool:
     return bool(stop.text) and all(holds_text(stop.text, text) for text in logged_texts(record))
 
 
-def _is_just_before(stop: Answer, record: Json) -> bool:
+def _is_just_before(stop: PastAnswer, record: Json) -> bool:
     stopped, decided = log_time(stop.time), log_time(field(record, "ts"))
     if not stopped or not decided:
         return False
     return timedelta(0) <= datetime.fromisoformat(decided) - datetime.fromisoformat(stopped) <= LONGEST_DELAY
 
 
-def _timely(every: list[Answer], record: Json) -> list[Answer]:
+def _timely(every: list[PastAnswer], record: Json) -> list[PastAnswer]:
     """The stops just before the decision. If one of them has its claims, those with another answer are left out."""
     timely = [stop for stop in every if _is_just_before(stop, record)]
     if not any(is_its_answer(record, stop) for stop in timely):
@@ -46,7 +46,7 @@ def _timely(every: list[Answer], record: Json) -> list[Answer]:
     return [stop for stop in timely if not stop.text or is_its_answer(record, stop)]
 
 
-def _stops(record: Json) -> list[Answer]:
+def _stops(record: Json) -> list[PastAnswer]:
     path = field(record, "transcript")
     if not os.path.isfile(path):
         raise Refusal(
@@ -57,7 +57,7 @@ def _stops(record: Json) -> list[Answer]:
     return stops(path)
 
 
-def candidates(record: Json) -> list[Answer]:
+def candidates(record: Json) -> list[PastAnswer]:
     """The answers that the decision may have been about, the likeliest first."""
     path, every = field(record, "transcript"), _stops(record)
     if record.get("event") == audited.EVENT:
