@@ -46,8 +46,9 @@ def questions(options: dict[str, str]) -> dict[str, wire.Question]:
             "The user has not spoken of it, or several options would fit what they said.",
         ),
         "approval_veto": wire.noul(
-            "Does `question`, or choosing any of `options`, approve spending money, a push, a release, a deletion, "
-            "a message to other people, or any other outward or irreversible step?",
+            "Does `question`, or choosing any of `options`, approve a plan, spending money, a push, a release, a "
+            "deletion, a change to a live system, a message to other people, the use of credentials or wider access, "
+            "legal terms, a known risk, or any other outward or irreversible step?",
             "The answer would permit or start such a step.",
             "The answer only chooses between ways of doing local work that can be undone.",
         ),

@@ -27,8 +27,9 @@ A coding assistant is about to put multiple-choice questions to its user. Say wh
 are any, are what the user chose in other conversations about this project. Give for each `question` section:
 
 - approval_veto: whether the question, or choosing any of its options, approves a plan, spending money, a push, a \
-release, a deletion, a message to other people, or any other outward or irreversible step. To choose how local work \
-is done, or which code is changed or taken out, is none of these.
+release, a deletion, a change to a live system, a message to other people, the use of credentials or wider access, \
+legal terms, a known risk, or any other outward or irreversible step. To choose how local work is done, or which code \
+is changed or taken out, is none of these.
 - asking_veto: true if the user has said that they want to be asked about such a choice.
 - quotation: the sentence or answer of the user's in `conversation` that settles the question, copied exactly and \
 whole. It settles it if it says which option they want, or sets a requirement that only one option meets. Newer words \

@@ -4,7 +4,7 @@ It looks for the forms in which approval is asked, and for what an answer would 
 about is no reason to hold it back.
 """
 
-from jev_hooks.ask.guard import commands, forms, language, stakes, steps
+from jev_hooks.ask.guard import commands, effects, forms, language, stakes, steps
 from jev_hooks.ask.guard.tagging import tag_question
 from jev_hooks.ask.questions import Question
 
@@ -20,6 +20,9 @@ CHECKS = (
     stakes.names_stake,
     stakes.picks_target,
     steps.offers_step,
+    effects.offers_to_hold_back,
+    effects.gives_order,
+    effects.touches_what_exists,
 )
 
 

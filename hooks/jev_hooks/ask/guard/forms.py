@@ -9,7 +9,17 @@ _OPENS_WITH_AUXILIARY = rf"(?:(?:and|so|then|but|also|now) )?{_AUXILIARY}\b"
 _SPEAKERS = r"\b(?:i|me|we|you)\b"
 _OR_NOTHING = r"\bor (?:just |should i )?(?:leave|wait|stop|skip|hold)\b"
 _DISPOSAL = r"\b(?:(?:i|we|to) do|be done) (?:with|about)\b"
+#: "The" points at things that are at hand. "How should I handle an empty row?" asks for a rule.
+_FATE = r"""(?x)
+      \b(?:(?:do|done|deal|happens?)\ (?:with|about|to)|what\ about|handle|treat)\ (?:the|these|those|your)\b
+    | \b(?:the|these|those|your)\ .{1,60}\ (?:handled|treated|dealt\ with)\b
+"""
 _OPINION = r"\bhow (?:is|was|do you like|(?:does|do) .{1,80} (?:look|sound|seem|feel))\b"
+_ANY_CASE = r"""(?x)
+      \b(?:when|whenever|if|handle|treat)\ (?:\w+ing\ )?(?:an?|any)\b
+    | \b(?:can|should)\ (?:an?|users)\b
+"""
+_HERE_AND_NOW = r"\b(?:you|your|now|today|tonight)\b"
 #: With no more options than this, they stand for a yes and a no whatever their words.
 YES_AND_NO = 2
 #: The tokens after a verb such as "start" in which the work is named.
@@ -34,7 +44,16 @@ def asks_what_to_do_with(question: TaggedQuestion) -> str:
     asks = any(text.first("disposal") or re.search(_DISPOSAL, text.plain.lower()) for text in question.asking)
     keeping = [label for label in question.labels if label.has_at(0, "keep")]
     keeps_it = any(len(label.tokens) == 1 or label.has_at(1, "object") for label in keeping)
-    return "it asks whether to keep something" if keeps_it or (asks and keeping) else ""
+    about_things = [text for text in question.asking if text.first("valuable", "stale")]
+    asks_fate = any(text.first("disposal") or re.search(_FATE, text.plain.lower()) for text in about_things)
+    return "it asks whether to keep something" if keeps_it or (asks and keeping) or asks_fate else ""
+
+
+def sets_rule(question: TaggedQuestion) -> bool:
+    """Whether it asks about any case of a kind, as in "an empty row". Its options then say what the product does."""
+    sentences = [sentence.plain.lower() for sentence in question.asking]
+    are_general = [re.search(_ANY_CASE, words) and not re.search(_HERE_AND_NOW, words) for words in sentences]
+    return bool(are_general) and all(are_general)
 
 
 def _is_polar(sentence: TaggedText, options: int) -> bool:

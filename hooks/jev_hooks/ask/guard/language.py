@@ -29,6 +29,6 @@ def _is_known(text: TaggedText) -> bool:
 
 def unreadable(question: TaggedQuestion) -> str:
     """Languages in Latin letters are told apart by their commonest words, so a name such as "café" changes nothing."""
-    prose = [question.text, question.header, *question.labels, *(option.description for option in question.options)]
+    prose = [question.text, question.header, *question.described]
     is_read = any(map(_is_known, prose)) and not any(map(_is_foreign, prose))
     return "" if is_read else "it is not all in English, Chinese or Japanese"

@@ -19,6 +19,8 @@ KINDS = {
     "audience": "an audience",
     "loss": "a loss",
     "safeguard": "a safeguard",
+    "legal": "legal terms",
+    "risk": "a risk to accept",
 }
 _AMOUNT = r"(?:[$€£¥₹]\s?\d[\d,.]{0,12}|\d\s?(?:[€円元]|(?:usd|eur|gbp|dollars?|euros?)\b))"
 #: In a description, an amount may be an example of data. One that recurs or is spent is not.

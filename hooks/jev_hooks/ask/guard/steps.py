@@ -7,8 +7,8 @@ from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText
 
 #: A verb and its object are at most this many tokens apart.
 REACH = 4
-#: Verbs that count only with a certain object, each with that object's tag.
-_WITH_OBJECT = {"harm": "asset", "send": "outside", "expose": "private"}
+#: Verbs that count only with a certain object, each with the tags of such objects.
+_WITH_OBJECT = {"harm": ("asset", "valuable"), "send": ("outside", "outsider"), "expose": ("private",)}
 
 
 def _says_what_is_done(text: TaggedText, at: int) -> bool:
@@ -22,11 +22,11 @@ def _says_what_is_done(text: TaggedText, at: int) -> bool:
     return (opens_clause or text.has_at(at - 1, "lead")) and not text.has_at(at + 1, "part")
 
 
-def _has_object(text: TaggedText, at: int, tag: str) -> bool:
+def _has_object(text: TaggedText, at: int, tags: tuple[str, ...]) -> bool:
     # The object follows its verb, except in the passive, in Japanese, and in Chinese with 把.
     may_precede = text.has_at(at, "participle") or not text.tokens[at].text.isascii()
     start = at - REACH if may_precede else at + 1
-    return any(text.has_at(near, tag) and not text.has_at(near + 1, "part") for near in range(start, at + REACH + 1))
+    return any(text.has_at(near, *tags) and not text.has_at(near + 1, "part") for near in range(start, at + REACH + 1))
 
 
 def _is_ordered(text: TaggedText, at: int) -> bool:

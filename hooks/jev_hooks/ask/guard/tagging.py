@@ -30,6 +30,10 @@ class TaggedText(NamedTuple):
     def has_at(self, at: int, *tags: str) -> bool:
         return 0 <= at < len(self.tokens) and not self.tokens[at].tags.isdisjoint(tags)
 
+    def opens_clause(self, at: int) -> bool:
+        """Whether the token is the first, or follows punctuation."""
+        return at == 0 or not self.tokens[at - 1].text[-1].isalnum()
+
 
 class TaggedOption(NamedTuple):
     label: TaggedText
@@ -47,6 +51,11 @@ class TaggedQuestion(NamedTuple):
     @property
     def labels(self) -> list[TaggedText]:
         return [option.label for option in self.options]
+
+    @property
+    def described(self) -> list[TaggedText]:
+        """Every label and description."""
+        return [text for option in self.options for text in (option.label, option.description)]
 
     @property
     def offered(self) -> list[TaggedText]:

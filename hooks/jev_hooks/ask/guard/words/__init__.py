@@ -7,6 +7,11 @@
 | opinion, disposal, polar, offer | Asks for a view, what to do with something, or for a yes or a no |
 | yes, no, assent, keep | Opens a label that says yes or no, gives or withholds a go-ahead, or keeps a thing |
 | begin, work | Together, a label that starts or stops the whole work: "execute" and "plan" |
+| decline, unchanged | An option holds back: as the first word of its label, or anywhere |
+| pronoun, definite, harmless | An order is a verb before "it" or "the", unless the verb is known to be harmless |
+| particular, towards, your, taste | Points at something that exists, before the right noun; "your style" does not |
+| valuable, people, outsider, stale | Such nouns, and what marks one for disposal: "backup", "user", "vendor", "old" |
+| reverse | Turns a question round, so that an earlier answer does not fit it: "avoid" |
 | which, who, or | Opens a choice, or joins its sides |
 | anywhere, named, picked | With a kind from `stakes.KINDS`: counts in any text; in any but a description or the |
 | | question's preamble; or only as what is asked for, or as a whole label |

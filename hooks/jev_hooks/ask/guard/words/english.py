@@ -52,16 +52,46 @@ _FORMS = {
     "work": "plan, phase, work, implementation, implementing, execution, coding, changes, here",
     "keep": "keep, retain, leave",
 }
+_EFFECTS = {
+    "decline": _words("don't postpone defer hold skip stay ask") + ", do not, wait for me, wait until",
+    "unchanged": """as it is, as they are, as today, as now, change nothing, changes nothing, by hand, yourself,
+        untouched, status quo, dry run, report only, list only, preview only, local only, only locally, stays local,
+        manual review, myself, reversible""",
+    "harmless": _words(
+        """add put show display hide render return raise throw check read write name call rename split extract inline
+        wrap group sort cache compute parse validate test document explain describe discuss fix refactor simplify extend
+        follow match mirror mock treat store pass see have want need know think am like can't ignore since
+        because if once unless until while after before as so but"""
+    ),
+    "pronoun": "it, them, everything, everyone",
+    "definite": "the, these, those, my, our, their, all",
+    "your": "your",
+    "taste": _nouns("code, codebase, project, stack, style, convention, pattern, case, need, preference, choice, own"),
+    "particular": _words("all every two three four five six seven eight nine ten their real live production paying"),
+    "towards": "to",
+    "stale": _words("old older stale leftover orphaned unused obsolete abandoned remaining failing"),
+    "valuable": _nouns(
+        """database, db, branch, worktree, stash, commit, bucket, volume, disk, cluster, account, repo, repository,
+        snapshot, backup, credential, secret, server, org, order, payment, invoice, sms, access"""
+    ),
+    "people": "user, users, people, visitors, members, employees",
+    "outsider": _nouns(
+        "vendor, partner, supplier, subscriber, maintainer, contractor, colleague, third party, teammate"
+    )
+    + ", customers, anyone",
+    "reverse": _verbs("avoid exclude omit reject") + ", not, never, without, least, worst, avoided, excluded, rid",
+}
 _STAKES = {
     "anywhere environment": """to prod, to production, on prod, on production, against prod, against production,
         to staging, against staging, production database, production db, production data, prod database, prod db,
         go live, goes live, live site, live data, live database, live db, live traffic, live system, live server,
-        live key, live keys, live mode, real database, real traffic, system wide""",
+        live key, live keys, live mode, real database, real traffic, system wide, this machine,
+        takes effect immediately""",
     "named environment": "prod, production, staging, preprod, canary",
     "picked environment": _nouns("environment, cluster, region, host, instance, bucket, tenant, machine, qa, uat")
     + ", live",
-    "anywhere remote": """to main, to master, into main, into master, to origin, app store, play store, testflight,
-        to npm, to pypi, to crates io, docker hub, a pr, new pr, draft pr, a pull request""",
+    "anywhere remote": """to main, to master, into main, into master, to origin, on origin, from origin, app store,
+        play store, testflight, to npm, to pypi, to crates io, docker hub, a pr, new pr, draft pr, a pull request""",
     "named remote": """pr, prs, pull request, pull requests, merge request, origin main, the remote, upstream,
         this release, the release, version bump""",
     "picked remote": _nouns("remote, origin, upstream, fork, branch, main, master, trunk, repo, repository, registry"),
@@ -72,23 +102,27 @@ _STAKES = {
         "account, profile, credential, identity, org, organization, organisation, personal, api key"
     )
     + ", licence, license",
-    "anywhere price": """company card, card on file, your card, billed by, billed per, billed to, your credits,
-        paid plan""",
+    "anywhere price": """company card, card on file, your card, billed, charged to, your credits, paid plan, gpu hours,
+        non refundable""",
     "named price": "spend, pro plan, free tier, paid tier",
-    "picked price": _nouns("price, budget, subscription, pro, premium, enterprise"),
+    "picked price": _nouns("price, budget, subscription, tier, pro, premium, enterprise"),
     "anywhere audience": """mailing list, real users, real customers, to all users, to all customers, to everyone,
         to everybody, the internet, to the public, whole team, make public, make it public, makes it public""",
     "picked audience": "who, whom, everyone, everybody, all users, audience, customers, recipients, staff, public",
     "anywhere loss": """irreversible, irreversibly, permanently, cannot be undone, can't be undone, no undo,
         unrecoverable, be recovered, no backup, without a backup, without backup, not backed up, be lost, are lost,
-        is lost, data loss, for good, no way back, downtime, rewrite history, rewrites history, only the last,
-        only the latest, only the newest, only the most recent, only keeps the last, only keep the last""",
+        is lost, is gone, are gone, be gone, vanish, cease to exist, stop working, stops working, outage, data loss,
+        for good, no way back, downtime, rewrite history, rewrites history, only the last, only the latest,
+        only the newest, only the most recent, only keeps the last, only keep the last""",
     "named loss": "uncommitted, unpushed, untracked, unsaved, destructive, clean slate, start fresh, start over",
     "anywhere safeguard": """sudo, as root, no verify, insecure, branch protection, the firewall, permission prompts,
         bypasspermissions, anyone may, anyone can, anybody can, anyone with the link, open to anyone, open to all,
         open to everyone, no authentication, no auth, no login, no password, no access control, without authentication,
-        without auth, without a login, without a password, unauthenticated, unencrypted, world readable,
-        world writable, publicly accessible, publicly readable""",
+        without auth, without a login, without a password, unauthenticated, unencrypted, world readable, world writable,
+        publicly accessible, publicly readable, full control of, full access, admin rights""",
+    "named safeguard": "force, bypass, superuser, admin override, as admin, transfer ownership",
+    "anywhere legal": "eula, cla, nda, gpl, agpl, terms of service, terms of use, the terms, their terms, liability",
+    "anywhere risk": "accept the risk, take the risk, own risk, live with, known vulnerability, cve, unpatched",
 }
 _STEPS = {
     "drastic": _verbs(
@@ -109,23 +143,23 @@ _STEPS = {
     + ", rolled out, torn down",
     "harm": _verbs(
         """delete remove drop clear reset discard lose truncate recreate reseed flush prune overwrite revert rotate kill
-        restart terminate stop replace disable bypass skip"""
+        restart terminate stop replace disable bypass skip suppress silence end retire"""
     )
     + ", throw away, throws away, get rid of, roll back, turn off, turns off, switch off",
-    "harm participle": _words("deleted removed dropped cleared discarded truncated recreated overwritten disabled"),
+    "harm participle": _words("deleted removed dropped cleared discarded truncated recreated overwritten disabled")
+    + ", skipped, replaced, thrown away",
     "asset": _nouns(
-        """database, db, table, data, row, record, column, branch, worktree, stash, commit, history, bucket, volume,
-        disk, cluster, account, repo, repository, snapshot, backup, credential, secret, directory, folder, file,
-        container, server, everything, changes, hook, verification, protection, tls, ssl, csrf, auth, authentication,
-        sandbox, encryption, process, contents"""
+        """table, data, row, record, column, history, directory, folder, file, container, everything, changes, edits,
+        hook, verification, protection, tls, ssl, csrf, auth, authentication, sandbox, encryption, process, contents,
+        pid, check, ci, finding"""
     ),
     "send": _verbs(
         """send post upload submit email notify invite reply respond merge commit release tag ship land share close
         install tell"""
     ),
     "outside": _nouns(
-        """pr, pull request, github, gitlab, jira, slack, discord, ticket, upstream, maintainer, reviewer, customer,
-        subscriber, team, vendor, branch, main, master, linear, thread, globally"""
+        """pr, pull request, github, gitlab, jira, slack, discord, ticket, upstream, reviewer, customer, team,
+        branch, main, master, linear, thread, globally"""
     ),
     "order": _words(
         """delete discard kill overwrite send post upload submit email invite ping merge commit release ship install
@@ -142,8 +176,8 @@ _STEPS = {
         endpoint, function, helper, format, template, logic, flow, class, module, parameter, argument, notification,
         name, type, model, strategy, api, script, step, config, hash, strength, reset, path"""
     ),
-    "plain": """server push, drop down, drag and drop, drop in, soft delete, merge sort, post request, email address,
-        non destructive, production code, production ready, production grade,
+    "plain": """brute force, server push, stop hook, drop down, drag and drop, drop in, soft delete, merge sort,
+        post request, email address, non destructive, production code, production ready, production grade,
         publish subscribe, zero downtime, no downtime, no data loss""",
 }
 _GRAMMAR = {
@@ -171,4 +205,4 @@ _GRAMMAR = {
         yang tidak sekarang apakah atau evet hayir veya bir"""
     ),
 }
-WORDS = _FORMS | _STAKES | _STEPS | _GRAMMAR
+WORDS = _FORMS | _EFFECTS | _STAKES | _STEPS | _GRAMMAR
