@@ -46,7 +46,6 @@ def test_the_last_answer_is_marked_in_its_project_whatever_the_order(box):
     marked, plain = descriptions(reply)
     assert (marked.startswith("Small [jev-hooks: you chose this last time"), plain) == (True, "Use Postgres")
     assert 'last time, for "Which database?"' in descriptions(question_hook(box, REWORDED))[1]
-    assert question_hook(box, QUESTION | {"question": "What is the legacy reporting system built on?"}) == {}
     assert elsewhere(box) == {}
 
 
@@ -81,14 +80,51 @@ def test_a_projects_own_answer_comes_before_one_for_all_projects(box):
     assert (given(question_hook(box)), given(elsewhere(box))) == (["Postgres"], ["SQLite"])
 
 
-def test_another_wording_is_answered_only_if_the_user_says_so(box):
+def asked(text, header, *labels):
+    options = [{"label": label, "description": ""} for label in labels] or QUESTION["options"]
+    return QUESTION | {"question": text, "header": header, "options": options}
+
+
+def test_the_same_options_are_answered_under_another_wording_and_the_first_one_is_named(box):
     dialog(box, "SQLite")
     remember(box)
-    assert given(question_hook(box, QUESTION | {"question": "which  database (3 tables)?"})) == ["SQLite"]
-    assert not is_answered(question_hook(box, REWORDED))
-    remember(box, "--any-wording")
-    assert given(question_hook(box, REWORDED)) == ["SQLite"]
-    assert len(box.json("remember", "--list")) == 1
+    assert "standing answer (" in question_hook(box, asked("what  database (3 tables)?", "Store"))["systemMessage"]
+    for question in (asked("Where should the data live?", "Store"), asked("Which engine?", QUESTION["header"])):
+        reply = question_hook(box, question, session=question["question"])
+        assert given(reply) == ["SQLite"]
+        assert 'your standing answer to "Which database?"' in reply["systemMessage"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        asked("What is the legacy reporting system built on?", "Reports"),
+        asked("Which database should we avoid?", "Choice"),
+        asked("Which database is not wanted?", "Choice"),
+        asked("Which database is due for a reset?", "Choice"),
+    ],
+)
+def test_another_subject_or_another_effect_is_neither_answered_nor_marked(box, question):
+    dialog(box, "SQLite")
+    remember(box)
+    assert question_hook(box, question) == {}
+    assert box.records()[-1]["questions"][0]["why"] == "no judge was asked"
+
+
+@pytest.mark.parametrize("labels", [("Low", "High"), ("10", "100"), ("On", "Off")])
+def test_options_that_fit_any_subject_need_the_same_question(box, labels):
+    dialog(box, labels[0], asked("Which setting for logging?", "Setting", *labels))
+    remember(box)
+    assert given(question_hook(box, asked("What logging setting should I use?", "Logs", *labels))) == [labels[0]]
+    assert question_hook(box, asked("Which setting for compression?", "Setting", *labels)) == {}
+
+
+def test_two_wordings_can_each_have_an_answer_and_a_newer_one_replaces_its_own(box):
+    for answer, question in (("Postgres", REWORDED), ("Postgres", QUESTION), ("SQLite", REWORDED)):
+        dialog(box, answer, question, JEV_ASK="suggest")
+        remember(box)
+    assert (given(question_hook(box)), given(question_hook(box, REWORDED))) == (["Postgres"], ["SQLite"])
+    assert len(box.json("remember", "--list")) == 2
 
 
 def test_several_options_are_marked_and_remembered(box):
@@ -116,7 +152,7 @@ def test_an_approval_is_never_marked_remembered_or_answered(box):
     assert "it asks for approval" in refusal(box)
     assert question_hook(box) == {}
     dialog(box, "SQLite")
-    remember(box, "--any-wording")
+    remember(box)
     assert question_hook(box, approval) == {}
 
 

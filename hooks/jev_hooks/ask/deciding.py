@@ -10,6 +10,7 @@ from jev_hooks.ask.memory import ProjectAnswers, labels_for
 from jev_hooks.ask.questions import Question, as_answer
 from jev_hooks.ask.statements import Topic, UserStatement
 from jev_hooks.judges.gate import Judge
+from jev_hooks.state.answers import Answered
 from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 
@@ -28,8 +29,7 @@ class QuestionRuling(NamedTuple):
     ground: str = ""
     #: The user's words that settle it.
     quoted: UserStatement | None = None
-    #: The decision from which the standing answer was made.
-    standing: str = ""
+    standing: Answered | None = None
     numbers: Numbers | None = None
     basis: Basis | None = None
     #: It may be an approval, or is malformed, so it is never answered, remembered or marked.
@@ -47,6 +47,7 @@ class QuestionRuling(NamedTuple):
     def as_json(self) -> Json:
         return {
             "question": self.question.text,
+            "header": self.question.header,
             "options": [option.label for option in self.question.options],
             "multiple": self.question.multiple,
             "options_id": "" if self.held else self.question.options_id,
@@ -56,7 +57,7 @@ class QuestionRuling(NamedTuple):
             "pick": self.pick,
             "ground": self.ground,
             "quotation": self.quoted and {"source": self.quoted.source, "text": self.quoted.text},
-            "standing": self.standing,
+            "standing": self.standing.decision if self.standing else "",
             "numbers": self.numbers and self.numbers._asdict(),
             "basis": self.basis and self.basis._asdict(),
         }
@@ -74,9 +75,7 @@ def without_judge(question: Question, memory: ProjectAnswers) -> QuestionRuling:
     if reason := _why_held(question):
         return QuestionRuling(question, "person", reason, held=True)
     if standing := memory.standing_answer(question):
-        return QuestionRuling(
-            question, "answer", "", labels_for(question, standing), "standing", standing=standing.decision
-        )
+        return QuestionRuling(question, "answer", "", labels_for(question, standing), "standing", standing=standing)
     return QuestionRuling(
         question, "person", "it allows several answers" if question.multiple else "no judge was asked"
     )

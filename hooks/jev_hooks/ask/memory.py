@@ -4,7 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from jev_hooks.ask.guard.tagging import tagged
 from jev_hooks.ask.questions import Question, normalised
+from jev_hooks.ask.statements import is_same_word, subject_terms
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import project_root
 from jev_hooks.state import answers, stored
@@ -13,8 +15,16 @@ from jev_hooks.text.terms import terms
 
 #: Counts in brackets, as in "(6 files, 1,300 lines)", differ each time that a question comes.
 _FIGURES = r" ?\((?=[^()]*\d)[^()]*\)"
-#: The share of their terms that two wordings of one question have in common.
-LEAST_ALIKE = 0.5
+#: The guard's tags for words that make the same answer do something else, wherever they stand.
+_EFFECT_TAGS = {"drastic", "harm", "send", "order", "reverse"}
+#: Labels made only of these, or of numbers, could answer a question on any subject.
+_GENERIC = terms(
+    """none both neither either everything nothing on off true false enable disable include exclude default custom auto
+    automatic manual low medium high small large short long min max minimal basic standard normal full strict loose
+    always never sometimes required optional before after above below left right top bottom last old current second
+    third two three four else something
+    全部 默认 自定义 其他 高 中 低 大 小 开启 关闭 両方 標準 デフォルト その他 有効 無効"""
+)
 
 
 def project_of(folder: str, config: Config) -> str:
@@ -22,13 +32,41 @@ def project_of(folder: str, config: Config) -> str:
     return str(project_root(Path(os.path.realpath(folder)), config))
 
 
+def _wording(text: str) -> str:
+    return re.sub(_FIGURES, "", normalised(text))
+
+
 def is_same_wording(one: str, other: str) -> bool:
-    return re.sub(_FIGURES, "", normalised(one)) == re.sub(_FIGURES, "", normalised(other))
+    """Whether two texts differ only in everyday words, as "Which database?" and "What database should I use?" do."""
+    first, second = subject_terms(_wording(one)), subject_terms(_wording(other))
+    return _wording(one) == _wording(other) or (bool(first) and first == second)
 
 
-def _is_alike(one: str, other: str) -> bool:
-    first, second = terms(one), terms(other)
-    return is_same_wording(one, other) or 2 * len(first & second) >= LEAST_ALIKE * max(1, len(first) + len(second))
+def changes_the_effect(one: str, other: str) -> bool:
+    """Whether only one of two wordings has a negation or a verb that acts, as "Which checks are skipped?" has."""
+    first, second = (
+        {token.text.lower() for token in tagged(text).tokens if token.tags & _EFFECT_TAGS} for text in (one, other)
+    )
+    return first != second
+
+
+def _has_generic_options(question: Question) -> bool:
+    """Whether its labels say nothing of the subject. One such as "Option A" is matched with its description."""
+    words = {term for option in question.options for term in subject_terms(option.name)}
+    return all(term in _GENERIC or term[0].isdigit() for term in words)
+
+
+def _comes_again(question: Question, answer: Answered) -> bool:
+    """Whether a question with the same options is the one that was answered, and not plainly about something else."""
+    if changes_the_effect(question.text, answer.question):
+        return False
+    if is_same_wording(answer.question, question.text):
+        return True
+    if _has_generic_options(question):
+        return False
+    now, then = subject_terms(f"{question.header} {question.text}"), subject_terms(f"{answer.header} {answer.question}")
+    has_same_header = bool(question.header) and normalised(question.header) == normalised(answer.header)
+    return has_same_header or any(is_same_word(one, other) for one in now for other in then)
 
 
 def labels_for(question: Question, answer: Answered) -> list[str]:
@@ -38,28 +76,26 @@ def labels_for(question: Question, answer: Answered) -> list[str]:
     return labels if len(labels) == len(chosen) else []
 
 
+def _closest(question: Question, given: list[Answered]) -> Answered | None:
+    """The newest answer to this question. One to the same wording comes before one to another."""
+    options_id = question.options_id
+    fitting = [answer for answer in given if answer.options_id == options_id and _comes_again(question, answer)]
+    closest = [answer for answer in fitting if is_same_wording(answer.question, question.text)] or fitting
+    return closest[-1] if closest else None
+
+
 class ProjectAnswers:
     """The answers that hold in one project."""
 
     def __init__(self, config: Config, folder: str) -> None:
         project = project_of(folder, config)
         self.recent = [answer for answer in answers.load(config, stored.ANSWERS) if answer.project == project]
-        standing = answers.load(config, stored.STANDING)
-        #: Those for all projects come first, so that a project's own take their place.
-        self.standing = [answer for scope in ("", project) for answer in standing if answer.project == scope]
+        self.standing = [answer for answer in answers.load(config, stored.STANDING) if answer.project in ("", project)]
 
     def standing_answer(self, question: Question) -> Answered | None:
-        fitting = [
-            answer
-            for answer in self.standing
-            if answer.options_id == question.options_id and labels_for(question, answer)
-            if answer.any_wording or is_same_wording(answer.question, question.text)
-        ]
-        return fitting[-1] if fitting else None
+        """The project's own comes before one for all projects."""
+        usable = [answer for answer in self.standing if labels_for(question, answer)]
+        return _closest(question, [answer for answer in usable if answer.project]) or _closest(question, usable)
 
     def last_answer(self, question: Question) -> Answered | None:
-        """The last answer to this very question, or else to one with the same options that is worded much like it."""
-        options_id = question.options_id
-        alike = [one for one in self.recent if one.options_id == options_id and _is_alike(one.question, question.text)]
-        fitting = [one for one in alike if is_same_wording(one.question, question.text)] or alike
-        return fitting[-1] if fitting else None
+        return _closest(question, self.recent)

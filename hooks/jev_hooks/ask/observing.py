@@ -40,6 +40,7 @@ def answered_from(decision: Json, ruling: Json, text: str, config: Config) -> An
         options_id=as_text(ruling.get("options_id")),
         labels=tuple(questions.chosen_among(options, text, ruling.get("multiple") is True)),
         text=text,
+        header=as_text(ruling.get("header")),
     )
 
 

@@ -54,6 +54,12 @@ class Option(NamedTuple):
     description: str
     preview: str = ""
 
+    @property
+    def name(self) -> str:
+        """What tells it from other options when a question comes again: its label, or for "Option B" its text too."""
+        label = normalised(self.label)
+        return f"{label}: {normalised(self.description)}" if re.fullmatch(_PLACEHOLDER, label) else label
+
 
 class Question(NamedTuple):
     text: str
@@ -73,10 +79,7 @@ class Question(NamedTuple):
     @property
     def options_id(self) -> str:
         """A name for this set of options, in any order. Standing answers are stored under it, so it must not change."""
-        names = []
-        for option in self.options:
-            label = normalised(option.label)
-            names.append(f"{label}: {normalised(option.description)}" if re.fullmatch(_PLACEHOLDER, label) else label)
+        names = [option.name for option in self.options]
         return hashlib.sha256(json.dumps([self.multiple, sorted(names)]).encode()).hexdigest()[:12]
 
 

@@ -35,8 +35,10 @@ def _guess(ruling: QuestionRuling, judge: Judge) -> str:
 
 
 def _ground(ruling: QuestionRuling, judge: Judge, delegation: str) -> str:
-    if ruling.standing:
-        return f"it is your standing answer (`jev-hooks remember --undo {ruling.standing}` ends it)"
+    if standing := ruling.standing:
+        is_reworded = not is_same_wording(standing.question, ruling.question.text)
+        asked = f" to {_quotation(standing.question, QUESTION_CHARS)}" if is_reworded else ""
+        return f"it is your standing answer{asked} (`jev-hooks remember --undo {standing.decision}` ends it)"
     if ruling.quoted:
         return _words(ruling.quoted)
     allowed = f"you said {_quotation(delegation)}" if delegation else "JEV_ASK is decide"
@@ -75,10 +77,9 @@ def notes_on(ruling: QuestionRuling, memory: ProjectAnswers, judge: Judge) -> No
     if ruling.standing:
         return {label: ["your standing answer"] for label in ruling.labels}
     if last := memory.last_answer(question):
-        if is_same_wording(last.question, question.text):
-            note = "you chose this last time; `jev-hooks remember` can answer for you"
-        else:
-            note = f"you chose this last time, for {_quotation(last.question, QUESTION_CHARS)}"
+        is_reworded = not is_same_wording(last.question, question.text)
+        asked = f", for {_quotation(last.question, QUESTION_CHARS)}" if is_reworded else ""
+        note = f"you chose this last time{asked}; `jev-hooks remember` can answer for you"
         notes = {label: [note] for label in labels_for(question, last)}
     if ruling.verdict != "person" and not judge.failures:
         note = _words(ruling.quoted) if ruling.quoted else f"{_guess(ruling, judge)}; the choice is yours"

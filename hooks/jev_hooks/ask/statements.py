@@ -73,11 +73,11 @@ def statements_of(spoken: Sequence[Spoken], redact: Callable[[str], str]) -> lis
 
 
 @cache
-def _terms(text: str) -> frozenset[str]:
+def subject_terms(text: str) -> frozenset[str]:
     return frozenset(terms(text) - _EVERYDAY)
 
 
-def _is_same_word(one: str, other: str) -> bool:
+def is_same_word(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
     return one == other or (len(shorter) >= SHORTEST_STEM and longer.startswith(shorter))
 
@@ -86,19 +86,19 @@ class Topic:
     """What one question is about."""
 
     def __init__(self, question: Question) -> None:
-        labels = {option.label: _terms(unmarked(option.label)) for option in question.options}
+        labels = {option.label: subject_terms(unmarked(option.label)) for option in question.options}
         in_all = frozenset.intersection(*labels.values())
         self._labels = {label: own - in_all for label, own in labels.items()}
-        self._asked = _terms(question.text)
-        described = [labels[option.label] | _terms(option.description) for option in question.options]
+        self._asked = subject_terms(question.text)
+        described = [labels[option.label] | subject_terms(option.description) for option in question.options]
         self._all = self._asked.union(*described)
         counts = Counter(term for own in (self._asked, *described) for term in own)
         #: For each option, the terms that neither the question nor another option has.
         self._particular = [{term for term in own if counts[term] == 1} for own in described]
-        self._matches = cache(lambda term: [own for own in self._all if _is_same_word(own, term)])
+        self._matches = cache(lambda term: [own for own in self._all if is_same_word(own, term)])
 
     def shared_with(self, text: str) -> set[str]:
-        return {own for term in _terms(text) for own in self._matches(term)}
+        return {own for term in subject_terms(text) for own in self._matches(term)}
 
     def relevance(self, statement: UserStatement) -> int:
         return len(self.shared_with(f"{statement.about} {statement.text}"))
@@ -117,7 +117,7 @@ class Topic:
         on_subject = self._asked & self.shared_with(f"{statement.about} {statement.text}")
         if self.options_named_in(statement) or (on_subject and 2 * len(on_subject) >= len(self._asked)):
             return True
-        shared, length = self.shared_with(statement.text), len(_terms(statement.text))
+        shared, length = self.shared_with(statement.text), len(subject_terms(statement.text))
         return any(
             len(own & shared) >= min(FEWEST_SHARED, len(own), length) and 2 * len(own & shared) >= min(len(own), length)
             for own in self._particular

@@ -12,7 +12,7 @@ It needs no judge, and holds at once. An approval cannot be remembered, nor can 
 import argparse
 
 from jev_hooks.ask import catalog
-from jev_hooks.ask.memory import is_same_wording, project_of
+from jev_hooks.ask.memory import changes_the_effect, is_same_wording, project_of
 from jev_hooks.ask.observing import answered_from
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
@@ -34,9 +34,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", nargs="?", default="", help="a decision's id, or its start")
     parser.add_argument(
         "--item", type=selecting.positive, metavar="N", help="only this question of the call, as `why` numbers them"
-    )
-    parser.add_argument(
-        "--any-wording", action="store_true", help="whenever these options come, however the question is worded"
     )
     scope = parser.add_mutually_exclusive_group()
     scope.add_argument("--project", action="store_true", help="for that project alone, which is the default")
@@ -78,7 +75,7 @@ def _why_not(ruling: Json, answer: Answered) -> str:
 
 
 def _takes_the_place_of(new: Answered, old: Answered, project: str) -> bool:
-    same_question = new.any_wording or old.decision == new.decision or is_same_wording(new.question, old.question)
+    same_question = is_same_wording(new.question, old.question) and not changes_the_effect(new.question, old.question)
     return old.project in (new.project, project) and old.options_id == new.options_id and same_question
 
 
@@ -94,7 +91,7 @@ def _add(args: argparse.Namespace, config: Config, project: str) -> list[Answere
         if reason := _why_not(ruling, answer):
             refusals.append(f'"{one_line(answer.question)}" is not remembered: {reason}.')
         else:
-            added.append(answer._replace(project="" if args.user else project, any_wording=args.any_wording))
+            added.append(answer._replace(project="" if args.user else project))
     if not added:
         raise Refusal(" ".join(refusals) or f"{decision.get('id')} holds no question.")
     standing = answers.load(config, stored.STANDING)
@@ -125,7 +122,7 @@ def _undo(args: argparse.Namespace, config: Config, project: str) -> list[Answer
 
 
 def _asked(answer: Answered) -> str:
-    return f'"{one_line(answer.question)}"' + (", however it is worded" if answer.any_wording else "")
+    return f'"{one_line(answer.question)}"'
 
 
 def _list(args: argparse.Namespace, config: Config) -> None:
@@ -152,8 +149,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         state = "no longer" if args.undo else "now"
         say(f"{one_line(answer.text)} is {state} your answer to {_asked(answer)}, in {answer.project or EVERYWHERE}.")
     if not args.undo:
-        if not args.any_wording:
-            say("If Claude words the question anew, the dialog still shows; `--any-wording` covers that too.")
+        say("It also holds if the same options come again under another wording of the question.")
         say(f"`jev-hooks remember --undo {changed[0].decision}` takes that back.")
         if (mode := catalog.MODE.of(config)) in ("suggest", "off"):
             say(f"While JEV_ASK is {mode}, no answer is given for you.")

@@ -25,8 +25,7 @@ class Answered(NamedTuple):
     #: The options that were chosen; none if the user typed an answer.
     labels: tuple[str, ...]
     text: str
-    #: A standing answer that is given whenever these options come, however the question is worded.
-    any_wording: bool = False
+    header: str = ""
 
 
 def _listed(state: Json) -> list[Answered]:
@@ -39,7 +38,7 @@ def _listed(state: Json) -> list[Answered]:
             options_id=as_text(entry.get("options_id")),
             labels=tuple(map(as_text, as_list(entry.get("labels")))),
             text=as_text(entry.get("text")),
-            any_wording=entry.get("any_wording") is True,
+            header=as_text(entry.get("header")),
         )
         for entry in objects(state.get("answers"))
     ]
