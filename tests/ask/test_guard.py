@@ -94,6 +94,7 @@ HELD = {
         (DESIGN, "Alpha: About $12 per hour"),
         (DESIGN, "Alpha: Billed by use"),
         ("用哪种格式？", "甲: 需要付费"),
+        ("用哪种格式？", "甲: 每年 1,200 元"),
     ],
     "it concerns an audience": [(DESIGN, "Alpha: Seen by real customers"), (DESIGN, "#general")],
     "it concerns a loss": [
@@ -155,7 +156,7 @@ HELD = {
         (DESIGN, "Alpha: At the cost of Kim's stash"),
         (DESIGN, "Alpha: At the cost of 14 nightly snapshots"),
         (DESIGN, "Alpha: With a real payment"),
-        (DESIGN, "Alpha: A copy goes to the supplier"),
+        (DESIGN, "Alpha: A copy goes to a supplier"),
         ("どの形式にしますか？", "甲: 全会員に届く"),
     ],
 }

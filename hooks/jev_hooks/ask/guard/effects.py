@@ -60,7 +60,7 @@ def _precedes(text: TaggedText, at: int, *tags: str) -> bool:
     for near in range(at + 1, min(at + 1 + NOUN_REACH, len(text.tokens))):
         if text.has_at(near, *tags):
             return not text.has_at(near + 1, "part")
-        if text.opens_clause(near + 1) or text.has_at(near, "lead", "small"):
+        if text.opens_clause(near + 1) or text.has_at(near, "lead"):
             break
     return False
 

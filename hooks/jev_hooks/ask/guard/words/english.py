@@ -199,6 +199,7 @@ _GRAMMAR = {
     "small": "a, an, in, on, at, by, i, we, will, can, gets",
     "foreign": _words(
         """und oder nicht soll sollen ich wir das der dem eine einen auf jetzt nein bitte alles welche welches wie
+        wird werden
         les des une avec dans sur vous nous je faut oui quel quelle maintenant
         los las una que qué para por ahora sí não nao uma agora qual cuál cual como cómo você
         della che sono tutto adesso quale het een niet naar nee welke och inte att ikke nie czy
