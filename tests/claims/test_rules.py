@@ -12,11 +12,13 @@ from jev_hooks.claims.rules import module_of
 from support.notation import play
 
 RULES = {name: table.load(name) for name in table.NAMES}
-READING = table.reading
+FOR_ASSERTION = table.for_assertion
 
 
 def use_only(monkeypatch, name, rule):
-    monkeypatch.setattr(table, "reading", lambda assertion: {name: rule} if name in READING(assertion) else {})
+    monkeypatch.setattr(
+        table, "for_assertion", lambda assertion: {name: rule} if name in FOR_ASSERTION(assertion) else {}
+    )
 
 
 def each(side):
