@@ -71,8 +71,11 @@ def test_on_screen_a_hand_back_reaches_the_parent_with_the_note(box, api, claude
         screen.type("Run the tests.")
         screen.wait_for("enter to stay in auto mode")  # The scripted API cannot serve that mode's safety check.
         screen.press("Enter")
-        screen.wait_for("Do you want to proceed")
-        screen.press("Enter")
+        for action in ("Launch a new agent", "Run shell command"):
+            screen.wait_for(action)
+            screen.wait_for("❯ No")
+            screen.press("Down")
+            screen.press("Enter")
         print(screen.wait_for("a subagent reported"))
         screen.wait_for("One test fails.")
     assert "own calls do not back" in api.heard()
