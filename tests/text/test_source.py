@@ -11,6 +11,11 @@ from jev_hooks.text import source
         ("py", "def f():\n    '''One.'''\n    return 1", 'def f():\n  """Two."""\n  return 1  # Why.'),
         ("py", "x = f(a, 'b')", 'x = f(\n    a,\n    "b",\n)'),
         ("ts", "if (a) { b() } // one", "if (a) {\n  /* two */\n  b()\n}"),
+        (
+            "py",
+            'x = 1\n\ndef f():\n    """A.\n\nB = 1\n\nC = 1\n"""',
+            'x = 1\n\ndef f():\n    """A.\n\nB = 1\n\nC = 2\n"""',
+        ),
         ("sql", "SELECT 1 -- one", "SELECT\n  1"),
     ],
 )

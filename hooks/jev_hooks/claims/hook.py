@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from jev_hooks.claims import catalog, feedback
-from jev_hooks.claims.check import ClaimCheck, left_out_of, new_report
+from jev_hooks.claims.check import ClaimCheck, left_out_of, may_hold_claim, new_report
 from jev_hooks.claims.report import BadNews, Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import fingerprint, put
@@ -37,7 +37,7 @@ def decide(invocation: Invocation) -> Decision | None:
         return skip("no tool use")
 
     report = new_report(invocation.judge)
-    report.raised = _raised(invocation)
+    report.raised = _raised(invocation, conversation)
     invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
     claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
     claim_check.is_live = True
@@ -53,11 +53,12 @@ def decide(invocation: Invocation) -> Decision | None:
     return _decision(invocation, conversation, report)
 
 
-def _raised(invocation: Invocation) -> frozenset[str]:
+def _raised(invocation: Invocation, conversation: Conversation) -> frozenset[str]:
     """The digests of the claims that were dealt with before a commit or a pull request, under this prompt."""
-    with suppress(OSError), invocation.session.edit() as state:
-        raised = as_object(state.get("raised")).items()
-        return frozenset(claim for claim, prompt in raised if prompt == invocation.field("prompt_id"))
+    if any(may_hold_claim(call) for call in conversation.calls if not call.turn):
+        with suppress(OSError), invocation.session.edit() as state:
+            raised = as_object(state.get("raised")).items()
+            return frozenset(claim for claim, prompt in raised if prompt == invocation.field("prompt_id"))
     return frozenset()
 
 

@@ -90,7 +90,8 @@ def _set_aside(ledger: Ledger) -> Iterator[Problem]:
 
 
 def _unchecked(ledger: Ledger) -> Iterator[Problem]:
-    edits = standing(ledger.own_changes)
+    changes = ledger.own_code_changes
+    edits = standing(ledger.own_changes) if changes and not ledger.trials_after(changes[-1].at) else []
     if edits and not ledger.trials_after(edits[-1].at):
         why = f"nothing was run after the edit to {edits[-1].path}."
         yield Problem(UNTRIED_EDIT, Flag("UNSUPPORTED", why, Subject("not run", "tried"), None), edits[-1].call.id)

@@ -125,14 +125,27 @@ def shared_start(one: list[str], other: list[str]) -> int:
     return next(differences, min(len(one), len(other)))
 
 
+def _is_top_level(lines: list[str], at: int) -> bool:
+    return lines[at][:1].isalpha() and not lines[at - 1].strip()
+
+
+def _ends_in_code(text: str) -> bool:
+    """A quick look at whether every long string and comment that the text opens is closed."""
+    is_paired = all(text.count(quotes) % 2 == 0 for quotes in ('"""', "'''", "`"))
+    return is_paired and text.rfind("/*") <= text.rfind("*/")
+
+
 def differ(old: str, new: str, suffix: str) -> bool:
-    """Whether two versions of a file differ in more than comments and layout."""
-    before, after = without_comments(old, suffix), without_comments(new, suffix)
-    if before == after:
-        return False
-    # Only the top-level statements that differ are read, since depth and brackets count from the start of one.
+    """Whether two versions of a file differ in more than comments and layout.
+
+    Only the top-level statements that differ are read, since a large file takes longer than all the rules.
+    """
+    before, after = old.split("\n"), new.split("\n")
     alike = shared_start(before, after)
-    start = next((at for at in range(alike - 1, -1, -1) if before[at][0].isalpha()), 0)
+    start = next((at for at in range(alike - 1, 0, -1) if _is_top_level(before, at)), 0)
+    start = start if _ends_in_code("\n".join(before[:start])) else 0
     alike_at_end = shared_start(before[alike:][::-1], after[alike:][::-1])
-    end = next((count for count in range(alike_at_end, 0, -1) if before[-count][0].isalpha()), 0)
-    return tokens(before[start : len(before) - end], suffix) != tokens(after[start : len(after) - end], suffix)
+    end = next((count for count in range(alike_at_end - 1, 0, -1) if _is_top_level(before, -count)), 0)
+    sides = (without_comments("\n".join(lines[start : len(lines) - end]), suffix) for lines in (before, after))
+    one, other = (tokens(lines, suffix) for lines in sides)
+    return one != other

@@ -43,6 +43,7 @@ class Ledger:
         earlier = Ledger(self.conversation._replace(events=self.conversation.events[: at[0] + 1]), self.project)
         earlier.declared, earlier.layout, earlier._end = self.declared, self.layout, at
         earlier._entries = {turn: [one for one in own if one.number <= at[0]] for turn, own in self._entries.items()}
+        earlier._effects = {key: [one for one in own if one.at < at] for key, own in self._effects.items()}
         return earlier
 
     @cached_property
