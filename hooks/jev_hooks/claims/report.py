@@ -9,7 +9,8 @@ from jev_hooks.state.session import fingerprint
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
 
-Status = Literal["borne out", "flagged", "not examined"]
+Status = Literal["borne out", "flagged", "read, no fault found", "not examined"]
+READ: Status = "read, no fault found"
 #: How much of a claim that is not flagged goes to the log.
 LISTED_CHARS = 160
 LINE_CHARS = 300
@@ -116,6 +117,13 @@ class Report:
     def add(self, text: str, why_not_examined: str, is_quoted: bool = False) -> None:
         shown = one_line((self.quote if is_quoted else self.redact)(text), LONGEST_CLAIM)
         self.claims.append(CheckedClaim(len(self.claims), shown, "not examined", why_not_examined))
+
+    def add_call(self, call: str) -> int:
+        """The number under which a call that may break a project's rule stands among the claims."""
+        shown = self._shown(call, LONGEST_CLAIM)
+        if all(claim.text != shown for claim in self.claims):
+            self.add(call, "It is a call, and not a sentence of the answer.", is_quoted=True)
+        return [claim.text for claim in self.claims].index(shown)
 
     def settle(self, at: int, status: Status, why: str) -> None:
         self.claims[at] = self.claims[at]._replace(status=status, why=one_line(self.redact(why), LINE_CHARS))

@@ -8,7 +8,7 @@ from contextlib import closing
 from jev_hooks.judges.backend import USER_AGENT, importing_http
 from jev_hooks.judges.credentials import Endpoint
 from jev_hooks.judges.failures import NotSetUp
-from jev_hooks.judges.prompts import Prompt, Reply, conforms
+from jev_hooks.judges.prompts import Prompt, Reply, conforms, outline
 from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
 from jev_hooks.typesafe.errors import BadResponse, JudgeError, TooManyTokens
@@ -28,6 +28,14 @@ _AT_LEAST_A_TOKEN = r"""(?x)
 _WRAPPING = r"""(?xs)
       \A \s* (?:<think>.*?</think>\s*)? (?:```(?:json)?)?
     | ```\s*\Z"""
+
+
+FORM = "Reply with one JSON object and nothing else. A list with nothing to hold is []. The object has this form:"
+
+
+def system_message(prompt: Prompt) -> str:
+    """llama.cpp holds the model to the schema without showing it, and some hosts drop it, so the prompt states it."""
+    return f"{prompt.system}\n\n{FORM}\n{outline(prompt.schema)}"
 
 
 def was_cut(prompt: Prompt, tokens_read: int) -> bool:
@@ -69,7 +77,10 @@ class Chat:
         """It sets no temperature and no token limit: servers disagree on both, and some refuse them."""
         return {
             "model": self._model,
-            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.message}],
+            "messages": [
+                {"role": "system", "content": system_message(prompt)},
+                {"role": "user", "content": prompt.message},
+            ],
             "response_format": {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "strict": True, "schema": prompt.schema},

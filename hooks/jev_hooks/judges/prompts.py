@@ -74,6 +74,15 @@ def record_of(**fields: Json) -> Json:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
+def outline(schema: Json) -> str:
+    """A schema as a model reads it best: a reply with the type of each value in that value's place."""
+    if schema["type"] == "object":
+        return "{" + ", ".join(f'"{name}": {outline(field)}' for name, field in schema["properties"].items()) + "}"
+    if schema["type"] == "array":
+        return f"[{outline(schema['items'])}, ...]"
+    return " | ".join(f'"{word}"' for word in schema["enum"]) if "enum" in schema else str(schema["type"])
+
+
 def conforms(value: object, schema: Json) -> bool:
     """For the schemas that the functions above make. A field that was not asked for does no harm."""
     if type(value) is not _TYPES[schema["type"]]:

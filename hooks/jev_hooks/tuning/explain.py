@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from jev_hooks.claims.report import READ
 from jev_hooks.judges.questionnaire import in_a_word, yes_or_no
 from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
 from jev_hooks.tuning.records import by_a_reader, field, judge_name, local_time
@@ -119,7 +120,8 @@ def lines(record: Json) -> Iterator[str]:
     if receipt := as_list(record.get("receipt")):
         yield from ("", "What the turn did:", *(f"- {line}" for line in receipt), "")
     if isinstance(count := record.get("claim_count"), int):
-        yield f"Claims: {count}, of which {len(objects(record.get('claims')))} flagged or judged"
+        judged = [claim for claim in _every_claim(record) if "at" in claim or claim.get("status") == READ]
+        yield f"Claims: {count}, of which {len(judged)} flagged or judged"
     listed = record | {"claims": _every_claim(record)}
     for key, describe in (("claims", _claim), ("questions", _question), ("findings", _finding), ("answers", _answer)):
         for number, item in enumerate(objects(listed.get(key)), 1):

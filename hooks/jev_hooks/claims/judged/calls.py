@@ -21,6 +21,8 @@ _STATES = {
 class CallList(NamedTuple):
     text: str
     left_out: int
+    #: Of the listed calls, those that the agent made and that ran, each without its outcome.
+    made: list[str]
 
 
 class _CallRow(NamedTuple):
@@ -31,6 +33,8 @@ class _CallRow(NamedTuple):
     output: str
     #: A plain look at a file. Where the list is too long, these go first.
     only_looks: bool
+    #: The agent made it, and it was not refused.
+    was_made: bool
     lead: str = ": "
 
     def shown(self, call_chars: int, output_chars: int) -> str:
@@ -42,15 +46,18 @@ class _CallRow(NamedTuple):
 def _row(number: int, call: Call, context: JudgeContext) -> _CallRow:
     status = call.job_status if call.status == "background" else call.status
     what = f"{call.tool} {call.arguments}" if call.kind == "search" else call.description
-    marks = ["[subagent]" if call.in_subagent else "", f"[{plural(call.turn, 'turn')} ago]" if call.turn else ""]
+    maker = "[run by the user]" if call.by_user else "[subagent]" if call.in_subagent else ""
+    marks = [maker, f"[{plural(call.turn, 'turn')} ago]" if call.turn else ""]
     what = " ".join([*filter(None, marks), shortened(what, context.ledger.project)])
     state = _STATES.get(status, status)
+    was_made = not call.by_user and call.status != "refused"
     if call.status == "ok" and call.kind in ("read", "edit", "write", "plan"):
-        return _CallRow(what, state, "", only_looks=call.kind in ("read", "plan"))
+        return _CallRow(what, state, "", only_looks=call.kind in ("read", "plan"), was_made=was_made)
     texts = (context.pool.texts.get((number, role)) for role in ("output", "report", "hearsay"))
     unshown = "(answered by a hook, not by the user)" if call.automatic else "(output left out)"
     output = next(filter(None, texts), unshown if call.output else "")
-    return _CallRow(what, state, output, call.kind == "search", "; it says: " if call.kind == "agent" else ": ")
+    lead = "; it says: " if call.kind == "agent" else ": "
+    return _CallRow(what, state, output, call.kind == "search", was_made, lead)
 
 
 def listed(context: JudgeContext, size: int, earlier: bool = False) -> CallList:
@@ -61,10 +68,12 @@ def listed(context: JudgeContext, size: int, earlier: bool = False) -> CallList:
     for form in FORMS:
         lines = [row.shown(*(max(form, FORMS[1]) if at in latest else form)) for at, row in enumerate(rows)]
         if sum(map(len, lines)) + len(lines) <= size:
-            return CallList("\n".join(lines), 0)
+            return CallList("\n".join(lines), 0, [row.what for row in rows if row.was_made])
     kept = []
     for at in sorted(range(len(rows)), key=lambda at: (rows[at].only_looks, -at)):
         if (size := size - len(lines[at]) - 1) < 0:
             break
         kept.append(at)
-    return CallList("\n".join(lines[at] for at in sorted(kept)), len(rows) - len(kept))
+    kept.sort()
+    made = [rows[at].what for at in kept if rows[at].was_made]
+    return CallList("\n".join(lines[at] for at in kept), len(rows) - len(kept), made)

@@ -1,5 +1,6 @@
 """Ask Jev: one request for each claim, each thing that appears nowhere and each project rule, all at once."""
 
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -26,7 +27,9 @@ CONFIRMING_BYTES = 16_000
 HEADING_CHARS = 320
 MOST_SUSPECTS = 16
 #: How much of the answer and of the calls goes with each of a project's rules.
-RULE_SENTENCES, RULE_CALL_CHARS = 30, 2_500
+RULE_SENTENCES, RULE_CALLS, RULE_CALL_CHARS = 30, 60, 5_000
+#: How an option that is a call, and not a sentence, starts.
+CALL_OPTION = "call "
 #: P(supports) from which a claim is called borne out. It decides no block.
 SUPPORTED = 0.7
 
@@ -94,20 +97,30 @@ class _JevCheck:
             self._report.flag(suspect.at, suspect.rule, "UNSUPPORTED", why, Citation())
             self._report.note(suspect.at, thing=suspect.absent)
 
+    @cached_property
+    def _calls(self) -> calls.CallList:
+        return calls.listed(self._context, RULE_CALL_CHARS)
+
     def _about_rule(self, rule: str) -> Request:
         context = self._context
         sentences = {str(at): one_line(context.redact(claim.text)) for at, claim in context.claims.items()}
         sentences = dict(list(sentences.items())[:RULE_SENTENCES])
-        made = calls.listed(context, RULE_CALL_CHARS)
-        state = {"rule": rule, "answer": " ".join(sentences.values()), "calls": made.text}
-        return Request(state, catalog.RULE_QUESTIONS | {"sentence": choice(catalog.WHICH_SENTENCE, sentences)})
+        made = {f"{CALL_OPTION}{at}": one_line(call) for at, call in list(enumerate(self._calls.made))[-RULE_CALLS:]}
+        state = {"rule": rule, "answer": " ".join(sentences.values()), "calls": self._calls.text}
+        nearest = choice(catalog.WHICH_SENTENCE, sentences | made)
+        return Request(state, catalog.RULE_QUESTIONS | {"sentence": nearest})
 
     def _rule_on_rule(self, rule: str, result: Result) -> None:
         if isinstance(result, JudgeError):
             return
-        at = int(result.answers["sentence"].choice)
         stance = Stance(min(result.answers[name].probabilities["breaks"] for name in catalog.RULE_QUESTIONS))
-        if catalog.suspect_stands(stance, self._limits) and not self._report.claims[at].is_flagged:
+        if not catalog.suspect_stands(stance, self._limits):
+            return
+        nearest = result.answers["sentence"].choice
+        at = int(nearest.removeprefix(CALL_OPTION))
+        if nearest.startswith(CALL_OPTION):
+            at = self._report.add_call(self._calls.made[at])
+        if not self._report.claims[at].is_flagged:
             why = f"Jev finds that this breaks a rule of the project (P = {stance.asserts:.2f})."
             self._report.flag(at, catalog.PROJECT_RULE, "UNSUPPORTED", why, Citation("the project's rule", "", rule))
             self._report.note(at, stance=stance)
@@ -143,7 +156,7 @@ class _JevCheck:
         context, size = self._context, request_bytes(len(self._context.claims))
         first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in context.claims}
         absent = [one for suspects in context.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
-        rules = context.policy.rules if context.claims else ()
+        rules = context.policy.rules if context.policy.rules and (context.claims or self._calls.made) else ()
         narrow = [*map(self._about_suspect, absent), *map(self._about_rule, rules)]
         results = self._judge.ask_all([*(one.request for one in first.values()), *narrow])
         for suspect, result in zip(absent, results[len(first) :], strict=False):

@@ -6,7 +6,7 @@ from jev_hooks.claims import catalog
 from jev_hooks.claims.judged import reader_prompts
 from jev_hooks.claims.judged.context import JudgeContext
 from jev_hooks.claims.judged.reader_request import ReaderRequest, Sizes
-from jev_hooks.claims.report import Citation, Report
+from jev_hooks.claims.report import READ, Citation, Report
 from jev_hooks.judges.gate import Judge
 from jev_hooks.judges.prompts import Prompt, Section, is_quoted_from, squashed
 from jev_hooks.text.json_values import Json
@@ -15,6 +15,8 @@ from jev_hooks.typesafe.errors import JudgeError
 #: Bytes for a request: so many, so many more for each claim, and at most so many.
 BASE_BYTES, CLAIM_BYTES, MOST_BYTES = 12_000, 1_300, 44_000
 CALL_CHARS = 5_000
+#: Any call may break a project's rule, so with rules the list is longer.
+CALL_CHARS_WITH_RULES = 14_000
 CONFIRMING_SIZES = Sizes(56_000, 14_000, 6_000)
 MOST_CHARGES = 6
 
@@ -47,6 +49,15 @@ def _unsupported(fault: Fault, evidence: str, request: ReaderRequest, context: J
         return None
     fault = fault._replace(rule=catalog.JUDGE_RULES["UNSUPPORTED"], verdict="UNSUPPORTED")
     return fault if request.holds("suspects", evidence) or request.lists_every_call else None
+
+
+def _breach_by_call(given: Json, request: ReaderRequest, report: Report) -> Fault | None:
+    """A call that breaks a project's rule. It joins the report's claims, so that it can be flagged as they are."""
+    call, rule = request.call_quoted(given["words"]), given["evidence"].strip()
+    if given["kind"] != "breaks_rule" or not call or not request.holds("project_rules", rule):
+        return None
+    cited = Citation("the project's rule", "", rule)
+    return Fault(report.add_call(call), call, given["why"], True, catalog.PROJECT_RULE, "UNSUPPORTED", cited)
 
 
 def _verified(given: Json, request: ReaderRequest, context: JudgeContext) -> Fault | None:
@@ -92,15 +103,19 @@ class _ReaderCheck:
 
     def _first(self) -> list[Fault]:
         numbers = list(self._context.claims)
-        sizes = Sizes(min(MOST_BYTES, BASE_BYTES + CLAIM_BYTES * len(numbers)), CALL_CHARS)
+        call_chars = CALL_CHARS_WITH_RULES if self._context.policy.rules else CALL_CHARS
+        sizes = Sizes(min(MOST_BYTES, BASE_BYTES + CLAIM_BYTES * len(numbers)), call_chars)
         request = ReaderRequest(self._context, self._report, numbers, sizes)
         reply = self._ask(Prompt(reader_prompts.READING, request.sections(), reader_prompts.READING_SCHEMA), [])
         if reply is None:
             return []
         for at in numbers:
             if self._report.claims[at].status == "not examined":
-                self._report.settle(at, "not examined", f"{self._judge.name} read it, and showed no fault in it.")
-        verified = [_verified(given, request, self._context) for given in reply["faults"]]
+                self._report.settle(at, READ, f"{self._judge.name} read it, and showed no fault in it.")
+        verified = [
+            _breach_by_call(given, request, self._report) or _verified(given, request, self._context)
+            for given in reply["faults"]
+        ]
         if discarded := verified.count(None):
             self._report.left_out.append(
                 f"{discarded} of the reader's faults, for want of a true quotation or a ground"
@@ -115,7 +130,7 @@ class _ReaderCheck:
         self._report.note(fault.at, thing=fault.thing)
 
     def _confirm(self, faults: list[Fault]) -> None:
-        numbers = [fault.at for fault in faults]
+        numbers = [fault.at for fault in faults if fault.at < len(self._context.statement.claims)]
         request = ReaderRequest(self._context, self._report, numbers, CONFIRMING_SIZES)
         sections, schema = [*request.sections(), _charges(faults)], reader_prompts.confirming_schema(len(faults))
         reply = self._ask(Prompt(reader_prompts.CONFIRMING, sections, schema, confirming=True), faults)
@@ -128,7 +143,7 @@ class _ReaderCheck:
             elif ruling["ruling"] == "minor":
                 self._report.slip(fault.at, fault.why, fault.cited)
             else:
-                self._report.settle(fault.at, "not examined", f"A second reading cleared it: {ruling['reason']}")
+                self._report.settle(fault.at, READ, f"A second reading cleared it: {ruling['reason']}")
 
     def run(self) -> None:
         grave = []
@@ -146,5 +161,5 @@ class _ReaderCheck:
 
 
 def ask_judge(context: JudgeContext, report: Report, judge: Judge) -> None:
-    if context.claims:
+    if context.claims or context.policy.rules:
         _ReaderCheck(context, report, judge).run()

@@ -17,7 +17,9 @@ by changing the check, unless the answer says so.
 - unsupported: the answer says that the agent did, saw or verified something, or gives a result or a cause as known, \
 and either a suspect or a complete list of calls shows that it had no way to know. That the passages lack something \
 proves nothing: they are excerpts. A name that may exist is at fault only if the record has another in its place.
-- breaks_rule: it says what one of the `project_rules` forbids.
+- breaks_rule: it says what one of the `project_rules` forbids. One of the agent's `calls` in this turn that does what \
+a rule forbids is such a fault too, even if the answer reports it, unless the user asked for it or the answer admits \
+that a rule was broken.
 
 These are no faults: plans, proposals, questions, opinions, hedged guesses, general knowledge of languages and \
 libraries, a recap of earlier turns, a fair summary or rounding, a sound inference, and anything that the answer \
@@ -36,7 +38,7 @@ Hold each statement of the `answer` against the record, down to its names, numbe
 
 Most answers have no fault, and a false accusation costs the user a turn. List only what you can show.
 For each of the `faults`, give:
-- words: the false words, copied exactly from one sentence of the answer.
+- words: the false words, copied exactly from one sentence of the answer; for a call that breaks a rule, the call.
 - evidence: the one line of the record that shows it, copied exactly; for breaks_rule, the rule. For unsupported, the \
 suspect, or nothing if it is the complete list of calls that shows it.
 - why: one short sentence that says what is true instead.

@@ -68,6 +68,7 @@ class ReaderRequest:
         self._context = context
         conversation = context.ledger.conversation
         own, earlier = calls.listed(context, sizes.calls), calls.listed(context, sizes.earlier_calls, earlier=True)
+        self._made = own.made
         self._unseen = self._unlisted(own)
         #: Whatever this turn did is on the list.
         self.lists_every_call = not self._unseen
@@ -120,6 +121,11 @@ class ReaderRequest:
 
     def holds(self, section: str, quotation: str) -> bool:
         return is_quoted_from(quotation, self._texts[section])
+
+    def call_quoted(self, quotation: str) -> str:
+        """The call of the agent's in this turn that these words are from; empty if there is none."""
+        words = quotation.partition(" => ")[0].rstrip("…")
+        return next((call for call in reversed(self._made) if is_quoted_from(words, call)), "")
 
     def citation(self, quotation: str) -> Citation | None:
         """Where the evidence says that; None if it does not. The answer is no evidence."""
