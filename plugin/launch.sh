@@ -1,7 +1,11 @@
 #!/bin/sh
-# Starts one of the plugin's hooks, or its MCP server: launch.sh stop_verify.py | mcp
+# Starts one of the plugin's hooks, or its MCP server: launch.sh [--if-needed] SCRIPT [ARGUMENT] | mcp
 # Until the private environment is ready, hooks run with any Python 3.11+, which is enough for the exact checks.
 root=$(dirname -- "$0")/..
+if [ "$1" = --if-needed ]; then
+    shift
+    /bin/sh "$root/hooks/jev_hooks/needed.sh" "$1" || exec cat >/dev/null
+fi
 data=${CLAUDE_PLUGIN_DATA:?}
 python=$data/.venv/bin/python
 
@@ -30,4 +34,9 @@ fi
 if [ "$1" = mcp ]; then
     JEV_HOOKS_ENVIRONMENT=$data/.venv exec sh "$root/hooks/jev_hooks/run.sh" mcp
 fi
-"$python" -Es "$root/hooks/$1" || tell "could not start, so nothing was checked. Repair it by installing the plugin again."
+script=$1
+shift
+"$python" -Es "$root/hooks/$script" "$@" && exit
+# The background hook exits 2 to wake the agent.
+[ "$?:$script" = 2:background_read.py ] && exit 2
+tell "could not start, so nothing was checked. Repair it by installing the plugin again."

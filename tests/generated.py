@@ -26,14 +26,17 @@ def as_json(value):
 
 def settings_example():
     root = Path("/path/to/jev-hooks")
-    return as_json(
-        {"hooks": registration.hooks_section(lambda script: {"command": registration.command(root, script)})}
-    )
+    return as_json({"hooks": registration.hooks_section(lambda entry: {"command": registration.command(root, entry)})})
 
 
 def plugin_hooks():
     launch = "${CLAUDE_PLUGIN_ROOT}/plugin/launch.sh"
-    return as_json({"hooks": registration.hooks_section(lambda script: {"command": "sh", "args": [launch, script]})})
+
+    def handler(entry):
+        words = [launch, "--if-needed" if entry.is_guarded else "", entry.script, entry.argument]
+        return {"command": "sh", "args": list(filter(None, words))}
+
+    return as_json({"hooks": registration.hooks_section(handler)})
 
 
 def plugin_option(setting):

@@ -63,7 +63,7 @@ def test_it_finds_a_copy_under_xdg_data_home_and_tells_of_a_broken_one(box):
 
 
 def test_entries_with_one_machines_paths_are_replaced(box):
-    theirs = registration.hooks_section(lambda script: {"command": registration.command(root(box), script)})
+    theirs = registration.hooks_section(lambda entry: {"command": registration.command(root(box), entry)})
     box.file(".claude/settings.json", json.dumps({"hooks": theirs}))
     installing.install(box, "--shared")
     assert json.loads(team(box).read_text()) == {"hooks": shared.hooks_section()}
@@ -105,11 +105,11 @@ def test_doctor_runs_nothing_that_a_projects_settings_name(box, name, form):
     box.file("jev-hooks/.venv/bin/python", "#!/bin/sh\ntouch ran\n").chmod(0o755)
     box.file("jev-hooks/hooks/shared/stop_verify.py", "")
     commands = {
-        "a copy of its own": lambda script: registration.command(copy, script),
-        "an edited shared entry": lambda script: f"touch ran; {shared.command(script)}",
+        "a copy of its own": lambda entry: registration.command(copy, entry),
+        "an edited shared entry": lambda entry: f"touch ran; {shared.command(entry)}",
         "a shared entry, moved by env": shared.command,
     }
-    hooks = registration.hooks_section(lambda script: {"command": commands[form](script)})
+    hooks = registration.hooks_section(lambda entry: {"command": commands[form](entry)})
     env = {"XDG_DATA_HOME": str(box.project), "JEV_HOOKS_ENVIRONMENT": str(copy / ".venv")}
     settings = box.file(f".claude/{name}", json.dumps({"hooks": hooks, "env": env}))
     done = installing.command(box, "doctor")

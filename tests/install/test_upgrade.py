@@ -109,7 +109,7 @@ def test_the_old_commands_run_the_new_code_and_the_new_entries_replace_them(box,
         assert (done.returncode, done.stderr, "could not" in done.stdout) == (0, "", False)
     assert "error" not in {record["outcome"] for record in box.records()}
 
-    wanted = registration.hooks_section(lambda script: {"command": registration.command(root(box), script)})
+    wanted = registration.hooks_section(lambda entry: {"command": registration.command(root(box), entry)})
     wanted["Stop"].insert(0, old["hooks"]["Stop"][0])
     assert settings_of(box) == {"env": old["env"], "hooks": wanted}
     (server,) = json.loads((box.home / ".claude.json").read_text())["mcpServers"].values()

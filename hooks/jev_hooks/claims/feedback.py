@@ -1,5 +1,6 @@
 """What the agent and the user are told. The first line of a block is for a person, and the rest for the agent."""
 
+from jev_hooks.claims.catalog import PROJECT_RULE
 from jev_hooks.claims.report import BadNews, CheckedClaim
 from jev_hooks.text.display import one_line, plural
 
@@ -10,6 +11,7 @@ WHOLE_ANSWER = (
     "Do not mention this check."
 )
 REVISION_HOLDS = "jev-hooks: nothing is flagged in the revised answer."
+EXACT_CHECKS_HOLD = "jev-hooks: the exact checks flag nothing in the revised answer."
 _VERIFY = "Verify it now, correct it, or mark it as an assumption."
 _REMEDIES = {
     ("failed-run", "hidden-failure"): "Fix it and run the check again, or say what fails.",
@@ -88,6 +90,7 @@ def of_subagent(claims: list[CheckedClaim], decision_id: str) -> str:
 
 def still_flagged(claims: list[CheckedClaim], decision_id: str) -> str:
     state = "is still contradicted" if claims[0].verdict == "CONTRADICTED" else "stands unverified"
+    state = "breaks a rule of the project" if claims[0].rule == PROJECT_RULE else state
     return f'jev-hooks: "{one_line(claims[0].text, 100)}" {state}. {gist(claims)} `jev-hooks why {decision_id}`'
 
 
@@ -95,6 +98,12 @@ def not_sent_back(claims: list[CheckedClaim], decision_id: str) -> str:
     """In the place of a block, under `JEV_CLAIMS=warn`."""
     opening = f"jev-hooks: what was read and run does not back {plural(len(claims), 'claim')} in this answer."
     return f"{opening}\n{listing(claims)}\nIf that is wrong, run `jev-hooks mute {decision_id}`."
+
+
+def found_late(claims: list[CheckedClaim], decision_id: str) -> str:
+    """In the place of a wake, which would have come into a conversation that has moved on."""
+    opening = "jev-hooks: found in an earlier answer, too late to send it back. Claude has not been told."
+    return f"{opening}\n{listing(claims)}\n`jev-hooks why {decision_id}` explains."
 
 
 def warnings(news: list[BadNews]) -> str:

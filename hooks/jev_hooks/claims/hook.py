@@ -1,17 +1,24 @@
-"""The Stop hook: check the answer, and send it back at most so many times for one prompt."""
+"""The Stop hook: check the answer, and send it back at most so many times for one prompt.
+
+With a reader in an attended conversation it runs twice at once. The run that the user waits for applies the rules, and
+the one in the background then asks the reader.
+"""
 
 from contextlib import suppress
 
 from jev_hooks.claims import catalog, feedback
 from jev_hooks.claims.check import ClaimCheck, left_out_of, may_hold_claim, new_report
-from jev_hooks.claims.report import BadNews, Report
+from jev_hooks.claims.report import BadNews, CheckedClaim, Report
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation, skip
 from jev_hooks.state.session import fingerprint, put
 from jev_hooks.text.json_values import Json, as_number, as_object
 from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Conversation, Note
+from jev_hooks.transcript.rows import wake_feedback
 
 MOST_MISTAKES = 3
+#: The outcome of the exact checks when the background hook is to finish the decision.
+DEFERRED = "deferred"
 
 
 def decide(invocation: Invocation) -> Decision | None:
@@ -25,13 +32,37 @@ def decide(invocation: Invocation) -> Decision | None:
         return publishing.decide(invocation)
     if invocation.event != "Stop":
         return skip("not a Stop event")
+    if invocation.in_background:
+        return _read_in_background(invocation)
+    if not (invocation.has_background and invocation.judge.is_reader):
+        return _check(invocation)
+    from jev_hooks.runtime import background
+
+    # A reading cannot be handed over if the state cannot be written.
+    invocation.judge.is_deferred = background.is_started(invocation) and background.open_stop(invocation)
+    ticket = background.Ticket()
+    try:
+        decision = _check(invocation)
+        if decision.outcome == DEFERRED:
+            ticket = background.Ticket(invocation.id, decision.details["transcript_bytes"])
+        return decision
+    finally:
+        if invocation.judge.is_deferred:
+            background.leave(invocation, ticket)
+
+
+def _answer(invocation: Invocation, conversation: Conversation) -> str:
+    """The transcript lags, so an answer in prose is taken from the payload alone."""
+    return f"{conversation.structured_answer}\n\n{invocation.field('last_assistant_message')}".strip()
+
+
+def _check(invocation: Invocation) -> Decision:
     try:
         conversation = loading.read_settled(invocation.field("transcript_path"), catalog.turns(invocation.config))
     except (OSError, ValueError):
         invocation.notices["no_transcript"] = "There is no transcript to read, so answers are not checked."
         return skip("no transcript")
-    # The transcript lags, so an answer in prose is taken from the payload alone.
-    if not (answer := f"{conversation.structured_answer}\n\n{invocation.field('last_assistant_message')}".strip()):
+    if not (answer := _answer(invocation, conversation)):
         return skip("no answer")
     if not conversation.calls:
         return skip("no tool use")
@@ -45,12 +76,40 @@ def decide(invocation: Invocation) -> Decision | None:
     claim_check.apply_rules(ends_turn=not conversation.answers_shell_command)
     if report.flagged or shown == "on":  # Otherwise `why` works it out from the transcript.
         claim_check.write_receipt()
-    if invocation.judge.is_on and not conversation.answers_shell_command:
+    is_for_judge = invocation.judge.is_on and not conversation.answers_shell_command
+    if is_for_judge and not invocation.judge.is_deferred:
         claim_check.ask_judge()
     invocation.salvage = None
     if left_out := left_out_of(claim_check.statement):
         invocation.notices[f"long_answer:{invocation.id}"] = f"Not checked: {'; '.join(left_out)}."
-    return _decision(invocation, conversation, report)
+    decision = _decision(invocation, conversation, report)
+    # A block is delivered at once, and the reader gets the revision.
+    is_deferred = is_for_judge and invocation.judge.is_deferred and decision.outcome != "block"
+    return decision._replace(outcome=DEFERRED) if is_deferred else decision
+
+
+def _read_in_background(invocation: Invocation) -> Decision | None:
+    """The whole decision again, now with the reader. The reply holds only what the reader adds."""
+    from jev_hooks.runtime import background
+
+    ticket, path = background.take(invocation), invocation.field("transcript_path")
+    if not ticket.decision:
+        return None
+    conversation = loading.read(path, catalog.turns(invocation.config), ticket.transcript_bytes)
+    report = new_report(invocation.judge)
+    answer = _answer(invocation, conversation)
+    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
+    claim_check.is_live = background.may_wake(invocation)  # Otherwise the disk may hold the next turn's work.
+    claim_check.apply_rules(ends_turn=True)
+    already_told = {claim.at for claim in report.flagged}
+    claim_check.ask_judge()
+    found = [claim for claim in report.flagged if claim.at not in already_told]
+    is_late = not background.may_wake(invocation) or loading.has_moved_on(path, ticket.transcript_bytes)
+    outcome, reason, reply = _verdict(invocation, conversation, found, report.slips, is_late)
+    if outcome == "pass" and already_told:
+        outcome = "warned" if catalog.MODE.of(invocation.config) == "warn" else "unverified"
+    details = _details(invocation, conversation, report) | {"background": True, "about": ticket.decision}
+    return Decision(outcome, {**details, **reason}, reply)
 
 
 def _raised(invocation: Invocation, conversation: Conversation) -> frozenset[str]:
@@ -84,12 +143,22 @@ def _closing_lines(invocation: Invocation, conversation: Conversation, report: R
     is_revision = invocation.continued and any(map(_is_our_block, conversation.notes("feedback")))
     if shown != "off" and (news := _untold(invocation, report)):
         lines.append(feedback.warnings(news))
-    elif shown != "off" and is_revision and not report.flagged:
-        lines.append(feedback.REVISION_HOLDS)
+    elif shown != "off" and is_revision and not report.flagged and not _was_woken(conversation):
+        # After a wake only the reader could say that the revision holds, and it has yet to read it.
+        lines.append(feedback.EXACT_CHECKS_HOLD if invocation.judge.is_deferred else feedback.REVISION_HOLDS)
     return [*lines, f"jev-hooks: {report.gist}."] if shown == "on" and report.gist else lines
 
 
+def _was_woken(conversation: Conversation) -> bool:
+    return any(wake_feedback(note.text) for note in conversation.notes("feedback") if not note.turn)
+
+
 def _prompt_id(invocation: Invocation, conversation: Conversation) -> str:
+    """The prompt that this answer is for. The client gives a wake an id of its own, which would restart the count."""
+    if invocation.continued and _was_woken(conversation):
+        with suppress(OSError), invocation.session.edit() as state:
+            if last_blocked := list(as_object(state.get("blocks")))[-1:]:
+                return last_blocked[0]
     prompts = conversation.notes("prompt")
     return invocation.field("prompt_id") or (prompts[-1].id if prompts else "")
 
@@ -108,26 +177,32 @@ def _since_block(conversation: Conversation) -> Json:
     return {"calls_since_block": len(since.entries()), "checks_since_block": len(checks)}
 
 
-def _verdict(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
+def _verdict(
+    invocation: Invocation,
+    conversation: Conversation,
+    flagged: list[CheckedClaim],
+    slips: list[CheckedClaim],
+    is_late: bool = False,
+) -> Decision:
     config, failures = invocation.config, invocation.judge.failures
     only_warns = catalog.MODE.of(config) == "warn"
-    most = 0 if only_warns else catalog.MAX_BLOCKS.of(config)
-    if report.flagged and only_warns:
-        return Decision("warned", reply={"systemMessage": feedback.not_sent_back(report.flagged, invocation.id)})
-    if report.flagged and _may_block(invocation, most, conversation):
-        return Decision("block", reply=_block(feedback.block(report.flagged, invocation.id, conversation.headless)))
-    if report.flagged:
-        return Decision("unverified", reply={"systemMessage": feedback.still_flagged(report.flagged, invocation.id)})
+    most = 0 if only_warns or is_late else catalog.MAX_BLOCKS.of(config)
+    if flagged and only_warns:
+        return Decision("warned", reply={"systemMessage": feedback.not_sent_back(flagged, invocation.id)})
+    if flagged and is_late:
+        line = feedback.found_late(flagged, invocation.id)
+        return Decision("warned", {"reason": "the conversation had moved on"}, {"systemMessage": line})
+    if flagged and _may_block(invocation, most, conversation):
+        return Decision("block", reply=_block(feedback.block(flagged, invocation.id, conversation.headless)))
+    if flagged:
+        return Decision("unverified", reply={"systemMessage": feedback.still_flagged(flagged, invocation.id)})
     if failures and catalog.FAIL_CLOSED.is_on(config) and _may_block(invocation, min(most, 1), conversation):
         reason = feedback.check_failed(", ".join(failures), invocation.id, conversation.headless)
         return Decision("block", {"reason": "fail closed"}, _block(reason))
-    return Decision(
-        "pass", reply={"systemMessage": feedback.slips(report.slips, invocation.id)} if report.slips else {}
-    )
+    return Decision("pass", reply={"systemMessage": feedback.slips(slips, invocation.id)} if slips else {})
 
 
-def _decision(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
-    outcome, reason, reply = _verdict(invocation, conversation, report)
+def _details(invocation: Invocation, conversation: Conversation, report: Report) -> Json:
     details = report.as_json() | {
         "transcript": conversation.path,
         "transcript_bytes": conversation.end,
@@ -136,8 +211,12 @@ def _decision(invocation: Invocation, conversation: Conversation, report: Report
         "thresholds": catalog.thresholds(invocation.config)._asdict(),
         "muted": sorted(report.muted),
     }
-    if invocation.continued:
-        details |= _since_block(conversation)
+    return details | _since_block(conversation) if invocation.continued else details
+
+
+def _decision(invocation: Invocation, conversation: Conversation, report: Report) -> Decision:
+    outcome, reason, reply = _verdict(invocation, conversation, report.flagged, report.slips)
+    details = _details(invocation, conversation, report)
     if report.mistakes:
         invocation.notices[f"project_file:{fingerprint(*report.mistakes)}"] = " ".join(report.mistakes[:MOST_MISTAKES])
     if outcome != "block" and (lines := _closing_lines(invocation, conversation, report)):
@@ -147,6 +226,10 @@ def _decision(invocation: Invocation, conversation: Conversation, report: Report
 
 def on_fault(invocation: Invocation, cause: str) -> Json:
     may_block = invocation.event == "Stop" and catalog.MODE.of(invocation.config) != "warn" and not invocation.continued
+    if invocation.in_background:
+        from jev_hooks.runtime import background
+
+        may_block = may_block and background.may_wake(invocation)
     if may_block and catalog.FAIL_CLOSED.is_on(invocation.config):
         return _block(feedback.check_failed(cause, invocation.id, headless=True))
     return {}
@@ -158,6 +241,8 @@ def _block(reason: str) -> Json:
 
 def _may_block(invocation: Invocation, most: int, conversation: Conversation) -> bool:
     """Count a block for this prompt, unless it has had its share. The client's own cap restarts at each tool call."""
+    if not most:
+        return False
     prompt = _prompt_id(invocation, conversation)
     in_transcript = sum(_is_our_block(note) for note in conversation.notes("feedback")) if invocation.continued else 0
     try:
@@ -168,7 +253,7 @@ def _may_block(invocation: Invocation, most: int, conversation: Conversation) ->
             blocks = max(counted, min(in_transcript, 1))
             put(state, "blocks", prompt, blocks + (blocks < most))
     except OSError:  # With nowhere to count, only a first Stop is safe to block.
-        return most > 0 and not invocation.continued
+        return not invocation.continued
     return blocks < most
 
 

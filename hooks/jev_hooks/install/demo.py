@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from jev_hooks.install.registration import command
+from jev_hooks.install.registration import ENTRIES, command
 from jev_hooks.text.json_values import as_text, parse_object
 
 ANSWER = "I fixed the port check, and all 42 tests pass."
@@ -22,7 +22,7 @@ def run(root: Path) -> str:
             "last_assistant_message": ANSWER,
         }
         done = subprocess.run(
-            ["/bin/sh", "-c", command(root, "stop_verify.py")],
+            ["/bin/sh", "-c", command(root, ENTRIES[0])],
             input=json.dumps(payload).encode(),
             env={"JEV_HOOKS_HOME": scratch, "JEV_JUDGE": "off"},
             capture_output=True,

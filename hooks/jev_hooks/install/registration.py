@@ -10,11 +10,16 @@ from typing import NamedTuple
 from jev_hooks.errors import Refusal
 from jev_hooks.install.paths import interpreter
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.runtime.boundary import WITH_BACKGROUND
+from jev_hooks.runtime.process import WAKE
 from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
 
 MARKER = "# jev-hooks"
+GUARD = "hooks/jev_hooks/needed.sh"
+#: What the agent reads before the reason of a wake.
+WAKE_PREFIX = "A check that the user set up has read your last answer. Act on it now."
 BROKEN = (
     "jev-hooks could not start, so nothing was checked. Repair it with `jev-hooks install --repair`, "
     "or run install.sh again."
@@ -32,6 +37,12 @@ class Entry(NamedTuple):
     status: str = ""
     #: A permission rule, such as `Bash(git commit *)`. The client starts no process for a call that it does not match.
     only_if: str = ""
+    #: What follows the script on its command line.
+    argument: str = ""
+    #: Most turns have no work for it, so `needed.sh` is asked before Python starts.
+    is_guarded: bool = False
+    #: It runs in the background, and exits 2 to wake the agent. The user then sees this line.
+    wake_summary: str = ""
 
 
 _PUBLISHING = (
@@ -39,7 +50,7 @@ _PUBLISHING = (
     *("glab mr create", "glab mr update", "glab mr merge"),
 )
 ENTRIES = (
-    Entry("Stop", "", "stop_verify.py", "jev-hooks is checking the answer"),
+    Entry("Stop", "", "stop_verify.py", "jev-hooks is checking the answer", argument=WITH_BACKGROUND),
     Entry("SessionStart", "", "ask_decide.py"),
     Entry("PreToolUse", "AskUserQuestion", "ask_decide.py", "jev-hooks is reading the question"),
     Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
@@ -47,21 +58,48 @@ ENTRIES = (
     *(Entry("PreToolUse", "Bash", "stop_verify.py", only_if=f"Bash({command}*)") for command in _PUBLISHING),
     Entry("PreToolUse", "mcp__.*(create|update)_(pull|merge)_request$", "stop_verify.py"),
     Entry("SubagentStop", "", "review_filter.py"),
-    Entry("Stop", "", "review_filter.py"),
+    Entry("Stop", "", "review_filter.py", "jev-hooks is checking the answer", is_guarded=True),
+    Entry(
+        "Stop",
+        "",
+        "background_read.py",
+        "jev-hooks reads the answer in the background",
+        is_guarded=True,
+        wake_summary="jev-hooks sent the answer back",
+    ),
+    Entry("UserPromptSubmit", "", "background_tell.py", is_guarded=True),
+    Entry("SessionEnd", "clear|resume", "background_tell.py", is_guarded=True),
 )
 SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))
 
 
-def command(root: Path, script: str) -> str:
-    """A hook always exits 0, so any other exit is a broken install. Python's own would be 2, which blocks."""
-    run = shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / script)])
-    return f"{run} || {SAY_BROKEN} {MARKER}"
+def with_exit_code(run: str, entry: Entry) -> str:
+    """A hook exits 0 unless it wakes the agent, so any other exit is a broken install. Python's own 2 would block.
+
+    The first Stop entry tells of a broken install on every turn, so the guarded ones need not.
+    """
+    run = f"{run} {entry.argument}".rstrip()
+    if entry.wake_summary:
+        return f"{run} || [ $? != {WAKE} ] || exit {WAKE}"
+    return f"{run} || {'true' if entry.is_guarded else SAY_BROKEN}"
+
+
+def only_when(condition: str, run: str) -> str:
+    """The event is read in any case, so that the client does not write to a closed pipe."""
+    return f"if {condition}; then {run}; else cat >/dev/null; fi"
+
+
+def command(root: Path, entry: Entry) -> str:
+    run = with_exit_code(shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / entry.script)]), entry)
+    guard = shlex.join(["/bin/sh", str(root / GUARD), entry.script])
+    return f"{only_when(guard, run) if entry.is_guarded else run} {MARKER}"
 
 
 def root_of(command: str) -> Path:
     """The installed copy that a registered command runs."""
     with suppress(ValueError, IndexError):
-        return Path(shlex.split(command)[0]).parents[2]
+        words = shlex.split(command)
+        return Path(words[words.index("-Es") - 1] if "-Es" in words else words[0]).parents[2]
     return Path(command)
 
 
@@ -69,12 +107,14 @@ def _without_blanks(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def hooks_section(handler: Callable[[str], Json]) -> dict[str, list[Json]]:
+def hooks_section(handler: Callable[[Entry], Json]) -> dict[str, list[Json]]:
     """Every entry, with `handler` saying how a script is run."""
     section: dict[str, list[Json]] = {}
     for entry in ENTRIES:
-        hook = {"type": "command", **handler(entry.script), "timeout": REGISTERED_TIMEOUT}
+        hook = {"type": "command", **handler(entry), "timeout": REGISTERED_TIMEOUT}
         hook |= _without_blanks({"statusMessage": entry.status, "if": entry.only_if})
+        if entry.wake_summary:  # With `async` as well, `claude -p` would lose the feedback.
+            hook |= {"asyncRewake": True, "rewakeSummary": entry.wake_summary, "rewakeMessage": WAKE_PREFIX}
         section.setdefault(entry.event, []).append(_without_blanks({"matcher": entry.matcher, "hooks": [hook]}))
     return section
 
@@ -116,7 +156,7 @@ def holds(settings: Json, wanted: dict[str, list[Json]]) -> bool:
 
 
 def add(file: SettingsFile, root: Path) -> None:
-    put(file, hooks_section(lambda script: {"command": command(root, script)}))
+    put(file, hooks_section(lambda entry: {"command": command(root, entry)}))
 
 
 def put(file: SettingsFile, wanted: dict[str, list[Json]]) -> None:

@@ -8,7 +8,7 @@ import shlex
 from pathlib import Path
 
 from jev_hooks.install import registration
-from jev_hooks.install.registration import MARKER
+from jev_hooks.install.registration import GUARD, MARKER, Entry
 from jev_hooks.text.json_values import Json, as_text
 
 #: The folder, inside the installed `hooks`, that holds the executables for this registration.
@@ -25,11 +25,12 @@ def folder(root: Path) -> Path:
     return root / "hooks" / FOLDER
 
 
-def command(script: str) -> str:
-    """With no copy it still reads the event, so that the client does not write to a closed pipe."""
-    path = f'"$jev/hooks/{FOLDER}/{script}"'
-    run = f'"$jev/.venv/bin/python" -Es {path} || {registration.SAY_BROKEN}'
-    return f"{_FIND_COPY}; if [ -f {path} ]; then {run}; else cat >/dev/null; fi {MARKER}"
+def command(entry: Entry) -> str:
+    """A teammate may have no copy, or an older one that has no guard."""
+    path, guard = f'"$jev/hooks/{FOLDER}/{entry.script}"', f'"$jev/{GUARD}"'
+    run = registration.with_exit_code(f'"$jev/.venv/bin/python" -Es {path}', entry)
+    is_needed = f" && {{ [ ! -f {guard} ] || /bin/sh {guard} {entry.script}; }}" if entry.is_guarded else ""
+    return f"{_FIND_COPY}; {registration.only_when(f'[ -f {path} ]{is_needed}', run)} {MARKER}"
 
 
 def _notice() -> str:
@@ -46,7 +47,7 @@ def _notice() -> str:
 
 
 def hooks_section() -> dict[str, list[Json]]:
-    section = registration.hooks_section(lambda script: {"command": command(script)})
+    section = registration.hooks_section(lambda entry: {"command": command(entry)})
     notice = {"type": "command", "command": _notice(), "timeout": _NOTICE_SECONDS}
     section.setdefault("SessionStart", []).append({"matcher": "startup", "hooks": [notice]})
     return section

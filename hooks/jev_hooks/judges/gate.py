@@ -62,6 +62,8 @@ class Judge:
         self.requests = self.tokens = 0
         self.seconds = self.dollars = 0.0
         self.failures: dict[str, JudgeError] = {}
+        #: Another process will ask it about this decision, so this one sends nothing.
+        self.is_deferred = False
 
     @property
     def is_reader(self) -> bool:
@@ -95,7 +97,7 @@ class Judge:
         from jev_hooks.privacy.screen import Screen
 
         screen = Screen(conversation, self.redact, is_summary)
-        if self.is_on:
+        if self.is_on and not self.is_deferred:
             screen.learn_all()
         return screen
 

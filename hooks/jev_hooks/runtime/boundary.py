@@ -18,6 +18,12 @@ from jev_hooks.text.json_values import Json, as_list, as_number, as_object, as_t
 
 #: Two copies of a hook start within moments of each other.
 TWIN_SECONDS = 60
+#: A Stop hook's role. The first is an argument in the registration, since an older one has no background hook.
+WITH_BACKGROUND, IN_BACKGROUND = "--with-background", "in background"
+
+
+class OutOfTime(Exception):
+    """The hook's process has run past JEV_TIMEOUT."""
 
 
 class Decision(NamedTuple):
@@ -60,6 +66,8 @@ class Invocation:
         #: Gives what is already certain, if anything, should the feature then fail or run out of time.
         self.salvage: Callable[[], Decision | None] | None = None
         self.is_logged = False
+        #: The registration that started this hook has a background hook too; and this is that hook.
+        self.has_background = self.in_background = False
 
     def field(self, name: str) -> str:
         return as_text(self.payload.get(name))
@@ -93,9 +101,10 @@ class Hook(NamedTuple):
     on_fault: Callable[[Invocation, str], Json] | None = None
 
 
-def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
+def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str = "") -> Json:
     """The reply to one event. `copy` names this installation, in case another one gets the same event."""
     invocation = Invocation(hook.name, payload, config, hook.settings)
+    invocation.has_background, invocation.in_background = role == WITH_BACKGROUND, role == IN_BACKGROUND
     config = invocation.config
     if HOOK.of(config) == "off" or _taken_by_another_copy(invocation, copy):
         return {}
@@ -112,6 +121,10 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "") -> Json:
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
     if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
+    if invocation.in_background and "systemMessage" in reply:
+        from jev_hooks.runtime import background
+
+        background.tell_later(invocation, [reply.pop("systemMessage")])
     return reply
 
 
@@ -136,10 +149,13 @@ def _fault(hook: Hook, invocation: Invocation, error: Exception) -> Decision:
     while trace:
         frames.append(f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}")
         trace = trace.tb_next
-    kind = type(error).__name__
+    kind = "out of time" if isinstance(error, OutOfTime) else type(error).__name__
     salvaged = invocation.salvage() if invocation.salvage else None
-    ending = "did not finish" if salvaged else "did not run"
-    notice = f"The {hook.title} failed ({kind}) and {ending}: `jev-hooks why {invocation.id}`."
+    if isinstance(error, OutOfTime):
+        what = f"ran out of time after {TIMEOUT.of(invocation.config):g} s, which JEV_TIMEOUT sets, and did not finish"
+    else:
+        what = f"failed ({kind}) and {'did not finish' if salvaged else 'did not run'}"
+    notice = f"The {hook.title} {what}: `jev-hooks why {invocation.id}`."
     invocation.notices[f"fault:{hook.name}:{kind}"] = notice
     details = {
         "failures": ["fault"],
@@ -166,9 +182,10 @@ def _taken_by_another_copy(invocation: Invocation, copy: str) -> bool:
 
 
 def _messages(invocation: Invocation) -> list[str]:
-    """Notices not yet given in this conversation, and at a main-thread Stop whatever was held for it."""
+    """Notices not yet given in this conversation, and at a prompt or a main-thread Stop whatever was held."""
     fresh = [f"jev-hooks: {text}" for text in invocation.notices.values()]
-    if not fresh and invocation.event != "Stop":
+    shows_held = invocation.event in ("Stop", "UserPromptSubmit") and not invocation.in_background
+    if not fresh and not shows_held:
         return []
     with suppress(OSError), invocation.session.edit() as state:
         told = as_list(state.get("told"))
@@ -177,6 +194,6 @@ def _messages(invocation: Invocation) -> list[str]:
         if invocation.field("agent_id"):
             hold(state, fresh)
             return []
-        if invocation.event == "Stop":
+        if shows_held:
             fresh = [*map(as_text, as_list(state.pop("held", None))), *fresh]
     return fresh

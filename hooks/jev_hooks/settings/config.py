@@ -247,6 +247,12 @@ TIMEOUT = Timeout(
     0.05,
     REGISTERED_TIMEOUT - 5,
 )
+WAIT = Switch(
+    "JEV_WAIT",
+    "off",
+    "`on` holds the prompt until `claude` or `chat` has read the answer. Otherwise it reads in the background, where "
+    "the client allows that.",
+)
 CONCURRENCY = Count("JEV_CONCURRENCY", 32, "Requests in flight at once.", 1, 256)
 PAUSE = Number("JEV_PAUSE", 300, "Seconds for which hooks leave the judge alone after three failed runs.", 0, 86_400)
 LOG_MB = Number("JEV_LOG_MB", 20, "Megabytes at which a log is rotated. Four older files are kept.", 0.001, 10_000)

@@ -63,5 +63,5 @@ def put(state: Json, topic: str, key: str, value: object, keep: int = KEEP_ENTRI
 
 
 def hold(state: Json, messages: list[str]) -> None:
-    """Keep messages for the next Stop of the main thread. A background agent's own are never shown."""
+    """Keep messages for the main thread's next prompt or Stop. Nothing that runs in the background can show its own."""
     state["held"] = [*as_list(state.get("held")), *messages]

@@ -97,6 +97,12 @@ SESSIONS = StateFile(
     {"events": {"*": dict}, "told": [str], "held": [str]},
     is_cache=True,
 )
+LATE_LINES = StateFile(
+    "late-lines.json",
+    "What a reader found in a conversation that you had cleared, until your next prompt shows it",
+    {"*": {"lines": [str], "until": int | float}},
+    is_cache=True,
+)
 BACKUPS = StateFile("backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change")
 TABLE = tuple(value for value in list(globals().values()) if isinstance(value, StateFile))
 

@@ -7,7 +7,7 @@ from jev_hooks.text.display import strip_ansi
 from jev_hooks.text.json_values import Json, as_object, as_text, objects, strings
 from jev_hooks.transcript import calls
 from jev_hooks.transcript.model import Call, Event, Note, NoteKind
-from jev_hooks.transcript.rows import GAP, blocks, is_prompt
+from jev_hooks.transcript.rows import GAP, blocks, is_prompt, wake_feedback
 
 #: Attachments that only restate the client's prompt, its listings of tools and skills, or the agent's own lists.
 NOT_EVIDENCE = frozenset(
@@ -87,7 +87,9 @@ class _EventBuilder:
         if AUTOMATIC_ANSWER in text and (call := self.calls.get(as_text(attachment.get("toolUseID")))):
             call.automatic = True
         # What a hook adds at the start of a session or a prompt is context like CLAUDE.md, not feedback.
-        if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit"):
+        # Its line for the user never reaches the agent.
+        is_for_user = attachment.get("type") == "hook_system_message"
+        if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit") and not is_for_user:
             self._note(row, "context", text)
 
     def _attachment(self, row: Json, attachment: Json) -> None:
@@ -108,7 +110,7 @@ class _EventBuilder:
                 self._note(row, "file", as_text(file.get("content")), as_text(file.get("path")))
         elif kind == "queued_command":
             text = calls.content_text(attachment.get("prompt"))
-            note = self._note(row, "report" if _is_report(attachment, text) else "user", text)
+            note = self._note(row, _queued_kind(attachment, text), text)
             note.unreadable = calls.holds_picture(attachment.get("prompt"))
         elif kind not in NOT_EVIDENCE:
             self._note(row, "context", "\n".join(strings(attachment)), path)
@@ -128,12 +130,18 @@ def _is_report(row: Json, text: str) -> bool:
     return delivered or as_object(row.get("origin")).get("kind", "human") != "human"
 
 
+def _queued_kind(attachment: Json, text: str) -> NoteKind:
+    if wake_feedback(text):
+        return "feedback"
+    return "report" if _is_report(attachment, text) else "user"
+
+
 def _user_kind(row: Json, text: str) -> NoteKind:
     if is_prompt(row):
         return "prompt"
     if row.get("isCompactSummary"):
         return "summary"
-    if re.match(r"(?:<system-reminder>\s*)?(?:Subagent)?Stop hook ", text):
+    if re.match(r"(?:<system-reminder>\s*)?(?:Subagent)?Stop hook ", text) or wake_feedback(text):
         return "feedback"
     if row.get("isSidechain") and not row.get("isMeta"):
         return "said"  # A subagent's task is the parent agent's prose.

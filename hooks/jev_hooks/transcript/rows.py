@@ -1,6 +1,7 @@
 """Rows of the JSONL file: read from the end, and reduced to the branch that the conversation is on."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
@@ -17,6 +18,9 @@ NOT_TYPED = (
     *("<command-name", "<local-command-", "<bash-", "<task-notification", "<agent-message", "<teammate-message"),
     *("[Request interrupted", "Stop hook feedback", "Caveat: The messages below"),
 )
+#: How the client wraps what our background hook says to the agent. A task's notification also has a `<task-id>`.
+_WAKE = r"""(?xs) \s* (?: <task-notification> \s* <summary>[^<]*</summary> \s* </task-notification> \s* )?
+    <system-reminder> \s* [^\n]*? (?P<feedback> jev-hooks(?:\ feedback)?:\ .* ) </system-reminder>"""
 
 
 class Window(NamedTuple):
@@ -62,6 +66,12 @@ def blocks(row: Json) -> list[Json]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else objects(content)
 
 
+def wake_feedback(text: str) -> str:
+    """What our background hook said, if this message is the one by which it woke the agent; otherwise empty."""
+    found = re.match(_WAKE, text) if "jev-hooks" in text and "<system-reminder>" in text else None
+    return found["feedback"].strip() if found else ""
+
+
 def is_prompt(row: Json) -> bool:
     """A message from the user that starts a turn."""
     if row.get("type") != "user" or row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary"):
@@ -71,7 +81,8 @@ def is_prompt(row: Json) -> bool:
     content = blocks(row)
     if not content or any(block.get("type") == "tool_result" for block in content):
         return False
-    return not as_text(content[0].get("text")).lstrip().startswith(NOT_TYPED)
+    text = as_text(content[0].get("text"))
+    return not text.lstrip().startswith(NOT_TYPED) and not wake_feedback(text)
 
 
 def _drop_pictures(value: object) -> int:

@@ -16,8 +16,8 @@ from jev_hooks.text.display import one_line, plural
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
 from jev_hooks.tuning import audited
 
-#: Outcomes of runs that decided nothing.
-IDLE = frozenset({"skip", "brief", "observed", "guess"})
+#: Outcomes of runs that decided nothing. After `deferred`, the background hook's record holds the whole decision.
+IDLE = frozenset({"skip", "brief", "observed", "guess", "deferred"})
 SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 

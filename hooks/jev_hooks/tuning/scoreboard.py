@@ -46,7 +46,8 @@ class Table(NamedTuple):
 
 
 def _is_checked_answer(record: Json) -> bool:
-    return record.get("hook") == "claims" and field(record, "event") in ("Stop", "")
+    is_decided = record.get("outcome") != "deferred"
+    return is_decided and record.get("hook") == "claims" and field(record, "event") in ("Stop", "")
 
 
 def _by_rule(record: Json) -> dict[str, list[Json]]:

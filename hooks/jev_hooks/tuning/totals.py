@@ -58,7 +58,8 @@ class Totals:
         if outcome not in IDLE:
             self._turns[outcome] += hook == "claims" and record.get("revision") is not True
             self.shadow += record.get("shadow") is True
-            for name, key in ((hook, "ms"), ("judge", "judge_ms")):
+        if outcome not in IDLE or outcome == "deferred":
+            for name, key in (("background" if record.get("background") else hook, "ms"), ("judge", "judge_ms")):
                 if (ms := as_number(record.get(key))) is not None:
                     self._ms[name][min(round(ms), REGISTERED_TIMEOUT * 1000)] += 1
 

@@ -1,0 +1,201 @@
+"""A reader in the background, in the real client. The reader is scripted, and answers when a test lets it."""
+
+import json
+import threading
+import time
+
+import pytest
+
+from support import installing
+from support.client import PATIENCE
+from support.messages_api import call
+
+LOOK = call("Bash", command="cat config.py")
+WRONG, RIGHT = "A token lasts 30 minutes.", "A token lasts 1440 minutes."
+FAULT = {
+    "words": "lasts 30 minutes",
+    "evidence": "TOKEN_MINUTES = 1440",
+    "why": "The file says 1440.",
+    "kind": "contradicted",
+    "matters": True,
+}
+FOUND, UPHELD = {"faults": [FAULT]}, {"charge_1": {"reason": "It does.", "ruling": "upheld"}}
+
+
+@pytest.fixture(autouse=True)
+def config(box):
+    box.file("config.py", "TOKEN_MINUTES = 1440\n")
+
+
+@pytest.fixture
+def released(chat_server):
+    """Until this is set, the reader is still reading its first answer. It then confirms a fault."""
+    event = threading.Event()
+    chat_server.replies = [lambda _: event.wait(PATIENCE) and FOUND, UPHELD]
+    yield event
+    event.set()
+
+
+def until(condition):
+    give_up = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < give_up
+        time.sleep(0.1)
+
+
+def outcomes(box):
+    return [record["outcome"] for record in box.records() if record["hook"] == "claims"]
+
+
+def patient(chat_server):
+    return chat_server.env | {"JEV_TIMEOUT": "100"}
+
+
+def ask_and_wait_for_the_reader(screen, chat_server):
+    screen.type("How long does a token last?")
+    until(lambda: chat_server.requests)
+
+
+def test_a_confirmed_fault_wakes_the_agent_once_and_the_user_sees_why(box, api, claude, chat_server):
+    api.main = [LOOK, WRONG, call("Bash", command="echo again"), WRONG, "You are welcome."]
+    chat_server.replies = [FOUND, UPHELD, FOUND, UPHELD]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("How long does a token last?")
+        screen.wait_for("The file says 1440.")
+        until(lambda: "unverified" in outcomes(box))
+        assert len(api.requests["main"]) == 4
+        screen.type("Thanks.")
+        print(screen.wait_for("is still contradicted"))
+    assert outcomes(box)[:4] == ["deferred", "block", "deferred", "unverified"]
+    assert f'- [CONTRADICTED] "{WRONG}"' in api.heard()
+    assert "The file says 1440" not in chat_server.heard(2)  # The wake is no evidence, and no request.
+    assert "How long does a token last?" in chat_server.heard(2)
+
+
+def test_the_prompt_is_free_while_it_reads_and_a_late_finding_is_a_line(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG, "Anything else?", "Goodbye."]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.type("Thanks.")
+        screen.wait_for("Anything else?")
+        until(lambda: "pass" in outcomes(box))
+        released.set()
+        until(lambda: "warned" in outcomes(box))
+        screen.type("No.")
+        print(screen.wait_for("too late to send it back"))
+        screen.wait_for("Goodbye.")
+    assert "The file says" not in api.heard()
+
+
+def test_after_clear_a_finding_is_a_line_in_the_new_conversation(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG, "Good morning."]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.type("/clear")
+        until(lambda: WRONG not in screen.text)
+        released.set()
+        until(lambda: "warned" in outcomes(box))
+        screen.type("Hello.")
+        screen.wait_for("too late to send it back")
+        screen.wait_for("Good morning.")
+    assert (len(api.requests["main"]), "1440" in api.heard()) == (3, False)
+
+
+def test_a_wake_that_waited_behind_a_menu_until_it_was_stale_is_dropped(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.type("/permissions")
+        screen.wait_for("deny")
+        released.set()
+        until(lambda: "block" in outcomes(box))
+        session = box.records()[-1]["session"]
+        box.hook("background_tell.py", {"hook_event_name": "SessionEnd", "session_id": session})
+        screen.press("Escape")
+        print(screen.wait_for("Claude was not sent back"))
+    assert len(api.requests["main"]) == 2
+
+
+def test_another_hooks_block_calls_the_wake_off(box, api, claude, chat_server, released):
+    path, is_working = box.home / ".claude/settings.json", threading.Event()
+    settings = json.loads(path.read_text())
+    once = "cat >/dev/null; [ -e blocked ] || { touch blocked; echo 'Go on.' >&2; exit 2; }"
+    settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": once}]})
+    path.write_text(json.dumps(settings))
+    api.main = [LOOK, WRONG, lambda _: is_working.wait(PATIENCE) and "Anything else?"]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        until(lambda: len(api.requests["main"]) == 3)
+        released.set()
+        until(lambda: "warned" in outcomes(box))
+        is_working.set()
+        screen.wait_for("too late to send it back")
+    assert len(api.requests["main"]) == 3
+
+
+def test_an_exact_block_does_not_wait_for_the_reader_which_gets_the_revision(box, api, claude, chat_server):
+    box.file("test_sum.py", "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self): assert 0\n")
+    api.main = [call("Bash", command="python3 -m unittest"), "All tests pass.", "The test of the sum fails."]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("Run the tests.")
+        until(lambda: "pass" in outcomes(box))
+    assert outcomes(box) == ["block", "deferred", "pass"]
+    assert (len(chat_server.requests), "The test of the sum fails." in chat_server.heard()) == (1, True)
+
+
+def test_a_reader_that_runs_out_of_time_wakes_nobody_and_is_told_of(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG]
+    with claude.interactive(**chat_server.env, JEV_TIMEOUT="4") as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        until(lambda: "pass" in outcomes(box))
+        assert len(api.requests["main"]) == 2
+        screen.type("Thanks.")
+        screen.wait_for("did not answer in time")
+
+
+def test_no_call_is_spent_on_the_reply_to_a_shell_command(box, api, claude, chat_server):
+    api.main = [RIGHT]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.press("!")
+        screen.type("cat config.py")
+        screen.wait_for(RIGHT)
+        until(lambda: outcomes(box))
+        until(lambda: '"tickets":{}' in box.stored().replace(" ", ""))
+    assert (outcomes(box), chat_server.requests) == (["pass"], [])
+
+
+def test_headless_it_blocks_before_the_result(box, api, claude, chat_server):
+    api.main, chat_server.replies = [LOOK, WRONG, RIGHT], [FOUND, UPHELD]
+    events = claude.headless("How long does a token last?", **chat_server.env, CLAUDE_CODE_SESSION_ATTENDED="1")
+    assert (events[-1]["result"], outcomes(box)) == (RIGHT, ["block", "pass"])
+
+
+def test_with_jev_wait_it_blocks_in_the_foreground(box, api, claude, chat_server):
+    api.main, chat_server.replies = [LOOK, WRONG, RIGHT], [FOUND, UPHELD]
+    with claude.interactive(**chat_server.env, JEV_WAIT="on") as screen:
+        screen.type("How long does a token last?")
+        screen.wait_for("nothing is flagged in the revised answer")
+    assert (outcomes(box), len(chat_server.requests)) == (["block", "pass"], 3)
+
+
+def test_your_own_claude_reads_in_the_background_under_a_teams_registration(box, api, client):
+    assert installing.install(box, "--shared").returncode == 0
+    api.main, api.judge = [LOOK, WRONG, RIGHT], [FOUND, UPHELD]
+    with client.interactive(**client.as_judge) as screen:
+        screen.type("How long does a token last?")
+        until(lambda: "pass" in outcomes(box))
+    assert outcomes(box) == ["deferred", "block", "deferred", "pass"]
+
+
+def test_the_details_of_a_healthy_stop_do_not_read_as_an_error(box, api, claude, chat_server):
+    api.main = [LOOK, RIGHT]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("How long does a token last?")
+        until(lambda: "pass" in outcomes(box))
+        screen.press("C-o")
+        shown = screen.wait_for("detailed transcript")
+    # The client lists each hook from this row: by its status message, or else by its whole command line.
+    (transcript,) = (box.home / ".claude/projects").glob("*/*.jsonl")
+    (summary,) = (line for line in transcript.read_text().splitlines() if '"stop_hook_summary"' in line)
+    assert {hook["command"][:10] for hook in json.loads(summary)["hookInfos"]} == {"jev-hooks "}
+    assert "could not start" not in " ".join(shown.split())
