@@ -113,9 +113,9 @@ def test_fail_closed_turns_a_fault_of_ours_into_one_block(box):
         raise KeyError
 
     faulty, config = hook.HOOK._replace(decide=broken), Config(box.env | {"JEV_FAIL_CLOSED": "1"})
-    assert "the claim check failed" in boundary.handle(faulty, {}, config)["reason"]
-    assert "decision" not in boundary.handle(faulty, {"stop_hook_active": True}, config)
-    assert "decision" not in boundary.handle(faulty, {}, Config(box.env))
+    assert "the claim check failed" in boundary.handle(faulty, {"hook_event_name": "Stop"}, config)["reason"]
+    assert "decision" not in boundary.handle(faulty, {"hook_event_name": "Stop", "stop_hook_active": True}, config)
+    assert "decision" not in boundary.handle(faulty, {"hook_event_name": "Stop"}, Config(box.env))
 
 
 def test_evidence_cannot_steer_the_terminal_or_leak_in_a_block(box):

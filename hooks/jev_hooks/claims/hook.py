@@ -67,8 +67,7 @@ def _check(invocation: Invocation) -> Decision:
     if not conversation.calls:
         return skip("no tool use")
 
-    report = new_report(invocation.judge)
-    report.raised = _raised(invocation, conversation)
+    report = _new_report(invocation, conversation)
     invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
     claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
     claim_check.is_live = True
@@ -96,7 +95,7 @@ def _read_in_background(invocation: Invocation) -> Decision | None:
     if not ticket.decision:
         return None
     conversation = loading.read(path, catalog.turns(invocation.config), ticket.transcript_bytes)
-    report = new_report(invocation.judge)
+    report = _new_report(invocation, conversation)
     answer = _answer(invocation, conversation)
     claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
     claim_check.is_live = background.may_wake(invocation)  # Otherwise the disk may hold the next turn's work.
@@ -112,12 +111,19 @@ def _read_in_background(invocation: Invocation) -> Decision | None:
     return Decision(outcome, {**details, **reason}, reply)
 
 
+def _new_report(invocation: Invocation, conversation: Conversation) -> Report:
+    report = new_report(invocation.judge)
+    report.raised = _raised(invocation, conversation)
+    return report
+
+
 def _raised(invocation: Invocation, conversation: Conversation) -> frozenset[str]:
     """The digests of the claims that were dealt with before a commit or a pull request, under this prompt."""
     if any(may_hold_claim(call) for call in conversation.calls if not call.turn):
+        prompts = (invocation.field("prompt_id"), _prompt_id(invocation, conversation))
         with suppress(OSError), invocation.session.edit() as state:
             raised = as_object(state.get("raised")).items()
-            return frozenset(claim for claim, prompt in raised if prompt == invocation.field("prompt_id"))
+            return frozenset(claim for claim, prompt in raised if prompt in prompts)
     return frozenset()
 
 

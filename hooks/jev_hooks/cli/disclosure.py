@@ -2,8 +2,16 @@
 
 from collections.abc import Mapping
 
-from jev_hooks.judges.choice import Choice
-from jev_hooks.settings.config import CALLS_PER_HOUR, CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, Config
+from jev_hooks.judges.choice import Choice, cloud_notice
+from jev_hooks.settings.config import (
+    CALLS_PER_HOUR,
+    CHAT_MODEL,
+    CLAUDE_CONFIRM_MODEL,
+    CLAUDE_MODEL,
+    MODEL,
+    WAIT,
+    Config,
+)
 
 NO_JUDGE = (
     "No judge is on, so nothing leaves this machine. The exact checks need none: they hold claims about tests, "
@@ -22,18 +30,28 @@ def _sent(where: str) -> str:
     )
 
 
+def _wait(config: Config) -> str:
+    if WAIT.is_on(config):
+        return "JEV_WAIT is on, so each turn waits for the reading."
+    return (
+        "An answer costs you no wait: it is read in the background, and Claude is sent back only for a confirmed "
+        "fault. A subagent's review and `claude -p` do wait."
+    )
+
+
 def of(choice: Choice, config: Config) -> str:
     if choice.kind == "none":
         return NO_JUDGE
     if choice.kind != "claude":
         model = (MODEL if choice.kind == "jev" else CHAT_MODEL).text(config.changed(choice.models))
         sent = f"{_sent(choice.destination)} The model is {model}." if model else _sent(choice.destination)
-        return f"{JEV} {sent}" if choice.kind == "jev" else sent
+        sent = f"{sent} {cloud_notice(choice, model)}".rstrip()
+        return f"{JEV} {sent}" if choice.kind == "jev" else f"{sent} {_wait(config)}"
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
         f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "
         f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
-        f"hour, and the turn waits for each. {_sent('Anthropic, or wherever else your conversation goes')}"
+        f"hour. {_wait(config)} {_sent('Anthropic, or wherever else your conversation goes')}"
     )
 
 

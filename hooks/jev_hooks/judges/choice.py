@@ -57,6 +57,18 @@ def name_of(kind: str, model: str) -> str:
     return "Jev" if not model or re.search(r"(?i)\bjev\b", model) else model
 
 
+def cloud_notice(choice: Choice, model: str) -> str:
+    """A sentence on a model that a server on this machine passes on to a cloud, as Ollama does; otherwise empty."""
+    if (
+        choice.kind == "none"
+        or not is_loopback(choice.endpoint.url)
+        or not model.lower().endswith(("-cloud", ":cloud"))
+    ):
+        return ""
+    name = name_of("chat", model)
+    return f"{name} is a cloud model: Ollama passes its requests on to ollama.com, so the text leaves this machine."
+
+
 def _key_for(url: Setting, key: Setting, config: Config, theirs: Mapping[Setting, str]) -> str:
     """A key of the user's was given for the host that the user names, and goes to no other."""
     is_own_host = origin(url.text(trust.without_project(config, theirs))) == origin(url.text(config))
@@ -126,7 +138,12 @@ def choose(config: Config) -> Choice:
         return choice
     if is_loopback(choice.endpoint.url):
         names = {name for model in consent.MODELS for name in model.variables}
-        return choice._replace(models={name: value for name, (value, _) in config.held_back.items() if name in names})
+        models = {name: value for name, (value, _) in config.held_back.items() if name in names}
+        model = _MODELS[choice.kind][0].text(config.changed(models))
+        if not (passed_on := cloud_notice(choice, model)):
+            return choice._replace(models=models)
+        why = f"{choice.named_in} names a judge that you have not chosen, so nothing is sent. {passed_on} "
+        return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
     why = f"{choice.named_in} names a judge that you have not chosen ({choice.destination}), so nothing is sent. "
     return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
 

@@ -11,6 +11,7 @@ from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
 from jev_hooks.state import journal
 from jev_hooks.state.session import fingerprint
+from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json, map_strings
 from jev_hooks.typesafe.errors import JudgeError
 from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Request, Response
@@ -28,6 +29,7 @@ Text = TypeVar("Text")
 Tell = Callable[[str, str], None]
 #: A reply that gives a higher cost is not believed.
 MOST_DOLLARS = 1000
+SERVER_MESSAGE_CHARS = 200
 FAMILIES = ("haiku", "sonnet", "opus")
 OTHER_MODEL = "It may cost more: see `availableModels` in your settings, and ANTHROPIC_DEFAULT_HAIKU_MODEL."
 
@@ -107,8 +109,15 @@ class Judge:
 
         return self.screen(last_turns(path))
 
+    def describe(self, error: JudgeError) -> str:
+        """What happened, with the server's own words. Those may echo the request, so they are redacted and cut."""
+        said = one_line(self.redact(error.said), SERVER_MESSAGE_CHARS)
+        return f'{error}; the server says "{said}"' if said else str(error)
+
     def explain(self, error: JudgeError) -> str:
-        return failures.explain(error, self.choice.kind)
+        """What happened and the next step, as sentences."""
+        text = self.describe(error)
+        return f"{text[:1].upper()}{text[1:]}. {failures.advice(error.cause, self.choice.kind)}".strip()
 
     def complaints(self) -> list[str]:
         """Each kind of failure so far, with its next step."""

@@ -34,6 +34,8 @@ _UNKNOWN_MODEL = r"""(?x)
 
 class JudgeError(Exception):
     cause = "failed"
+    #: The server's own message. It may echo the request, so it is no part of the error's text.
+    said = ""
 
 
 class BadKey(JudgeError):

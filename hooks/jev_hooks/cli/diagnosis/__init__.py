@@ -13,7 +13,7 @@ from jev_hooks.cli.diagnosis import hooks
 from jev_hooks.cli.diagnosis.check import Check
 from jev_hooks.cli.key import PROBE
 from jev_hooks.judges import credentials
-from jev_hooks.judges.choice import choose, held_back
+from jev_hooks.judges.choice import choose, cloud_notice, held_back
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.judges.failures import advice
 from jev_hooks.judges.gate import Judge
@@ -69,6 +69,12 @@ def _key(judge: Judge) -> Check:
     return Check("ok", "key", "none")
 
 
+def _slow(took: str, deadline: float) -> Check:
+    detail = f"{took}. A real check takes longer than this small probe, and has {deadline:g} s."
+    higher = f", or raise JEV_TIMEOUT, up to {TIMEOUT.high:g}" if deadline < TIMEOUT.high else ""
+    return Check("warning", "judge", detail, f"If checks run out of time, use a quicker judge{higher}.")
+
+
 def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
     notices: dict[str, str] = {}
     judge = judge_for(config, "doctor", notices.__setitem__)
@@ -89,15 +95,17 @@ def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
         judge.ask(PROBE)
     except JudgeError as error:
         fix = advice(error.cause, kind) or "Check the network, or try again later."
-        yield Check("problem", "judge", f"{destination}: {error}.", fix)
+        yield Check("problem", "judge", f"{destination}: {judge.describe(error)}.", fix)
         return
     took = f"{destination} answered in {round(judge.seconds * 1000)} ms"
     if judge.seconds > TIMEOUT.of(config) * SLOW_SHARE:
-        yield Check("warning", "judge", took, "Raise JEV_TIMEOUT, or use a quicker judge.")
+        yield _slow(took, TIMEOUT.of(config))
     else:
         yield Check("ok", "judge", took)
     yield Check("ok", "model", f"{judge.model_asked} answers as {judge.model}")
     yield from (Check("warning", "model", text) for cause, text in notices.items() if cause != "held_back")
+    if passed_on := cloud_notice(judge.choice, judge.model_asked):
+        yield Check("warning", "model", judge.redact(passed_on))
 
 
 def _state_files(config: Config) -> Iterator[Check]:
