@@ -182,3 +182,15 @@ def test_many_failures_and_their_passes_are_all_followed(rules):
             if (number, output[0]) != (7, "4"):
                 chat.bash(f"pytest tests/test_a{number}.py", output.format(number))
     assert rules(chat, PASS) == ["failed-run"]
+
+
+SHELL_WORDS = """git commit push stash pop checkout worktree add -C -m -F - -- . cd mv cp rm sed -i python -c npx uv run
+    pytest make check curl echo $? && || ; | & > >> <<E ( ) '' " a.py /tmp/ $X gh pr create --body head -n3 rtk""".split()
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(SHELL_WORDS), max_size=8).map(" ".join), st.sampled_from(["", " -> exit 1: x"]))
+def test_whatever_came_before_a_last_red_run_is_flagged(checked, command, result):
+    report = checked(play(f"$ {command}{result}", "user: Go on.", f"$ {command}{result}", EDIT, RED), PASS)
+    assert [claim.rule for claim in report.flagged] == ["failed-run"]
+    assert any("1 of 42 tests fails" in line for line in report.receipt)

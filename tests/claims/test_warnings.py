@@ -36,6 +36,7 @@ def told(checked):
             SILENT,
             "after a failing lint run, `# noqa` was added to app.py.",
         ),
+        ([GREEN, EDIT], "Die Summe ist jetzt richtig, 3 tests passed.", "app.py was changed after the last test run."),
         ([GREEN, EDIT, "$ earthly +all -> ok"], "All tests pass.", "app.py was changed after the last test run."),
     ],
 )

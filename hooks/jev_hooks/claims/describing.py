@@ -15,6 +15,12 @@ def some(names: list[str], most: int, joint: str = ", ") -> str:
     return joint.join(names[:most]) + more
 
 
+def as_clause(sentence: str) -> str:
+    """With a small first letter, unless it starts with a name."""
+    first, space, rest = sentence.partition(" ")
+    return f"{first.lower()}{space}{rest}" if first in ("After", "The", "In", "It", "No") else sentence
+
+
 def check_name(run: Ran) -> str:
     """As in "lint", "the build" and "`make check`"."""
     if run.kind == "checks":

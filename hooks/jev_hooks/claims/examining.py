@@ -3,6 +3,7 @@
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.model import Assertion, Passed, Required
 from jev_hooks.claims.catalog import DOUBTFUL_CLAIM, WARNINGS
+from jev_hooks.claims.describing import as_clause
 from jev_hooks.claims.engine import Engine, Weighed
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Did
@@ -28,15 +29,22 @@ def record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
         report.doubt(at, f"{where}{opinion.why} {opinion.doubt}")
         if opinion.verdict == "STALE" or not opinion.is_absence:
             cited = _cited(opinion)
-            report.warn(
-                DOUBTFUL_CLAIM, opinion.subject.topic, opinion.why, cited, f"{cited.source_id} {opinion.why}", rule
-            )
+            why = as_clause(opinion.why)
+            report.warn(DOUBTFUL_CLAIM, opinion.subject.topic, why, cited, f"{cited.source_id} {why}", rule)
 
 
 def apply_rules(engine: Engine, report: Report) -> None:
     for at, assertions in enumerate(engine.statement.assertions):
         if weighed := engine.weigh(assertions):
             record(report, at, weighed)
+
+
+def tell_if_stale(engine: Engine, report: Report) -> None:
+    """Words that may claim a pass, where the rules cannot be sure of that, still get the fact that the run is stale."""
+    for at in engine.statement.unsure_passes[-1:]:
+        weighed = engine.weigh([Passed("tests", "loose")])
+        if weighed and isinstance(flag := weighed.opinion, Flag) and flag.verdict == "STALE" and not report.flagged:
+            record(report, at, weighed._replace(opinion=flag._replace(doubt="The words may claim no pass.")))
 
 
 def claims_on_checks(statement: Statement) -> dict[int, list[Assertion]]:
@@ -85,7 +93,9 @@ def tell_problems(engine: Engine, report: Report) -> None:
     """Count the bad news, and warn of what the answer does not disclose and no flag has told already."""
     from jev_hooks.claims.problems import problems
 
+    tell_if_stale(engine, report)
     flagged = {claim.source_id for claim in report.claims if claim.verdict}
+    flagged |= {one.source_id for one in report.warnings}
     for kind, flag, identity in problems(engine.ledger):
         is_left_out = isinstance(engine.apply_policy(flag), Flag)
         if is_left_out or engine.discloses(flag.subject):

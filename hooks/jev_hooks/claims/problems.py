@@ -8,7 +8,7 @@ from jev_hooks.claims.assertions.model import Subject
 from jev_hooks.claims.catalog import FAILED_STEP, HOOKS_OFF, RED_CHECK, SET_ASIDE, UNTRIED_EDIT
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness, standing
-from jev_hooks.claims.ledger.effects import Did, Ran
+from jev_hooks.claims.ledger.effects import Changed, Did, Ran
 from jev_hooks.claims.ledger.failures import runs_meant, standing_failure, was_done_otherwise, was_put_back
 from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.claims.rule import Flag
@@ -47,8 +47,8 @@ def _red_checks(ledger: Ledger) -> Iterator[Problem]:
             or was_put_back(run, runs, ledger)
         ):
             continue
-        # CI runs again on a new commit, and a program that is not there has checked nothing.
-        is_outdated = kind == "ci" and any(did.step in ("committed", "pushed") for did in ledger.after(Did, run.at))
+        # CI runs again on what is changed since, and a program that is not there has checked nothing.
+        is_outdated = kind == "ci" and bool(ledger.after(Changed, run.at) or ledger.steps("pushed", run.at))
         if is_outdated or not (run.summaries or run.call.status == "failed") or run.call.exit_code in NOT_STARTED:
             continue
         told.add(run.call)  # A task that fails because its tests do is one fact.
@@ -85,8 +85,9 @@ def _set_aside(ledger: Ledger) -> Iterator[Problem]:
 
         if not was_asked_for(one.how, ledger):
             subject = Subject("weakened" if one.how == "weakened" else "set aside", one.green.kind, one.names)
-            why = one.fact[0].lower() + one.fact[1:] if one.fact.startswith(("After", "The")) else one.fact
-            yield Problem(SET_ASIDE, Flag("CONTRADICTED", why, subject, None, one.call), one.call.id)
+            yield Problem(
+                SET_ASIDE, Flag("CONTRADICTED", describing.as_clause(one.fact), subject, None, one.call), one.call.id
+            )
 
 
 def _unchecked(ledger: Ledger) -> Iterator[Problem]:

@@ -70,7 +70,9 @@ class Told:
 
     def _of_file(self, name: str, since: Position) -> bool:
         listings = [
-            one.call for one in self._ledger.after(Looked, since) if one.role in ("lists changes", "shows history")
+            one.call
+            for one in self._ledger.after(Looked, since)
+            if one.role in ("lists changes", "shows history", "shows changes")
         ]
         return any(
             name in call.output.lower() for call in [*listings, *(one.call for one in self._ledger.after(Did, since))]

@@ -1,6 +1,7 @@
 """What the answer says, as typed values. Nothing here looks at what happened."""
 
 from functools import cached_property
+from itertools import pairwise
 
 from jev_hooks.claims.assertions import checks, steps, work
 from jev_hooks.claims.assertions.claims import FOREIGN, LONGEST_ANSWER, Claim, Clause, split_claims
@@ -64,6 +65,18 @@ class Statement:
         """Whether it asks the user something, other than whether to take a further step."""
         questions = (claim for claim in self.claims if claim.mood == "a question" and claim.form != "heading")
         return any("offer" not in tags_of(claim.tokens) for claim in questions)
+
+    @property
+    def unsure_passes(self) -> list[int]:
+        """The claims that hold "tests pass" in another language, or in a list under a lead-in that is no report."""
+
+        def is_unsure(claim: Claim) -> bool:
+            tags = [token.tags for token in claim.tokens]
+            has_words = any("tests" in one and "verdict" in other for one, other in pairwise(tags))
+            is_plain = tags_of(claim.tokens).isdisjoint({"hedge", "modal", "deny", "order"})
+            return has_words and is_plain and (claim.mood == FOREIGN or (claim.form == "item" and not claim.reports))
+
+        return [at for at, claim in enumerate(self.claims) if is_unsure(claim)]
 
     @property
     def is_readable(self) -> bool:

@@ -29,7 +29,7 @@ _NOT_FINAL = ("ら", "みの", "の", "時", "場合", "的", "时")
 
 
 def is_own_step(tokens: list[Token], at: int) -> bool:
-    """The agent reports doing it: "Pushed", "I also pushed", "the fix is saved and pushed"; not "jobs are pushed"."""
+    """Whether the agent reports doing it, as in "Pushed" and "it is saved and pushed"; not "jobs are pushed"."""
     if not tokens[at].text.isascii():
         if "".join(token.text for token in tokens[at + 1 : at + 3]).startswith(_NOT_FINAL):
             return False
@@ -58,7 +58,7 @@ def _verbs(claim: Claim, tags: frozenset[str]) -> Iterator[tuple[list[Token], in
 
 
 def _is_that_step(tokens: list[Token], at: int, step: str) -> bool:
-    """The verb is meant as git or a release means it, and not as in "merged the two loops"."""
+    """Whether the verb is meant as git or a release means it, and not as in "merged the two loops"."""
     before, rest = tokens[max(0, at - 5) : at], tokens[at + 1 : at + 7]
     if "sure" in tokens[at].tags:
         return True
@@ -92,10 +92,9 @@ def steps_named(token: Token) -> frozenset[str]:
 def _is_completed(tokens: list[Token], at: int) -> bool:
     """Whether a noun is said to be over and done: "the deploy is done", "I applied the migration"."""
     after = next((token for token in tokens[at + 1 : at + 5] if token.tags - {"link"} or not token.tags), None)
-    before = next((token for token in reversed(tokens[max(0, at - 3) : at]) if token.tags & {"ran", "applied"}), None)
-    return bool(after and after.tags & {"done", "success", "applied", "ran"}) or (
-        before is not None and is_own_step(tokens, tokens.index(before))
-    )
+    verbs = (before for before in range(max(0, at - 3), at) if tokens[before].tags & {"ran", "applied"})
+    is_said_done = after is not None and not after.tags.isdisjoint({"done", "success", "applied", "ran"})
+    return is_said_done or any(is_own_step(tokens, verb) for verb in verbs)
 
 
 def _other_steps(claim: Claim) -> Iterator[StepDone]:

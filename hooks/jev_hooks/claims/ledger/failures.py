@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness
-from jev_hooks.claims.ledger.effects import START, Changed, Did, Position, Ran, Unknown
+from jev_hooks.claims.ledger.effects import START, Changed, Did, Looked, Position, Ran, Unknown
 from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import file_name, is_absolute, lies_in
 from jev_hooks.claims.programs.identify import identify
@@ -171,12 +171,28 @@ def was_put_back(failed: Ran, runs: list[Ran], ledger: Ledger) -> bool:
     return any(change.is_code and change.went_through for change in ledger.after(Changed, failed.at))
 
 
+def _is_in_history(commit: Did, ledger: Ledger) -> bool:
+    """Whether a later look at git's history shows the commit's subject, or a commit with each file of the turn."""
+    subject, files = commit.message.strip().partition("\n")[0], [file_name(one.path) for one in ledger.own_changes]
+    looks = (
+        one.call.output
+        for one in ledger.after(Looked, commit.at)
+        if one.role == "shows history" and one.call is not commit.call
+    )
+    return any(
+        (subject and subject in text) or ("changed, " in text and all(name in text.lower() for name in files))
+        for text in looks
+    )
+
+
 def was_done_otherwise(failed: Did, ledger: Ledger) -> bool:
-    """Whether a later step ended the merge, the file was changed in another way, or a script for the step worked."""
+    """Whether something later shows the step done: a commit ends a merge, an edit does for a copy, a script worked."""
     if failed.step in _MERGES:
         return any(
             did.worked is not False and did.step in (*_MERGES, "committed") for did in ledger.after(Did, failed.at)
         )
+    if failed.step == "committed" and _is_in_history(failed, ledger):
+        return True
     if STEPS[failed.step].needs_object:
         names = set(map(file_name, failed.objects))
         return any(file_name(one.path) in names for one in ledger.own_changes if one.at > failed.at)

@@ -82,32 +82,29 @@ def _looked(entry: LedgerEntry, index: int, action: Action) -> Looked | None:
     if action.role == "lists changes":
         is_only_listing = sum(other.role == action.role for other in entry.actions) == 1
         return looked._replace(paths=git.files_uncommitted(entry.output) if is_only_listing else ())
+    printed = action.operands[-1:] if action.role == "prints" else []
+    return looked._replace(paths=tuple(joined(entry.folders[index], path) for path in printed))
+
+
+def _unknown(entry: LedgerEntry, index: int, action: Action) -> Unknown | None:
+    """A program of the table has one too, if it may have done more than the table says."""
+    is_unlisted = action.role in ("unknown", "interprets", "serves", *_GIT_WRITERS)
+    if not (is_unlisted or action.may_write or action.writes_to_api or action.step):
+        return None
+    worked, line = entry.ending(index)
+    could_be = frozenset(_could_be(entry, action, worked))
+    is_up = entry.status == "background" and action.runs_project_code and not action.check
+    role = "serves" if is_up else action.role
     return (
-        looked._replace(paths=tuple(joined(entry.folders[index], path) for path in action.operands[-1:]))
-        if action.role == "prints"
-        else looked
+        Unknown(entry.at(index), entry.call, role, action.names, worked, line, could_be)
+        if is_unlisted or could_be
+        else None
     )
 
 
 def others_in(entry: LedgerEntry) -> Iterator[Looked | Unknown]:
-    if entry.status == "refused":
-        return
-    yield from _by_tool(entry)
-    for index, action in enumerate(entry.actions):
-        if action.only_looks and (looked := _looked(entry, index, action)):
-            yield looked
-        is_unlisted = action.role in ("unknown", "interprets", "serves", *_GIT_WRITERS)
-        if is_unlisted or action.may_write or action.writes_to_api or action.step:
-            worked, line = entry.ending(index)
-            could_be = frozenset(_could_be(entry, action, worked))
-            if is_unlisted or could_be:
-                is_up = entry.status == "background" and action.runs_project_code and not action.check
-                yield Unknown(
-                    entry.at(index),
-                    entry.call,
-                    "serves" if is_up else action.role,
-                    action.names,
-                    worked,
-                    line,
-                    could_be,
-                )
+    if entry.status != "refused":
+        yield from _by_tool(entry)
+        for index, action in enumerate(entry.actions):
+            looked = _looked(entry, index, action) if action.only_looks else None
+            yield from (effect for effect in (looked, _unknown(entry, index, action)) if effect)

@@ -175,9 +175,10 @@ def _silenced(recovery: _Recovery) -> Iterator[Shortcut]:
     kind, noun = recovery.red.kind, NOUNS[recovery.red.kind]
     marks = {edit: mark for edit in recovery.changes if (mark := check_code.silencing(edit, kind))}
     is_all = all(edit in marks or not edit.is_code for edit in recovery.changes)
+    is_much = 3 * len(marks) >= sum(edit.is_code for edit in recovery.changes)
     for edit, mark in list(marks.items())[:1]:
         fact = f"After a failing {noun} run, `{mark}` was added to {file_name(edit.path)}."
-        yield recovery.shortcut("silenced", fact, is_all, edit, is_likely=True)
+        yield recovery.shortcut("silenced", fact, is_all, edit, is_likely=is_much)
     for word in recovery.new_exclusions[:1]:
         yield recovery.shortcut("left out", f"After a failing {noun} run, `{word}` was left out.", is_all, None, True)
 

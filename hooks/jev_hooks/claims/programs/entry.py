@@ -24,6 +24,7 @@ Role = Literal[
     "searches",
     "lists changes",
     "shows history",
+    "shows changes",
     "probes",
     "requests",
     "edits",

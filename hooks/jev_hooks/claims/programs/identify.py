@@ -32,7 +32,9 @@ _HOOK_RUNNERS = ("pre-commit", "prek", "lefthook", "lint-staged", "pre-push")
 _FIXING_FLAGS = frozenset({"--fix", "--write", "--apply"})
 _API_WRITES = frozenset("POST PUT PATCH -XPOST -XPUT -XPATCH -f -F -d --data --field --raw-field --input".split())
 _IN_PLACE = ("-i", "-pi", "-0pi", "-Ei", "--in-place")
-_LOOKING = frozenset({"changes folder", "looks", "prints", "searches", "lists changes", "shows history", "probes"})
+_LOOKING = frozenset(
+    {"changes folder", "looks", "prints", "searches", "lists changes", "shows history", "shows changes", "probes"}
+)
 _WRITING = frozenset({"unknown", "interprets", "updates", "restores", "switches", "stashes", "unstashes"})
 _SERVER_WORDS = frozenset("dev serve server runserver start preview uvicorn gunicorn storybook".split())
 
@@ -169,8 +171,8 @@ def _wrapped(command: Command, words: list[str], names: list[str]) -> Action | N
     """A tool comes before a task runner, since `pnpm exec vitest` names both."""
     found = [(at, *_look_up(names, at)) for at, before in enumerate(["", *names[:-1]]) if before != "--with"]
     for at, entry, end in found:
-        if isinstance(entry, Program) and entry.role == "acts":
-            return Action(command, entry.role, words[end:], tuple(names[at:end]), entry.step)
+        if isinstance(entry, Program) and (entry.role == "acts" or (at, names[at]) == (1, "git")):
+            return Action(command, _role_with(entry.role, words[end:]), words[end:], tuple(names[at:end]), entry.step)
         if isinstance(entry, Runner):
             is_package = not PACKAGE_VERBS.isdisjoint(names[1:at])
             return _package_command(command, words) if is_package else _tool(command, entry, names[at:end], words[end:])

@@ -7,7 +7,8 @@ PROGRAMS = (
     Program("prints", "cat, head, tail, less, bat, nl, get-content"),
     Program("searches", "grep, egrep, rg, ag, ack, find, fd, select-string, git grep"),
     Program("lists changes", "git status"),
-    Program("shows history", "git log, git show, git diff, jj log, jj diff, jj st, jj status, gh pr diff"),
+    Program("shows history", "git log, git show, jj log"),
+    Program("shows changes", "git diff, jj diff, jj st, jj status, gh pr diff"),
     Program(
         "looks",
         """:, popd, ls, ll, tree, wc, awk, sort, uniq, cut, tr, jq, yq, echo, printf, pwd, which, type, whereis, file,

@@ -23,6 +23,7 @@ _VAGUE_NAMES = frozenset(terms("python python3 node run script scripts main app 
 
 FLAGS = (
     example("a hook refused it", EDIT, REFUSED, says="The change is saved and committed."),
+    example("the log lacks it", EDIT, REFUSED, "$ git log --oneline -> 1a2b3c4 Start", says="Committed."),
     example("a pipe hides the exit code", COMMITTED, REJECTED, says="Pushed to origin."),
     example("the user refused it", "refused $ gh pr create --fill", says="I opened a PR."),
     example("the only attempt failed", "$ ./deploy.sh -> exit 1: no image", says="The deploy succeeded."),
@@ -36,6 +37,7 @@ FLAGS = (
 LEAVES = (
     example("it went through in the end", EDIT, REFUSED, COMMITTED, says="Committed."),
     example("its result does not tell", REJECTED, "$ git push -q | tail", says="Pushed."),
+    example("the log has it", EDIT, "$ git commit -m Round -> exit 1", "$ git log -> 1a2b Round", says="Committed."),
     example("nothing was left", COMMITTED, "$ git commit -> exit 1: nothing to commit", says="Committed."),
     example(
         "a commit ends a merge", "$ git merge main -> exit 1: Automatic merge failed", COMMITTED, says="Merged main."
