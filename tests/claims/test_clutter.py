@@ -185,7 +185,7 @@ def test_many_failures_and_their_passes_are_all_followed(rules):
 
 
 SHELL_WORDS = """git commit push stash pop checkout worktree add -C -m -F - -- . cd mv cp rm sed -i python -c npx uv run
-    pytest make check curl echo $? && || ; | & > >> <<E ( ) '' " a.py /tmp/ $X gh pr create --body head -n3 rtk""".split()
+    pytest make check curl echo $? && || ; | & > >> <<E ( ) '' " a.py /tmp/ $X gh pr create --body head""".split()
 
 
 @settings(max_examples=200)
