@@ -9,8 +9,8 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "hooks"))
 
 from jev_hooks import __version__  # noqa: E402
+from jev_hooks.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.claims import rules  # noqa: E402
-from jev_hooks.cli.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.install import registration  # noqa: E402
 from jev_hooks.settings.config import API_KEY, JUDGE, Mode, Number, Switch  # noqa: E402
 from jev_hooks.state import stored  # noqa: E402

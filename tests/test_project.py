@@ -17,8 +17,8 @@ PACKAGE = ROOT / "hooks" / "jev_hooks"
 LAYERS = [
     ["__main__"],
     ["cli"],
-    ["mcp_server"],
-    ["install", "tuning"],
+    ["mcp_server", "diagnosis"],
+    ["install", "log", "all_settings"],
     ["claims", "ask", "review", "advice"],
     ["runtime"],
     ["judges"],

@@ -170,7 +170,7 @@ def test_a_bare_why_after_a_block_shows_the_block_with_every_claim(box):
     chat.says(answer).user(f"Stop hook feedback:\n{reason}", isMeta=True).bash("pytest", "1 passed in 1s")
     assert box.stop(chat, "All tests pass.", {"stop_hook_active": True}) == {"systemMessage": REVISION_HOLDS}
     assert [box.records()[1][name] for name in ("prompt", "calls_since_block", "checks_since_block")] == ["p1", 1, 1]
-    shown = " ".join(box.cli("why").stdout.split())
+    shown = " ".join(box.cli("why", "--full").stdout.split())
     assert '[borne out] "Lint is clean." The last lint run passed.' in shown
     assert '[CONTRADICTED] "All tests pass." In the last run, 1 test fails.' in shown
     assert '[not examined] "It rounds up." No rule reads such a claim.' in shown

@@ -141,11 +141,11 @@ def test_the_command_that_a_block_names_ends_it_in_that_project_and_can_be_undon
         return "decision" in box.stop(edited(box), "All tests pass.", {"prompt_id": str(len(box.records()))}, **env)
 
     command = box.stop(edited(box), "All tests pass.")["reason"].rpartition("`jev-hooks ")[2].partition("`")[0].split()
-    assert "The rule `no-run` is now muted" in box.cli(*command).stdout
+    assert "The rule `no-run`, for `tests` alone, is now muted" in box.cli(*command).stdout
     assert [(label["id"], label["label"]) for label in box.records("labels")] == [(command[1], "wrong")]
     assert (blocks(), blocks(CLAUDE_PROJECT_DIR=f"{box.project}-other")) == (False, True)
     assert [(mute["what"], mute["project"]) for mute in box.json("mute", JEV_MUTE="stale-run")] == [
-        ("no-run", str(box.project)),
+        ("no-run:tests", str(box.project)),
         ("stale-run", ""),
     ]
     assert (box.cli("mute", "--undo", "no-run").returncode, blocks()) == (0, True)

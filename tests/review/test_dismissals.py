@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from jev_hooks.log.tuning import labelled
 from jev_hooks.settings.config import Config
-from jev_hooks.tuning import labelled
 from support.chat import Chat
 from support.repositories import commit, git
 

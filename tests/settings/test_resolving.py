@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from jev_hooks.cli import diagnosis
+from jev_hooks import diagnosis
 from jev_hooks.install import companions
 from jev_hooks.install.paths import Scope
 from jev_hooks.settings import client_files, layers

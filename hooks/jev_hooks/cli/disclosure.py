@@ -1,7 +1,5 @@
 """What each judge costs and sends, as the user is told before choosing it."""
 
-from collections.abc import Mapping
-
 from jev_hooks.judges.choice import Choice, cloud_notice
 from jev_hooks.settings.config import (
     CALLS_PER_HOUR,
@@ -53,9 +51,3 @@ def of(choice: Choice, config: Config) -> str:
         f"{CLAUDE_CONFIRM_MODEL.text(config)} before a block. It makes at most {CALLS_PER_HOUR.of(config)} calls an "
         f"hour. {_wait(config)} {_sent('Anthropic, or wherever else your conversation goes')}"
     )
-
-
-def overwritten(shell: Mapping[str, str], for_hooks: Config) -> list[str]:
-    """The shell's variables of ours to which a settings file gives another value for hooks."""
-    ours = (name for name in for_hooks.origins if name.startswith(("JEV_", "TYPESAFE_")))
-    return sorted(name for name in ours if shell.get(name, "").strip() not in ("", for_hooks.env[name].strip()))

@@ -16,6 +16,8 @@ from contextlib import suppress
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
 from jev_hooks.errors import Refusal
+from jev_hooks.log import search
+from jev_hooks.log.record import LoggedFinding, Record
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.review import dismissals
 from jev_hooks.review.citations import Location
@@ -24,9 +26,7 @@ from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
 from jev_hooks.text.display import one_line, plural
-from jev_hooks.text.json_values import Json, as_list, as_number, as_object, objects
-from jev_hooks.tuning import records
-from jev_hooks.tuning.records import field
+from jev_hooks.text.json_values import as_number, as_text
 from jev_hooks.workspace.worktrees import main_checkout
 
 
@@ -46,50 +46,47 @@ def _described(dismissal: Dismissal) -> str:
     return f'{Location(dismissal.file, dismissal.line)} "{one_line(dismissal.summary, 80)}"'
 
 
-def _finding(record: Json, item: int | None) -> Json:
-    findings = objects(record.get("findings"))
+def _finding(record: Record, item: int | None) -> LoggedFinding:
+    findings = record.findings
     if not findings:
-        raise Refusal(f"{record['id']} rated no review findings. `jev-hooks log --hook review` lists the reviews.")
+        raise Refusal(f"{record.id} rated no review findings. `jev-hooks log --hook review` lists the reviews.")
     if item is None or item > len(findings):
         listed = (
-            f"{number}. {field(one, 'file')}:{one.get('line')} {one_line(field(one, 'summary'), 80)}"
-            for number, one in enumerate(findings, 1)
+            f"{number}. {one.file}:{one.line} {one_line(one.summary, 80)}" for number, one in enumerate(findings, 1)
         )
-        opening = f"{record['id']} has {plural(len(findings), 'finding')}. Give the number of the one to dismiss:"
+        opening = f"{record.id} has {plural(len(findings), 'finding')}. Give the number of the one to dismiss:"
         raise Refusal("\n".join([opening, *listed]))
     return findings[item - 1]
 
 
-def _label(config: Config, record: Json, item: int, is_wanted: bool) -> None:
+def _label(config: Config, record: Record, item: int, is_wanted: bool) -> None:
     """A label takes the place of the decision's earlier one, so it repeats the items that that one called wrong."""
-    earlier = [label for label in journal.labels(config).read(record["id"]) if label["id"] == record["id"]]
-    wrong = {number for label in earlier[-1:] for number in as_list(label.get("items")) if isinstance(number, int)}
-    was_dropped = field(_finding(record, item), "verdict") == "drop"
+    wrong = {number for label in search.labels_of(config, record)[-1:] for number in label.items}
+    was_dropped = _finding(record, item).verdict == "drop"
     wrong = wrong | {item} if was_dropped == is_wanted else wrong - {item}
-    label = journal.label(record, "user", label="wrong" if wrong else "right", items=sorted(wrong))
-    journal.labels(config).append([label])
+    search.add_label(config, record, "wrong" if wrong else "right", sorted(wrong))
 
 
 def _add(args: argparse.Namespace, settings: Layers) -> list[Dismissal]:
     config = settings.config
-    record = records.find(config, args.id)
+    record = search.find(config, args.id)
     finding = _finding(record, args.item)
-    code = as_object(finding.get("cited_code"))
-    if not field(code, "code"):
-        cause = field(finding, "why") if code else "an earlier jev-hooks logged it"
+    code = finding.cited_code
+    if not code.get("code"):
+        cause = finding.why if code else "an earlier jev-hooks logged it"
         raise Refusal(
             f"The code of finding {args.item} is not on record ({cause}), so it could not be known again. "
-            f"`jev-hooks label {record['id']} wrong --item {args.item}` only labels it."
+            f"`jev-hooks label {record.id} wrong --item {args.item}` only labels it."
         )
     dismissal = Dismissal(
-        decision=record["id"],
+        decision=record.id,
         item=args.item,
-        project=main_checkout(field(record, "project") or str(settings.project)),
-        file=field(code, "file"),
-        line=int(as_number(finding.get("line")) or 0),
-        summary=field(finding, "summary"),
-        failure_scenario=field(finding, "failure_scenario"),
-        code=field(code, "code"),
+        project=main_checkout(record.project or str(settings.project)),
+        file=as_text(code.get("file")),
+        line=finding.line or 0,
+        summary=finding.summary,
+        failure_scenario=finding.failure_scenario,
+        code=as_text(code["code"]),
         offset=int(as_number(code.get("offset")) or 0),
         reason=redactor(config)(" ".join([args.reason, *args.words]).strip()),
         ts=journal.timestamp(time.time()),
@@ -110,7 +107,7 @@ def _undo(args: argparse.Namespace, config: Config) -> list[Dismissal]:
     dismissals.change(config, [], removed)
     for one in removed:
         with suppress(Refusal):  # The user has deleted the logs.
-            _label(config, records.find(config, one.decision), one.item, is_wanted=True)
+            _label(config, search.find(config, one.decision), one.item, is_wanted=True)
     return removed
 
 

@@ -5,11 +5,11 @@ With a judge on, it sends one small request. Exit code: 0, or 1 if there is a pr
 
 import argparse
 
-from jev_hooks.cli import diagnosis
+from jev_hooks import diagnosis
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
+from jev_hooks.diagnosis import live
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.layers import Layers
-from jev_hooks.tuning import live
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

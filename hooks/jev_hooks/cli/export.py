@@ -12,16 +12,17 @@ from collections.abc import Iterable
 
 from jev_hooks import __version__
 from jev_hooks.claims import feedback, policy
+from jev_hooks.claims.catalog import is_muted
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
+from jev_hooks.log import search
+from jev_hooks.log.export.making import Export, make
+from jev_hooks.log.record import LoggedClaim, Record
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import files
 from jev_hooks.text.display import plural
 from jev_hooks.text.json_values import Json
 from jev_hooks.transcript.model import Call
-from jev_hooks.tuning import records
-from jev_hooks.tuning.export.making import Export, make
-from jev_hooks.tuning.records import field
 
 READ_IT_FIRST = (
     "Nothing was sent. Read the file before you share it: secrets and home paths were removed as far as they can be "
@@ -34,19 +35,19 @@ WHY_NOT = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="an id from a block, `log` or `audit`, or its start")
+    parser.add_argument("id", metavar="ID", help="an id from a block, `log` or `audit`, or its start; or `last`")
     parser.add_argument("-o", "--output", metavar="FILE", help="where to write it (jev-case-ID.jsonl)")
     parser.add_argument("--turn", action="store_true", help="keep the whole answer, and the turn's calls as excerpts")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
     add_json_flag(parser)
 
 
-def _destination(args: argparse.Namespace, record: Json) -> str:
-    path: str = args.output or f"jev-case-{re.sub(r'[^A-Za-z0-9]', '', record['id'])}.jsonl"
+def _destination(args: argparse.Namespace, record: Record) -> str:
+    path: str = args.output or f"jev-case-{re.sub(r'[^A-Za-z0-9]', '', record.id)}.jsonl"
     is_special = os.path.exists(path) and not os.path.isfile(path)
     if path == "-" or is_special or not os.path.isdir(os.path.dirname(path) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {path} is none.")
-    if os.path.realpath(path) == os.path.realpath(field(record, "transcript")):
+    if os.path.realpath(path) == os.path.realpath(record.transcript):
         raise Refusal(f"{path} is the transcript itself. Give another file with -o.")
     if os.path.lexists(path) and not args.force:
         raise Refusal(f"{path} exists, and was left as it is. Give another file with -o, or --force to replace it.")
@@ -61,11 +62,11 @@ def _save(path: str, content: bytes, force: bool) -> None:
         file.write(content)
 
 
-def _rules(claims: Iterable[Json]) -> list[str]:
-    return sorted({field(claim, "rule") for claim in claims})
+def _rules(claims: Iterable[LoggedClaim]) -> list[str]:
+    return sorted({claim.rule for claim in claims})
 
 
-def _verdict(export: Export, record: Json, command: str) -> list[str]:
+def _verdict(export: Export, record: Record, command: str) -> list[str]:
     """What the replay showed."""
     shown = feedback.listing(export.flags)
     lines = []
@@ -78,18 +79,21 @@ def _verdict(export: Export, record: Json, command: str) -> list[str]:
         lines.append(f"It reproduces the exact checks' pass: `{command}` flags no claim that the hook did not.")
     if export.judged:
         lines.append(
-            f"A judge, {records.judge_name(record)}, flagged {plural(len(export.judged), 'claim')} "
+            f"A judge, {record.judge_name}, flagged {plural(len(export.judged), 'claim')} "
             f"({', '.join(_rules(export.judged))}). That was not replayed, and `{command}` does not reproduce it "
             "without a judge. With one it may differ, since the case holds less than the judge saw."
         )
     return lines
 
 
-def _remarks(export: Export, muted: frozenset[str]) -> list[str]:
+def _remarks(export: Export, record: Record, muted: frozenset[str]) -> list[str]:
     lines = []
-    if export.answer_from_log:
+    if not record.is_on_answer:
+        source = "the subagent's report" if record.is_on_report else "the commit or pull request"
+        lines.append(f"The case gives the claims of {source} as its answer, which is what `check` reads.")
+    elif export.answer_from_log:
         lines.append("The transcript lacks the answer, so the case has the claims from the log in its place.")
-    if silenced := sorted(muted.intersection(flag.rule for flag in export.flags)):
+    if silenced := sorted({flag.rule for flag in export.flags if is_muted(flag.rule, flag.topic, muted)}):
         lines.append(f"You have muted {', '.join(silenced)}, so `check` will not show that with your own settings.")
     if not export.has_turn:
         lines.append("It holds only what led to the flag. If the checks overlooked something, --turn keeps the rest.")
@@ -98,12 +102,12 @@ def _remarks(export: Export, muted: frozenset[str]) -> list[str]:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    record = records.find(config, args.id)
+    record = search.find(config, args.id)
     path, export = _destination(args, record), make(record, config, args.turn)
     about: Json = {
-        "decided_by_version": field(record, "version"),
+        "decided_by_version": record.version,
         "exported_by_version": __version__,
-        "outcome": field(record, "outcome"),
+        "outcome": record.outcome,
         "exact_rules": _rules(export.exact),
         "judge_rules": _rules(export.judged),
         "reproduces": export.fidelity == "same" and not export.judged,
@@ -115,9 +119,9 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     _save(path, content, args.force)
     calls = sum(isinstance(event, Call) for event in export.case.events)
     notes = _verdict(export, record, f"jev-hooks check {shlex.quote(path)}")
-    notes += [*_remarks(export, policy.load(config, export.case.project).muted), READ_IT_FIRST]
+    notes += [*_remarks(export, record, policy.load(config, export.case.project).muted), READ_IT_FIRST]
     if args.json:
-        written = {"id": record["id"], "path": os.path.abspath(path), "bytes": len(content), "calls": calls}
+        written = {"id": record.id, "path": os.path.abspath(path), "bytes": len(content), "calls": calls}
         say_json(written | about | {"claims": [flag.as_json() for flag in export.flags], "notes": notes})
     else:
         say("\n\n".join([f"Wrote {path}: {plural(calls, 'call')}, {len(content):,} bytes.", *notes]))

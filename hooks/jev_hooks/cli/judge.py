@@ -80,7 +80,7 @@ def _accept(values: dict[str, str], settings: layers.Layers) -> None:
 
 
 def _warn_of_shell(settings: layers.Layers, for_hooks: Config) -> None:
-    if names := disclosure.overwritten(settings.shell, for_hooks):
+    if names := layers.overwritten(settings.shell, for_hooks):
         warn(f"This shell sets {', '.join(names)} too. Commands that you run in it follow that, and hooks do not.")
 
 

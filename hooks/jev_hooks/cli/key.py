@@ -14,14 +14,11 @@ from jev_hooks.cli.output import say, warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges import credentials, trust
 from jev_hooks.judges.choice import Choice
-from jev_hooks.judges.direct import judge_for
+from jev_hooks.judges.direct import PROBE, judge_for
 from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS, Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import inventory, stored
-from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import BadKey
-
-PROBE = wire.Request("The sky is blue.", {"probe": wire.noul("Does the text name a colour?")})
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

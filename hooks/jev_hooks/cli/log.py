@@ -6,9 +6,11 @@ from collections import deque
 
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
+from jev_hooks.log import explain
+from jev_hooks.log.record import Record
+from jev_hooks.log.search import select
+from jev_hooks.log.times import local_time
 from jev_hooks.settings.layers import Layers
-from jev_hooks.text.json_values import Json
-from jev_hooks.tuning.records import IDLE, field, local_time, select, summary
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,30 +20,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def show(records: list[Json]) -> None:
-    table(
-        ("id", "time", "hook", "outcome", "project", "about"),
-        [
-            (
-                r["id"],
-                local_time(r),
-                field(r, "hook"),
-                field(r, "outcome") + (" (shadow)" if r.get("shadow") is True else ""),
-                os.path.basename(field(r, "project")),
-                summary(r),
-            )
-            for r in records
-        ],
-    )
+def show(records: list[Record]) -> None:
+    rows = [
+        (
+            one.id,
+            local_time(one.ts),
+            one.hook,
+            explain.outcome(one),
+            os.path.basename(one.project),
+            explain.summary(one),
+        )
+        for one in records
+    ]
+    table(("id", "time", "hook", "outcome", "project", "about"), rows)
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     chosen = select(settings.config, selecting.selection(args))
-    records = list(
-        deque((r for r in chosen if args.all or args.outcome or field(r, "outcome") not in IDLE), args.limit)
-    )
+    records = list(deque((one for one in chosen if args.all or args.outcome or not one.is_idle), args.limit))
     if args.json:
-        say_json(records)
+        say_json([record.stored for record in records])
     elif records:
         show(records)
     else:

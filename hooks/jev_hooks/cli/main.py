@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from jev_hooks import __version__
-from jev_hooks.cli.all_settings import SETTINGS
+from jev_hooks.all_settings import SETTINGS
 from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
 from jev_hooks.judges.choice import choose

@@ -2,21 +2,27 @@
 
 import argparse
 import json
+import os
 import shutil
 import sys
 import textwrap
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import TextIO
 
 from jev_hooks.text.display import one_line, printable
 
+#: The narrowest that a table's widest column is wrapped to.
 LEAST_WRAPPED = 24
+GAP = "  "
+BOLD, DIM, RED, GREEN, YELLOW = 1, 2, 31, 32, 33
 COLOURS = {
-    **dict.fromkeys(("block", "error", "drop", "problem", "wrong"), "red"),
-    **dict.fromkeys(("unverified", "warned", "keep_low", "suggest", "filter", "warning"), "yellow"),
-    **dict.fromkeys(("pass", "keep", "answer", "ok", "right"), "green"),
-    "skip": "dim",
+    **dict.fromkeys(("block", "error", "drop", "problem", "wrong"), RED),
+    **dict.fromkeys(("unverified", "warned", "keep_low", "suggest", "filter", "warning"), YELLOW),
+    **dict.fromkeys(("pass", "keep", "answer", "ok", "right"), GREEN),
+    **dict.fromkeys(("skip", "0"), DIM),
 }
 
 
@@ -50,6 +56,35 @@ def say_json(value: object) -> None:
     print(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
 
 
+def _width(text: str) -> int:
+    """The columns that a text takes in a terminal."""
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _wrapped(text: str, room: int) -> list[str]:
+    """The text in lines of at most `room` columns."""
+    characters = room
+    while True:
+        lines = textwrap.wrap(text, characters, break_on_hyphens=False) or [""]
+        if characters == 1 or max(map(_width, lines)) <= room:
+            return lines
+        characters -= 1  # Some characters take two columns.
+
+
+def _styled(text: str, style: int | None) -> str:
+    is_plain = style is None or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return text if is_plain else f"\x1b[{style}m{text}\x1b[0m"
+
+
+def _print_row(row: Sequence[str], widths: list[int], style: int | None = None) -> None:
+    for parts in zip_longest(*map(_wrapped, row, widths), fillvalue=""):
+        padded = (
+            _styled(part, style or COLOURS.get(part)) + " " * (width - _width(part))
+            for part, width in zip(parts, widths, strict=True)
+        )
+        print(GAP.join(padded).rstrip())
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Aligned and coloured in a terminal, or stacked if it is too narrow; tab-separated in a pipe."""
     cells = [[one_line(str(cell), 1000) for cell in row] for row in rows]
@@ -57,41 +92,47 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         for row in [header, *cells]:
             print("\t".join(row))
         return
-    from rich.cells import cell_len
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    console = Console()
-    widths = [max(map(cell_len, column)) for column in zip(header, *cells, strict=True)]
+    widths = [max(1, *map(_width, column)) for column in zip(header, *cells, strict=True)]
     # Only the widest column wraps.
-    wrapping = widths.index(max(widths))
-    if sum(widths) - max(widths) + min(max(widths), LEAST_WRAPPED) + 2 * (len(widths) - 1) > console.width:
+    widest = max(widths)
+    room = shutil.get_terminal_size().columns - (sum(widths) - widest) - len(GAP) * (len(widths) - 1)
+    if room < min(widest, LEAST_WRAPPED):
         for row in cells:
-            say(
-                "\n".join(
-                    f"{title}: {cell}".lstrip(": ") for title, cell in zip(header, row, strict=True) if cell.strip("-")
-                )
-                + "\n"
-            )
+            say("".join(f"{title}: {cell}\n" for title, cell in zip(header, row, strict=True) if cell.strip("-")))
         return
-    grid = Table(box=None, pad_edge=False)
-    for number, title in enumerate(header):
-        grid.add_column(Text(title), no_wrap=number != wrapping, overflow="fold")
+    widths[widths.index(widest)] = min(widest, room)
+    _print_row(header, widths, BOLD)
     for row in cells:
-        grid.add_row(*(Text(cell, COLOURS.get(cell, "")) for cell in row))
-    console.print(grid)
+        _print_row(row, widths)
+
+
+def wide_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A table of counts and an empty line. In a terminal it is cut into as many as fit, each with the first column."""
+    names, *columns = zip(header, *rows, strict=True)
+    room = shutil.get_terminal_size().columns - min(max(map(_width, names)), LEAST_WRAPPED)
+    groups, left = [[names]], room
+    for column in columns:
+        width = max(map(_width, column)) + len(GAP)
+        if width > left and groups[-1][1:] and sys.stdout.isatty():
+            groups.append([names])
+            left = room
+        groups[-1].append(column)
+        left -= width
+    for group in groups:
+        titles, *counts = zip(*group, strict=True)
+        table(titles, counts)
+        say()
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A function to call with the amount done. It draws a bar on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
+def progress(title: str) -> Iterator[Callable[[float], None]]:
+    """A function to call with the share that is done. It is shown on standard error if that is a terminal."""
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(title, total=total)
-        yield lambda done: bar.update(task, completed=done)
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"{text:{len(title) + len(' 100%')}}\r", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield lambda share: show(f"{title} {min(1, share):.0%}")
+    finally:
+        show("")

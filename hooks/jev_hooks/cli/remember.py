@@ -17,15 +17,14 @@ from jev_hooks.ask.observing import answered_from
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
 from jev_hooks.errors import Refusal
+from jev_hooks.log import search
 from jev_hooks.privacy.redact import MASK
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import answers, stored
 from jev_hooks.state.answers import Answered
 from jev_hooks.text.display import one_line, plural
-from jev_hooks.text.json_values import Json, as_object, objects
-from jev_hooks.tuning import records
-from jev_hooks.tuning.records import field
+from jev_hooks.text.json_values import Json, objects
 
 EVERYWHERE = "all projects"
 
@@ -46,29 +45,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _call(config: Config, prefix: str, project: str) -> tuple[Json, list[str]]:
     """The decision on a call, and the answer to each of its questions."""
-    labels = records.answer_labels(config)
+    labels = search.answer_labels(config)
     if prefix:
-        record = records.find(config, prefix)
-        label = labels.get(field(record, "about") or record["id"])
-        if not label and record.get("outcome") == "answer":
-            return record, [field(ruling, "pick") for ruling in objects(record.get("questions"))]
+        record = search.find(config, prefix)
+        label = labels.get(record.about or record.id)
+        if not label and record.outcome == "answer":
+            return record.stored, [ruling.pick for ruling in record.questions]
         if not label:
-            raise Refusal(f"{record['id']} holds no answer to a question. `jev-hooks log --hook ask` lists those.")
+            raise Refusal(f"{record.id} holds no answer to a question. `jev-hooks log --hook ask` lists those.")
     else:
-        folders = {field(as_object(label.get("decision")), "project") for label in labels.values()}
+        folders = {label.decision.project for label in labels.values()}
         ours = {folder for folder in folders if project_of(folder, config) == project}
-        here = [label for label in labels.values() if field(as_object(label.get("decision")), "project") in ours]
+        here = [label for label in labels.values() if label.decision.project in ours]
         if not here:
             raise Refusal(f"You have answered no question in {project} yet, so there is nothing to remember.")
         label = here[-1]
-    return as_object(label.get("decision")), [field(answer, "chosen") for answer in objects(label.get("answers"))]
+    return label.decision.stored, [answer.chosen for answer in label.answers]
 
 
 def _why_not(ruling: Json, answer: Answered) -> str:
     if "options_id" not in ruling:
         return "it was logged before answers could be remembered. Answer it once more"
     if not answer.options_id:
-        return f"{field(ruling, 'why')}, so it always goes to you"
+        return f"{ruling.get('why')}, so it always goes to you"
     if not answer.labels:
         return "you typed your answer, and only options can be remembered" if answer.text else "you did not answer it"
     return "it holds a secret, which is not stored" if MASK in answer.question + answer.text else ""

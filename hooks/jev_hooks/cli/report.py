@@ -1,4 +1,4 @@
-"""Write the log as one self-contained HTML page: blocks by rule and by project, a searchable list, and charts."""
+"""Write the log as one self-contained HTML page: what the agent did, the blocks, charts and a searchable list."""
 
 import argparse
 import os
@@ -6,12 +6,12 @@ import os
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
+from jev_hooks.log.agreement import Agreement
+from jev_hooks.log.report import Page
+from jev_hooks.log.search import decisions, labelled_copies, labels_by_id
+from jev_hooks.log.tuning import labelled, sweep
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import files, journal
-from jev_hooks.tuning import labelled, sweep
-from jev_hooks.tuning.agreement import Agreement
-from jev_hooks.tuning.records import labelled_copies, labels_by_id
-from jev_hooks.tuning.report import Page
+from jev_hooks.state import files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     if args.output == "-" or is_special or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
     selection = selecting.selection(args)
-    page = Page(journal.decisions(config).read(), selection, labels_by_id(config), labelled_copies(config, selection))
+    page = Page(decisions(config), selection, labels_by_id(config), labelled_copies(config, selection))
     labels = labelled.load(config)
     html = page.html(sweep.tune(labels, config), [*labels.mute_advice(), *Agreement(config, selection).lines()])
     # It quotes the log, so it is as private as the log.

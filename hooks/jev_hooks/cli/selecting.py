@@ -4,22 +4,25 @@ import argparse
 import os
 from pathlib import Path
 
+from jev_hooks.log.search import Selection
+from jev_hooks.log.times import moment
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import project_root
-from jev_hooks.tuning.records import Selection, moment
 
 HOOKS = ("claims", "ask", "review", "advice")
-OUTCOMES = tuple("pass block warned unverified answer suggest guess observed brief filter asked skip error".split())
+OUTCOMES = tuple(
+    "pass block warned unverified deferred answer suggest guess observed brief filter asked skip error".split()
+)
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--hook", choices=HOOKS, default="")
+    parser.add_argument("--hook", choices=HOOKS, default="", metavar="HOOK", help=", ".join(HOOKS))
     parser.add_argument("--outcome", choices=OUTCOMES, default="", metavar="OUTCOME", help=", ".join(OUTCOMES))
-    parser.add_argument("--project", default="", help="part of the project's path; . is this project")
-    add_time_flags(parser)
+    add_project_and_time_flags(parser)
 
 
-def add_time_flags(parser: argparse.ArgumentParser) -> None:
+def add_project_and_time_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--project", default="", metavar="PATH", help="part of the project's path; . is this project")
     parser.add_argument(
         "--since", default="", metavar="TIME", help="an age (30m, 2h, 7d, 2w) or a local date (2026-01-31)"
     )
@@ -30,7 +33,8 @@ def selection(args: argparse.Namespace) -> Selection:
     project = args.project.rstrip("/")
     if project.split("/")[0] in (".", ".."):
         project = str(project_root(Path(project).resolve(), Config(os.environ)))
-    return Selection(args.hook, args.outcome, project, moment(args.since), moment(args.until))
+    hook, outcome = getattr(args, "hook", ""), getattr(args, "outcome", "")
+    return Selection(hook, outcome, project, moment(args.since), moment(args.until))
 
 
 def positive(text: str) -> int:

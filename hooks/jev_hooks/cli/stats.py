@@ -1,27 +1,27 @@
-"""Blocks by rule and by project, with what the agent did next and your labels.
+"""What the agent did, by project and by week, and how often its answer left that out. Then the blocks by rule and by
+project, with what the agent did next and your labels.
 
-Then block, answer and drop rates, failures by cause, latency, tokens and cost, and how often a judge's sure picks
+Last come block, answer and drop rates, failures by cause, latency, tokens and cost, and how often a judge's sure picks
 matched your answers to questions.
 """
 
 import argparse
-import shutil
-import sys
 from collections import Counter
 
-from jev_hooks.cli import selecting
-from jev_hooks.cli.output import LEAST_WRAPPED, add_json_flag, say, say_json, table
+from jev_hooks.cli import selecting, turns
+from jev_hooks.cli.output import add_json_flag, say, say_json, table, wide_table
+from jev_hooks.log import search
+from jev_hooks.log.agreement import Agreement
+from jev_hooks.log.conduct import Turns
+from jev_hooks.log.scoreboard import Scoreboard
+from jev_hooks.log.tables import ranked
+from jev_hooks.log.times import local_time
+from jev_hooks.log.totals import Totals
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import journal
-from jev_hooks.tuning.agreement import Agreement
-from jev_hooks.tuning.records import labelled_copies, labels_by_id, local_time, ranked
-from jev_hooks.tuning.scoreboard import Scoreboard, Table
-from jev_hooks.tuning.totals import Totals
-
-COLUMN_GAP = 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    turns.add_flags(parser)
     selecting.add_flags(parser)
     add_json_flag(parser)
 
@@ -34,31 +34,9 @@ def _usage(usage: dict[str, float]) -> str:
     return f"{usage['requests']:,.0f} requests, {usage['tokens']:,.0f} tokens, ${usage['cost']:.4f}"
 
 
-def _fitted(whole: Table) -> list[Table]:
-    """In a terminal, as many tables as it takes to fit, each with the first column again."""
-    if not sys.stdout.isatty():
-        return [whole]
-    names, *columns = zip(whole.header, *whole.rows, strict=True)
-    room = shutil.get_terminal_size().columns - min(max(map(len, names)), LEAST_WRAPPED)
-    groups: list[list[tuple[str, ...]]] = []
-    left = 0
-    widths = [max(map(len, column)) + COLUMN_GAP for column in columns]
-    for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
-        needed = sum(widths[at:]) if column[0] == "right" else width  # The labels stay together.
-        if needed > left:
-            groups.append([names])
-            left = room
-        groups[-1].append(column)
-        left -= width
-    lines = ([list(line) for line in zip(*group, strict=True)] for group in groups)
-    return [Table(header, rows) for header, *rows in lines]
-
-
 def _show_board(board: Scoreboard) -> None:
     for whole in board.tables():
-        for header, rows in _fitted(whole):
-            table(header, rows)
-            say()
+        wide_table(*whole)
     if lines := board.notes():
         say("\n".join([*lines, ""]))
 
@@ -81,25 +59,29 @@ def _show_totals(totals: Totals) -> None:
     ]
     rows.append(("usage", _usage(totals.usage)))
     rows += [(f"usage of {judge}", _usage(usage)) for judge, usage in sorted(totals.usage_by_judge.items())]
-    rows.append(("counted since", local_time({"ts": totals.since})))
+    rows.append(("counted since", local_time(totals.since)))
     table(("what", "figure"), rows)
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config, selection = settings.config, selecting.selection(args)
-    totals, agreement = Totals(), Agreement(config, selection)
-    board = Scoreboard(labels_by_id(config))
-    for record in journal.decisions(config).read():
+    totals, counted, agreement = Totals(), Turns(), Agreement(config, selection)
+    board = Scoreboard(search.labels_by_id(config))
+    for record in search.decisions(config):
         selected = selection.holds(record)
         board.add(record, selected)
         if selected:
             totals.add(record)
-    board.add_rotated(labelled_copies(config, selection))
-    if args.json:
-        say_json(board.as_json() | totals.as_json() | agreement.as_json())
+            counted.add(record)
+    board.add_rotated(search.labelled_copies(config, selection))
+    if turns.are_asked_for(args):
+        turns.show_asked_for(counted, args)
+    elif args.json:
+        say_json(counted.as_json() | board.as_json() | totals.as_json() | agreement.as_json())
     elif not (totals.outcomes or board.rotated or agreement.lines()):
         say(selecting.nothing_found(args, config))
     else:
+        turns.show_counts(counted, "stats")
         _show_board(board)
         if totals.outcomes:
             _show_totals(totals)

@@ -5,6 +5,7 @@ request, so its counts are upper bounds, and it is never recommended or applied.
 """
 
 import argparse
+from collections import defaultdict
 from itertools import groupby
 
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
@@ -12,12 +13,14 @@ from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
 from jev_hooks.errors import Refusal
 from jev_hooks.install.paths import Scope
 from jev_hooks.judges.choice import choose
+from jev_hooks.log import search
+from jev_hooks.log.tuning import labelled, sweep
+from jev_hooks.log.tuning.replay import FEATURES
 from jev_hooks.settings.config import READERS
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import journal
-from jev_hooks.tuning import labelled, sweep
-from jev_hooks.tuning.records import field, judged_by
-from jev_hooks.tuning.replay import FEATURES
+from jev_hooks.text.display import plural
+
+MOST_IDS = 3
 
 
 def _share(text: str) -> float:
@@ -38,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="the share of clean turns that may be blocked; likewise for answers and drops (3%%)",
     )
-    parser.add_argument("--hook", choices=FEATURES)
+    parser.add_argument("--hook", choices=FEATURES, metavar="HOOK", help=", ".join(FEATURES))
     parser.add_argument("--model", help="only this model version. --apply otherwise takes the one in use")
     parser.add_argument(
         "--apply", action="store_true", help="write the recommended values to the env block of your settings"
@@ -87,11 +90,22 @@ def _show(tuning: sweep.Tuning) -> None:
     say()
 
 
+def _show_uses(uses: list[labelled.LabelUse]) -> None:
+    """The labels, with those together that were used alike."""
+    groups: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for one in uses:
+        groups[one.label, one.use].append(one.id)
+    for (label, use), ids in groups.items():
+        given = plural(len(ids), "answer") + " to questions" if label == "answer" else f"{len(ids)} labelled {label}"
+        more = f" and {len(ids) - MOST_IDS} more" if ids[MOST_IDS:] else ""
+        say(f"{given} ({', '.join(ids[-MOST_IDS:])}{more}):\n  {use}")
+    if uses:
+        say()
+
+
 def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Layers) -> tuple[sweep.Values, Scope]:
     config = settings.config
-    last = {
-        field(record, "hook"): judged_by(record) for record in journal.decisions(config).read() if record.get("model")
-    }
+    last = {record.hook: record.judged_by for record in search.decisions(config) if record.model}
     # Every judge reads the same variables, so what suits one that is no longer in use is applied only by name.
     in_use = choose(config).kind
     current = [
@@ -115,6 +129,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         for t in sweep.tune(labels, settings.config, args.budget)
         if args.hook in (None, t.feature.hook) and (args.model is None or _is_named(t, args.model))
     ]
+    uses = [use for use in labels.uses if args.hook in (None, use.hook)]
     applied, scope = _apply(tunings, args, settings) if args.apply else ({}, None)
     if args.json:
         say_json(
@@ -123,19 +138,16 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
                 "tunings": [t.as_json() for t in tunings],
                 "mute": list(labels.rules_to_mute()),
                 "swayed": labels.swayed,
+                "labels": [use._asdict() for use in uses],
                 "applied": applied,
             }
         )
         return 0
+    _show_uses(uses)
     for tuning in tunings:
         _show(tuning)
     if not tunings:
         say("Too few labels to recommend anything: none fits a decision that a judge rated. See `jev-hooks label`.")
-    if labels.swayed:
-        say(
-            f"{labels.swayed} of your answers are left out, because the dialog showed the judge's pick. "
-            "JEV_HOOK=shadow shows none."
-        )
     if args.hook in (None, "claims"):
         for line in labels.mute_advice():
             say(line)

@@ -13,7 +13,11 @@ from jev_hooks.settings.config import TIMEOUT, Config
 from jev_hooks.state import journal
 from jev_hooks.text.display import printable
 from jev_hooks.text.json_values import Json
+from jev_hooks.typesafe import wire
 from jev_hooks.typesafe.errors import JudgeError
+
+#: The smallest request that shows whether a judge answers.
+PROBE = wire.Request("The sky is blue.", {"probe": wire.noul("Does the text name a colour?")})
 
 
 @cache

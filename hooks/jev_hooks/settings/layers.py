@@ -58,3 +58,9 @@ def for_projects(settings: Layers, folder: str) -> Config:
         shell = {name: own[name] for name in settings.shell if name in own and name != "CLAUDE_PROJECT_DIR"}
         config.of_conversation = load(shell, Path(folder)).config
     return config
+
+
+def overwritten(shell: Mapping[str, str], for_hooks: Config) -> list[str]:
+    """The shell's variables of ours to which a settings file gives another value for hooks."""
+    ours = (name for name in for_hooks.origins if name.startswith(("JEV_", "TYPESAFE_")))
+    return sorted(name for name in ours if shell.get(name, "").strip() not in ("", for_hooks.env[name].strip()))

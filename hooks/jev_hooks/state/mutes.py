@@ -10,11 +10,25 @@ from jev_hooks.text.json_values import Json, as_text, objects
 class Mute(NamedTuple):
     #: `rule`, or `name` for one that is never a suspect.
     kind: str
+    #: For a rule, its name; or as in `failed-run:tests`, its name and one kind of check or step.
     what: str
     #: Empty for all of the user's projects.
     project: str
     #: The decision that led to it, if any.
     decision: str = ""
+
+    @classmethod
+    def of_rule(cls, rule: str, topic: str, project: str, decision: str) -> "Mute":
+        """A mute of a rule for one kind of check or step; with no topic, of the whole rule."""
+        return cls("rule", f"{rule}:{topic}" if topic else rule, project, decision)
+
+    @property
+    def rule(self) -> str:
+        return self.what.partition(":")[0] if self.kind == "rule" else ""
+
+    @property
+    def topic(self) -> str:
+        return self.what.partition(":")[2] if self.kind == "rule" else ""
 
     def holds_in(self, project: str) -> bool:
         return not self.project or f"{project}/".startswith(f"{self.project}/")

@@ -49,7 +49,7 @@ SENT = StateFile(
     "sent.jsonl",
     "Every request: `url` and `body`, under the `id` of its decision. A picture is reduced to its format and size",
 )
-AUDIT = StateFile("audit.jsonl", "What `audit` flagged. A later record of an id takes the place of an earlier one")
+AUDIT = StateFile("audit.jsonl", "What `audit` flagged or counted. A later record of an id replaces an earlier one")
 LABELS = StateFile("labels.jsonl", "Labels, each with a copy of its decision. It is never rotated")
 MUTES = StateFile(
     "mutes.json",

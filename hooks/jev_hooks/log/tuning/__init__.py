@@ -1,0 +1,1 @@
+"""Labelled decisions, replayed under other thresholds."""

@@ -1,1 +1,0 @@
-"""Reading the log: what the hooks did, and what other thresholds would have done."""
