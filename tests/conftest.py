@@ -2,8 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from jev_hooks.claims.check import check, new_report
-from jev_hooks.claims.policy import Policy
-from jev_hooks.claims.programs.entry import Declared
+from jev_hooks.claims.policy import load
 from jev_hooks.judges.direct import judge_for
 from jev_hooks.settings.config import Config
 from jev_hooks.transcript import loading
@@ -53,7 +52,7 @@ def checked(tmp_path):
         judge = judge_for(Config({"HOME": str(tmp_path)}), "test")
         report = new_report(judge)
         conversation = loading.read(str(chat.save(tmp_path / "session.jsonl")), 21)
-        policy = Policy(required=tuple(chat.required), checks=tuple(map(Declared, chat.required)))
+        policy = load(judge.config, chat.cwd, {"require": chat.required})
         check(answer, conversation, chat.cwd, judge, report, policy)
         return report
 

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 import generated
-from jev_hooks.claims.catalog import RETIRED_RULES, RULE_NAMES
+from jev_hooks.claims.catalog import RULE_NAMES
 from jev_hooks.cli.main import COMMANDS
 from jev_hooks.install import environment
 from support.sandbox import ROOT
@@ -79,7 +79,7 @@ def test_the_installer_and_the_package_need_the_same():
 
 def test_every_rule_and_command_is_in_the_manual():
     page = (ROOT / "docs/claims.md").read_text("utf-8")
-    assert [name for name in (*RULE_NAMES, *RETIRED_RULES) if f"`{name}`" not in page] == []
+    assert [name for name in RULE_NAMES if f"`{name}`" not in page] == []
     commands = (ROOT / "docs/commands.md").read_text("utf-8")
     assert [name for name in COMMANDS if f"| `{name}" not in commands] == []
 

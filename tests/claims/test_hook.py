@@ -158,11 +158,6 @@ def test_a_mode_that_is_not_understood_keeps_the_exact_checks_and_sends_nothing(
     assert ("JEV_CLAIMS" in reply["systemMessage"], reply["decision"], judge.requests) == (True, "block", [])
 
 
-def test_a_retired_rule_is_still_accepted_in_jev_mute(box):
-    assert box.stop(Chat().bash("ls"), "It is there.", JEV_MUTE="wrong-number,wrong_diffstat, Unknown-Task") == {}
-    assert "no rule called 'wrong'" in box.stop(Chat().bash("ls"), "It is there.", JEV_MUTE="wrong")["systemMessage"]
-
-
 def test_a_bare_why_after_a_block_shows_the_block_with_every_claim(box):
     chat = Chat(cwd=box.project).edit("app.py").bash("ruff check").bash("pytest", "1 failed in 1s")
     answer = "Lint is clean. All tests pass. It rounds up. Shall I commit?"

@@ -1,12 +1,15 @@
 """A project's own file, `init`, `mute`, and the mode that only warns."""
 
 import json
+import sys
 
 import pytest
 
-from jev_hooks.claims import policy
+from jev_hooks.claims import policy, project_file
 from jev_hooks.settings.config import Config
+from jev_hooks.state import mutes
 from support.chat import Chat
+from support.sandbox import ROOT
 
 FILE = ".claude/jev-hooks.toml"
 VERIFY = """[[check]]\ncommand = "./scripts/go"\nkind = "tests"\nfailed = '[1-9][0-9]* problems? found'\n"""
@@ -19,6 +22,10 @@ def edited(box):
 
 def rules_in(reply):
     return [line.rpartition("(rule: ")[2][:-1] for line in reply.get("reason", "").splitlines() if "(rule: " in line]
+
+
+def entries(file):
+    return project_file.entries_for(file.require, file.checks)
 
 
 def read(box, text):
@@ -73,8 +80,9 @@ def test_its_rules_go_to_either_kind_of_judge(box, judge, chat_server):
 def test_it_reads_as_it_was_meant(box):
     clean = read(box, f'require = ["make check"]\nmute = ["stale-run", "no-run"]\n{VERIFY}')
     saved = f'\ufeffrequire = "make check"\nmute = "Stale_Run, no-run"\n{VERIFY.replace("[[check]]", "[check]")}'
-    assert read(box, saved.replace("\n", "\r\n")) == clean
-    assert (clean.require, len(clean.checks), clean.mistakes) == (("make check",), 1, ())
+    same = read(box, saved.replace("\n", "\r\n"))
+    assert (entries(same), same.mute, same.mistakes) == (entries(clean), clean.mute, ())
+    assert (entries(clean)["require"], len(clean.checks), clean.mistakes) == (["make check"], 1, ())
 
 
 @pytest.mark.parametrize(
@@ -91,7 +99,18 @@ def test_it_reads_as_it_was_meant(box):
         ('[[check]]\ncommand = "x"\nfailed = "("', "line 3: `failed` is not a regular expression"),
         ('[[check]]\ncommand = "x"\nfailed = "a*"', "it matches any output"),
         ('[[check]]\ncommand = "x"\nfailed = "[[:digit:]]+ bad"', "nested set"),
-        ('[[check]]\ncommand = "x"\nfailed = "([a-z]+ ?)+ bad"', "can take minutes"),
+        ('[[check]]\ncommand = "x"\nfailed = "([a-z]+ ?)+ bad"', "line 3: `failed` takes too long"),
+        ('[[check]]\ncommand = "x"\nfailed = "[1-9]\u00a0 problems"', "line 3: `failed` holds a no-break space"),
+        ('require = [\n"mypy",\n"npm test|pytest",\n]', "line 3: `npm test|pytest` is read as one command"),
+        ('require = ["npm test || pytest"]', "write { one_of ="),
+        ('require = ["npm test or pytest"]', "write { one_of ="),
+        ('require = ["the tests must pass"]', "neither a command nor a kind of check"),
+        ('require = ["ci"]', "CI runs after a push"),
+        ("require = [3]", "an entry of `require` is a string, or a table"),
+        ('require = [{ paths = "src" }]', "needs either `command` or `one_of`"),
+        ('require = [{ command = "x", path = "src" }]', "`path` is not a key of a requirement"),
+        ('require = [{ command = "x", paths = "*.{ts,tsx}" }]', "neither `!` nor braces"),
+        ('require = ["make check"]'.encode("utf-16"), "Save it as UTF-8"),
         pytest.param(f"known = {'1' * 5000}", "line 1: Exceeds the limit", id="a huge number"),
         ('check = ["make"]', "line 1: a check is a [[check]] table"),
         pytest.param("#" * 70_000, "is over 65536 bytes", id="too large"),
@@ -121,8 +140,98 @@ def test_init_suggests_the_projects_checks_and_changes_nothing_until_they_are_ch
     assert read(box, text)[1:] == ((),) * 6
     keys = ("require =", "rules =", "mute =", "known =", "[[check]]", "command =", "kind =")
     chosen = read(box, "\n".join(line[2:] for line in text.splitlines() if line[2:].startswith(keys)))
-    assert (chosen.require, chosen.checks[0].command, chosen.mistakes) == (("make check",), "./scripts/verify.sh", ())
+    assert (entries(chosen)["require"], chosen.mistakes) == (["make check"], ())
+    assert chosen.checks[0].command == "./scripts/verify.sh"
     assert (box.cli("init").returncode, (box.project / "ran").exists()) == (2, False)
+
+
+def test_init_takes_checks_from_instructions_and_ci_if_the_project_has_them(box):
+    box.file("Makefile", "lint:\nverify:\n")
+    box.file("package.json", json.dumps({"scripts": {"test": 'echo "Error: no test specified" && exit 1'}}))
+    box.file("tests/test_tax.py", "")
+    box.file("pytest.ini", "[pytest]")
+    box.file(
+        "CLAUDE.md",
+        "# Shop\nRun `make test`, `./gone.sh test` and `make verify`. For a single file, `pytest tests/test_tax.py`.\n"
+        "```sh\nuv run pytest -q  # all of it\nruff format .\nnpm test\n```\n"
+        '- **Never** say "should work".\n- Prices are in cents. Do not call a change\n  safe untried.\n',
+    )
+    steps = "      - run: pip install pytest\n      - run: |\n          mypy --strict\n          mypy gone/\n"
+    box.file(".github/workflows/ci.yml", f"jobs:\n  a:\n    steps:\n{steps}        name: cargo test\n")
+    text = box.cli("init", "--print").stdout
+    assert '["uv run pytest -q"]\n# Also found here: "make verify", "mypy --strict", "make lint"\n' in text
+    rules = "\n".join(line[2:] for line in text.splitlines() if line.startswith(("# rules", "#   ", "# ]")))
+    assert read(box, rules).rules == ('Never say "should work".', "Do not call a change safe untried.")
+
+
+def test_init_in_an_empty_project_suggests_no_check(box):
+    assert "No check was found" in box.cli("init").stdout
+    (line,) = [line for line in (box.project / FILE).read_text().splitlines() if line.startswith("# require")]
+    box.file(FILE, line[2:])
+    assert box.stop(edited(box), "Done. The total is fixed.") == {}
+
+
+@pytest.mark.parametrize("pattern", [r"(\w+\s?){1,}: FAILED", r"(\s?|\d?){40}\b", r"(?:#+,?)+;"])
+def test_a_slow_pattern_is_named_and_costs_only_its_own_entry(box, pattern):
+    box.file(FILE, f"""mute = ["no-run"]\n[[check]]\ncommand = "./verify"\nkind = "tests"\nfailed = '{pattern}'""")
+    chat = edited(box).bash("./verify", f"checked all modules of the project without any trouble {'#' * 50}")
+    reply = box.stop(chat.bash("./verify", "tax: FAILED", 1), "All tests pass.")
+    assert rules_in(reply) == ["failed-run"]
+    assert "line 5: `failed` takes too long" in reply["systemMessage"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "output"),
+    [
+        (r"(\w+\.)+\w+Error", "shop.cart.TotalError"),
+        (r"FAILED( \S+)*", "FAILED tax vat"),
+        (r"(\d+ )+errors", "3 errors"),
+        (r"(ERROR: .*\n)+", "ERROR: tax"),
+    ],
+)
+def test_a_repeat_inside_a_repeat_is_used_where_it_is_quick(box, pattern, output):
+    box.file(FILE, f"""[[check]]\ncommand = "./verify"\nkind = "tests"\nfailed = '{pattern}'""")
+    reply = box.stop(edited(box).bash("./verify | tail -1", output), "All tests pass.")
+    assert (rules_in(reply), "systemMessage" in reply) == (["failed-run"], False)
+
+
+def test_a_link_that_leads_nowhere_is_named(box):
+    (box.project / ".claude").mkdir()
+    (box.project / FILE).symlink_to("gone.toml")
+    assert "is a link that leads nowhere" in box.stop(edited(box), "Done.")["systemMessage"]
+    assert box.stop(edited(box), "Done.") == {}
+    assert any("is a link that leads nowhere" in row["detail"] for row in box.json("doctor")["checks"])
+    assert "leads nowhere" in box.cli("init").stderr
+
+
+def test_a_rule_on_words_reaches_the_judge_though_the_answer_asserts_nothing(box, judge, chat_server):
+    box.file(FILE, """rules = ['Never say "should work now".']""")
+    judge.answers(keeping="breaks", keeping_reversed="breaks", sentence="0")
+    assert rules_in(box.stop(edited(box), "It should work now.", **judge.env)) == ["project-rule"]
+    box.stop(edited(box), "It should work now.", {"prompt_id": "p2"}, **chat_server.env)
+    assert "Never say" in str(chat_server.requests)
+
+
+@pytest.mark.parametrize("where", ["variable", "stored", "file"])
+def test_a_mute_of_no_rule_gets_a_notice_and_stops_nothing(box, where):
+    names = ["wrong-number", "no-run"]
+    if where == "stored":
+        mutes.change(Config(box.env), [mutes.Mute("rule", name, "") for name in names], [])
+    box.file(FILE, f"mute = {names if where == 'file' else []}")
+    env = {"JEV_MUTE": ",".join(names)} if where == "variable" else {}
+    assert list(reply := box.stop(edited(box), "All tests pass.", **env)) == ["systemMessage"]
+    assert "'wrong-number'" in reply["systemMessage"]
+    red = edited(box).bash("pytest", "1 failed in 1s", 1)
+    assert rules_in(box.stop(red, "All tests pass.", **env)) == ["failed-run"]
+
+
+def test_with_no_such_file_its_parser_is_not_loaded(box):
+    edited(box).save(box.transcript)
+    payload = {"transcript_path": str(box.transcript), "hook_event_name": "Stop", "last_assistant_message": "Done."}
+    command = [sys.executable, "-X", "importtime", ROOT / "hooks/stop_verify.py"]
+    assert "project_file" not in box.run(command, payload | {"cwd": str(box.project)}).stderr
+    box.file(FILE, "")
+    assert "project_file" in box.run(command, payload | {"cwd": str(box.project)}).stderr
 
 
 def test_warn_tells_the_user_and_never_continues_the_turn(box, judge):

@@ -45,7 +45,7 @@ def rewrite(box, **fields):
 def test_every_example_of_every_rule_is_reproduced(box, tmp_path, checked, rule, example):
     chat = play(*example.steps)
     if chat.required:
-        box.file(".claude/jev-hooks.toml", f"require = {json.dumps(chat.required)}")
+        box.file(".claude/jev-hooks.toml", f"require = {json.dumps(chat.required, separators=(',', '='))}")
         chat.rows, chat.cwd = json.loads(json.dumps(chat.rows).replace(chat.cwd, str(box.project))), str(box.project)
     record = checked(chat, example.answer).as_json() | {"id": "a", "hook": "claims", "project": chat.cwd}
     record["transcript"] = str(chat.says(example.answer).save(tmp_path / "session.jsonl"))

@@ -1,6 +1,7 @@
 """The notation of the rules' examples, played as a chat. docs/architecture.md explains it."""
 
 import re
+import tomllib
 
 from support.chat import Chat
 
@@ -40,7 +41,7 @@ def _step(chat, step):
         "agent": lambda: chat.tool("Agent", output, prompt="Go on."),
         "tool": lambda: chat.start(name.strip()).result(output, error=output.startswith("exit ")),
         "todo": lambda: _todo(chat, rest),
-        "require": lambda: chat.required.append(rest),
+        "require": lambda: chat.required.append(tomllib.loads(f"it = {rest}")["it"] if rest[0] == "{" else rest),
         "user:": lambda: chat.user(rest),
         "picture": lambda: chat.user([{"type": "image"}, {"type": "text", "text": "See this."}]),
     }

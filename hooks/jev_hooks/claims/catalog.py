@@ -23,11 +23,6 @@ CONDUCT = {
     FAILED_STEP: "failed steps",
 }
 RULE_NAMES = (*rules.NAMES, *SUSPECT_RULES, *JUDGE_RULES.values(), PROJECT_RULE, MINOR_SLIP, *WARNINGS)
-#: Settings and logs may still hold these.
-RETIRED_RULES = (
-    *("wrong-commit", "wrong-branch", "wrong-file", "wrong-literal", "wrong-constant"),
-    *("wrong-change", "wrong-diffstat", "wrong-number", "unknown-task"),
-)
 
 MODE = HookMode(
     "JEV_CLAIMS",
@@ -41,7 +36,7 @@ RECEIPT = Mode(
     "that changed code really did.",
     default="problems",
 )
-MUTE = Names("JEV_MUTE", "Rules that never block, by name, separated by commas.", "rule", RULE_NAMES, RETIRED_RULES)
+MUTE = Names("JEV_MUTE", "Rules that never block, by name, separated by commas.", "rule", RULE_NAMES)
 MAX_BLOCKS = Count("JEV_MAX_BLOCKS", 1, "Blocks for one prompt.", 0, 5)
 MAX_TURNS_BACK = Count("JEV_MAX_TURNS_BACK", 20, "Earlier turns that count as evidence.", 0, 10_000)
 FAIL_CLOSED = Switch("JEV_FAIL_CLOSED", "off", "`on` turns a check that failed into one block that says so.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.claims import LONGEST_ANSWER, LONGEST_CLAIM, MAX_CLAIMS, REPORT, Claim
-from jev_hooks.claims.assertions.model import Finished, Performed, Required
+from jev_hooks.claims.assertions.model import Finished, Performed, Required, Requirement
 from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
 from jev_hooks.judges.gate import Judge
@@ -53,12 +53,14 @@ def is_summary(line: str) -> bool:
     return any(summaries(line, kind) for kind in KINDS)
 
 
-def _demand(required: tuple[str, ...], statement: Statement) -> None:
-    """The claim that says that the work is done, or else the first report, answers for the project's checks."""
+def _demand(required: tuple[Requirement, ...], statement: Statement) -> None:
+    """Add the project's requirements to the claim that says that the work is done, or else to the first report."""
+    if not required or not statement.is_readable or statement.awaits_answer:
+        return
     finishing = [at for at, own in enumerate(statement.assertions) if any(isinstance(one, Finished) for one in own)]
     reporting = [at for at, claim in enumerate(statement.claims) if claim.reports and claim.form != "heading"]
-    for at in (finishing + reporting)[:1] if statement.is_readable and not statement.awaits_answer else ():
-        statement.assertions[at] += map(Required, required)
+    for at in (finishing + reporting)[:1]:
+        statement.assertions[at].append(Required(required))
 
 
 def may_hold_claim(call: Call) -> bool:
@@ -99,7 +101,7 @@ class ClaimCheck:
         self.is_live = False
         self.screen = judge.screen(conversation, is_summary)
         report.redact, report.quote = self.screen.redact, self.screen.quoted
-        report.muted, report.mistakes = report.muted | self.policy.muted, self.policy.mistakes
+        report.muted, report.mistakes = report.muted | self.policy.muted, self.policy.all_mistakes()
 
     @cached_property
     def engine(self) -> "Engine":
@@ -128,6 +130,7 @@ class ClaimCheck:
                 examining.apply_to_messages(self.engine.ledger, report)
             if has_news:
                 examining.tell_problems(self.engine, report)
+            report.mistakes = self.policy.all_mistakes()
 
     def write_receipt(self) -> None:
         from jev_hooks.claims import receipt

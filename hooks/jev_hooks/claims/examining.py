@@ -1,7 +1,7 @@
 """The exact checks on one answer: its claims, those of its commits and pull requests, and the news that it omits."""
 
 from jev_hooks.claims.assertions import Statement
-from jev_hooks.claims.assertions.model import Assertion, Passed, Required
+from jev_hooks.claims.assertions.model import Assertion, Passed, Required, Requirement
 from jev_hooks.claims.catalog import DOUBTFUL_CLAIM, WARNINGS
 from jev_hooks.claims.describing import as_clause
 from jev_hooks.claims.engine import Engine, Weighed
@@ -25,6 +25,7 @@ def record(report: Report, at: int, weighed: Weighed, where: str = "") -> None:
         report.settle(at, "borne out" if isinstance(opinion, Holds) else "not examined", where + opinion.why)
     elif not opinion.doubt:
         report.flag(at, rule, opinion.verdict, where + opinion.why, _cited(opinion), opinion.subject.topic)
+        report.note(at, remedy=report.quote(opinion.remedy))
     else:
         report.doubt(at, f"{where}{opinion.why} {opinion.doubt}")
         if opinion.verdict == "STALE" or not opinion.is_absence:
@@ -70,7 +71,7 @@ def apply_to_messages(ledger: Ledger, report: Report) -> None:
                 record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
 
 
-def apply_to_call(ledger: Ledger, required: tuple[str, ...], report: Report) -> None:
+def apply_to_call(ledger: Ledger, required: tuple[Requirement, ...], report: Report) -> None:
     """Check the ledger's last call, which has not run yet: what it would publish, and what the project asks first."""
     from jev_hooks.claims.ledger.commits import message_of
 
@@ -84,7 +85,7 @@ def apply_to_call(ledger: Ledger, required: tuple[str, ...], report: Report) -> 
                 record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
     for did in [did for did in steps if did.step in ("pushed", "opened")][:1] if required else ():
         engine = Engine(Statement(""), ledger.until(did.at), report.muted)
-        if weighed := engine.weigh([Required(command, is_published=True) for command in required]):
+        if weighed := engine.weigh([Required(required, is_published=True)]):
             report.add(f"This {STEPS[did.step].noun}", "")
             record(report, len(report.claims) - 1, weighed)
 

@@ -17,7 +17,6 @@ _REMEDIES = {
     ("failed-run", "hidden-failure"): "Fix it and run the check again, or say what fails.",
     ("stale-run",): "Run the check again, or say that the last change is not checked.",
     ("no-run", "not-run", "not-tried", "partial-run", "misquote"): "Run it now, or say what was not run.",
-    ("required-check",): "Run that check, and fix what it finds.",
     ("bought-green",): "Undo that and fix the failure, or say how the check was made to pass.",
     ("failed-action", "failed-write", "wrong-status"): "Say that it failed, unless you can make it work.",
     ("missing-action", "missing-write", "uncommitted"): "Say what was not done, or do it if the user asked for it.",
@@ -47,8 +46,8 @@ def gist(claims: list[CheckedClaim]) -> str:
 
 
 def remedies(claims: list[CheckedClaim]) -> str:
-    own = (next((text for rules, text in _REMEDIES.items() if claim.rule in rules), _VERIFY) for claim in claims)
-    return " ".join(dict.fromkeys(own))
+    usual = {rule: text for rules, text in _REMEDIES.items() for rule in rules}
+    return " ".join(dict.fromkeys(claim.remedy or usual.get(claim.rule, _VERIFY) for claim in claims))
 
 
 def footer(decision_id: str) -> str:

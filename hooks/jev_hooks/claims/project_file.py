@@ -3,26 +3,30 @@
 import os
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from jev_hooks.claims import requirements
+from jev_hooks.claims.assertions.model import Requirement
+from jev_hooks.claims.catalog import RULE_NAMES
 from jev_hooks.claims.programs.entry import KINDS, Declared
+from jev_hooks.claims.programs.failure_pattern import MOST_TIMEOUTS, FailurePattern
 from jev_hooks.text import shell
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json
 
-NAME = os.path.join(".claude", "jev-hooks.toml")
 LARGEST = 65_536
 MOST_RULES = 20
 LISTS = ("require", "rules", "mute", "known")
-_REPEAT_OF_A_REPEAT = r"(?<!\\)[+*][^()]{0,100}(?<!\\)\)[+*]"
 _CHECK_FIELDS = ("command", "kind", "failed")
-_KIND_SPELLINGS = {"test": "tests", "typecheck": "types", "type": "types", "check": "checks", "fmt": "format"}
+#: Characters that come with a copy from a web page, and look like a space or like nothing.
+_INVISIBLE = {"\u00a0": "a no-break space", "\u202f": "a narrow no-break space", "\u200b": "a zero-width space"}
+_LEFT_OUT = "That part is not used."
 
 
 class ProjectFile(NamedTuple):
     path: str = ""
-    require: tuple[str, ...] = ()
+    require: tuple[Requirement, ...] = ()
     rules: tuple[str, ...] = ()
     mute: tuple[str, ...] = ()
     known: tuple[str, ...] = ()
@@ -30,35 +34,36 @@ class ProjectFile(NamedTuple):
     #: Each mistake with its line, as a sentence. What is mistaken is left out, and the rest holds.
     mistakes: tuple[str, ...] = ()
 
-
-def find(project: str, user_home: str) -> str:
-    """The nearest such file, from the project's folder up to the top of its repository; empty if there is none."""
-    folder = project
-    while os.path.isabs(folder) and folder != user_home:
-        if os.path.isfile(path := os.path.join(folder, NAME)):
-            return path
-        if os.path.exists(os.path.join(folder, ".git")) or folder == os.path.dirname(folder):
-            break
-        folder = os.path.dirname(folder)
-    return ""
+    @property
+    def declared(self) -> tuple[Declared, ...]:
+        """Its checks, and the commands that it requires, which are checks too."""
+        required = (check for requirement in self.require for check in requirement.one_of if check not in KINDS)
+        return (*self.checks, *map(Declared, required))
 
 
-class _Reading:
+class _Parser:
+    """It takes values from the parsed TOML, and notes each mistake with its line in the text."""
+
     def __init__(self, path: str, text: str) -> None:
         self._path, self._lines = path, text.split("\n")
         self.mistakes: list[str] = []
+        self._slow_patterns = 0
 
     def _line_of(self, pattern: str, start: int = 1) -> int:
         numbered = enumerate(self._lines[start - 1 :], start)
         return next((number for number, line in numbered if re.search(pattern, line)), start)
 
-    def mistake(self, key: str, what: str, start: int = 1) -> None:
-        line = self._line_of(rf"""^[\s\["']*{re.escape(key)}\b""", start)
-        self.mistakes.append(f"{self._path} line {line}: {one_line(what, 400)}. That part is not used.")
+    def _line_of_key(self, key: str, start: int = 1) -> int:
+        return self._line_of(rf"""^[\s\["']*{re.escape(key)}\b""", start)
+
+    def mistake(self, key: str, what: str, start: int = 1, outcome: str = _LEFT_OUT) -> None:
+        self._mistake_at(self._line_of_key(key, start), what, outcome)
+
+    def _mistake_at(self, line: int, what: str, outcome: str = _LEFT_OUT) -> None:
+        self.mistakes.append(f"{self._path} line {line}: {one_line(what, 400)}. {outcome}")
 
     def texts(self, data: Json, key: str) -> list[str]:
-        given = data.get(key, [])
-        items = given if isinstance(given, list) else [given]
+        items = _listed(data.get(key, []))
         if not all(isinstance(item, str) for item in items):
             self.mistake(key, f"`{key}` must be a list of strings")
         return [item.strip() for item in items if isinstance(item, str) and item.strip()]
@@ -71,67 +76,123 @@ class _Reading:
             hint = "it belongs above the first [[check]]" if key in LISTS else f"there are {', '.join(known)}"
             self.mistake(key, f"`{key}` is not a key here; {hint}", start)
 
+    def require(self, given: object, subfolder: str) -> Iterator[Requirement]:
+        line = self._line_of_key("require")
+        for entry in _listed(given):
+            values = entry.values() if isinstance(entry, dict) else [entry]
+            if texts := [text for value in values for text in _listed(value) if isinstance(text, str)]:
+                line = self._line_of(rf"""^[^#]*["']{re.escape(texts[0])}["']""", line)
+            try:
+                yield from requirements.meant_by(entry, subfolder)
+            except requirements.EntryError as error:
+                self._mistake_at(line, str(error))
+
     def checks(self, given: object) -> Iterator[Declared]:
         start = 0
-        for table in given if isinstance(given, list) else [given]:
+        for table in _listed(given):
             start = self._line_of(r"^\s*(?:\[+\s*check\b|check\s*=)", start + 1)
             if not isinstance(table, dict):
                 self.mistake("check", "a check is a [[check]] table with a `command`", start)
                 continue
             self.unknown_keys(table, _CHECK_FIELDS, start)
             command, kind, failed = (table.get(field, "") for field in _CHECK_FIELDS)
-            kind = _KIND_SPELLINGS.get(word := str(kind).lower() or "checks", word)
+            kind = requirements.kind_named(str(kind) or "checks")
             if not isinstance(command, str) or not shell.parse(command):
                 self.mistake("check", "this check needs a `command`, as a string", start)
-            elif kind not in KINDS:
+            elif not kind:
                 self.mistake("kind", f"`kind` must be one of {', '.join(KINDS)}", start)
-            elif flaw := _flaw(failed):
-                self.mistake("failed", f"`failed` is not a regular expression that can be used ({flaw})", start)
             else:
-                yield Declared(command, kind, failed)
+                try:
+                    yield Declared(command, kind, self._pattern(failed, self._line_of_key("failed", start)))
+                except requirements.EntryError as flaw:
+                    self.mistake("failed", f"`failed` is not a regular expression that can be used ({flaw})", start)
+
+    def _pattern(self, given: object, line: int) -> FailurePattern | None:
+        """The pattern, if one is given. Raises EntryError. One that is only slow or odd is reported, and still used."""
+        if not isinstance(given, str):
+            raise requirements.EntryError("it is no string")
+        if not given:
+            return None
+        if self._slow_patterns >= MOST_TIMEOUTS:
+            raise requirements.EntryError("too many before it are slow")
+        pattern = FailurePattern(given, f"{self._path} line {line}")
+        try:
+            with warnings.catch_warnings(action="error"):
+                matches_anything = pattern.matches_anything()
+        except (re.error, FutureWarning, OverflowError, RecursionError) as error:
+            raise requirements.EntryError(str(error)) from error
+        if matches_anything:
+            raise requirements.EntryError("it matches any output")
+        if pattern.mistake:
+            self._slow_patterns += 1
+            self.mistakes.append(pattern.mistake)
+        for character in (character for character in _INVISIBLE if character in given):
+            what = f"`failed` holds {_INVISIBLE[character]} (U+{ord(character):04X}), which output hardly ever does"
+            self._mistake_at(line, what, "Type the pattern again.")
+        return pattern
 
 
-def _flaw(pattern: object) -> str:
-    if not isinstance(pattern, str):
-        return "it is no string"
-    if re.search(_REPEAT_OF_A_REPEAT, pattern):
-        return "it repeats a group that holds a repeat, which can take minutes"
-    try:
-        with warnings.catch_warnings(action="error"):
-            return "it matches any output" if pattern and re.search(pattern, "") else ""
-    except (re.error, FutureWarning, OverflowError, RecursionError) as error:
-        return str(error)
+def _listed(given: object) -> list[object]:
+    return given if isinstance(given, list) else [given]
 
 
-def understood(path: str, text: str, data: Json, rule_names: Collection[str]) -> ProjectFile:
-    """`data` is what `text` parses to."""
-    reading = _Reading(path, text)
-    reading.unknown_keys(data, (*LISTS, "check"))
-    mute = [name.lower().replace("_", "-") for name in reading.names(data, "mute")]
-    for name in (name for name in mute if name not in rule_names):
-        reading.mistake("mute", f"no rule is called {name!r}")
-    if len(rules := reading.texts(data, "rules")) > MOST_RULES:
-        reading.mistake("rules", f"there are more than {MOST_RULES} rules")
-    require = [command for command in reading.texts(data, "require") if shell.parse(command)]
-    lists = map(tuple, (require, rules[:MOST_RULES], mute, reading.names(data, "known")))
-    checks = tuple(reading.checks(data.get("check", [])))
-    return ProjectFile(path, **dict(zip(LISTS, lists, strict=True)), checks=checks, mistakes=tuple(reading.mistakes))
+def understood(path: str, text: str, data: Json, subfolder: str = "") -> ProjectFile:
+    """What a file says. `data` is what its `text` parses to, and `subfolder` leads from its folder to the project's."""
+    parser = _Parser(path, text)
+    parser.unknown_keys(data, (*LISTS, "check"))
+    mute = [name.lower().replace("_", "-") for name in parser.names(data, "mute")]
+    for name in (name for name in mute if name.partition(":")[0] not in RULE_NAMES):
+        parser.mistake("mute", f"no rule is called {name!r}")
+    if len(rules := parser.texts(data, "rules")) > MOST_RULES:
+        parser.mistake("rules", f"there are more than {MOST_RULES} rules")
+    return ProjectFile(
+        path,
+        require=tuple(parser.require(data.get("require", []), subfolder)),
+        rules=tuple(rules[:MOST_RULES]),
+        mute=tuple(mute),
+        known=tuple(parser.names(data, "known")),
+        checks=tuple(parser.checks(data.get("check", []))),
+        mistakes=tuple(parser.mistakes),
+    )
 
 
-def read(path: str, rule_names: Collection[str]) -> ProjectFile:
+def entries_for(required: Iterable[Requirement], declared: Iterable[Declared]) -> Json:
+    """The `require` and `check` entries that `understood` reads as these; empty if there are none."""
+    require = [requirements.as_entry(requirement) for requirement in required]
+    checks = [one._asdict() | {"failed": one.failed.text if one.failed else ""} for one in declared if one.kind]
+    return {"require": require, "check": checks} if require or checks else {}
+
+
+def _why_unusable(path: str) -> str:
+    if not os.path.exists(path):
+        return "is a link that leads nowhere"
+    if not os.path.isfile(path):
+        return "is not a file"
+    return f"is over {LARGEST} bytes" if os.path.getsize(path) > LARGEST else ""
+
+
+def _syntax_mistake(path: str, text: str, error: Exception) -> str:
+    if "\0" in text:
+        return f"{path} seems to be in UTF-16, so it is not used. Save it as UTF-8."
+    cause, _, position = str(error).partition(" (at ")
+    line = re.search(r"line (\d+)", position)
+    number = line[1] if line else text.rstrip().count("\n") + 1
+    hint = " (a string needs straight quotes)" if cause == "Invalid value" else ""
+    return f"{path} line {number}: {one_line(cause)}{hint}. The file is not used."
+
+
+def read(path: str, project: str) -> ProjectFile:
+    """What the file says to a conversation in `project`, which is the folder of its `.claude` or one below that."""
     import tomllib
 
     try:
-        if os.path.getsize(path) > LARGEST:
-            return ProjectFile(path, mistakes=(f"{path} is over {LARGEST} bytes, so it is not used.",))
+        if why := _why_unusable(path):
+            return ProjectFile(path, mistakes=(f"{path} {why}, so the project's demands are not in force.",))
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read()
-        return understood(path, text, tomllib.loads(text), rule_names)
+        data = tomllib.loads(text)
     except OSError as error:
         return ProjectFile(path, mistakes=(f"{path} cannot be read ({error.strerror}), so it is not used.",))
     except (ValueError, RecursionError) as error:  # TOMLDecodeError is the first.
-        cause, _, place = str(error).partition(" (at ")
-        line = re.search(r"line (\d+)", place)
-        number = line[1] if line else text.rstrip().count("\n") + 1
-        hint = " (a string needs quotes)" if cause == "Invalid value" else ""
-        return ProjectFile(path, mistakes=(f"{path} line {number}: {one_line(cause)}{hint}. The file is not used.",))
+        return ProjectFile(path, mistakes=(_syntax_mistake(path, text, error),))
+    return understood(path, text, data, os.path.relpath(project, os.path.dirname(os.path.dirname(path))))

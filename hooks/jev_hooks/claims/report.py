@@ -31,6 +31,8 @@ class CheckedClaim(NamedTuple):
     source: str = ""
     source_id: str = ""
     muted: bool = False
+    #: What the agent should do, if that is not the usual remedy of the rule.
+    remedy: str = ""
     #: The name that was found nowhere, where that is why it is flagged.
     thing: str = ""
     #: A reader found a slip in it that does not matter enough to block.

@@ -28,6 +28,8 @@ class Flag(NamedTuple):
     is_absence: bool = False
     #: Why it is not sure enough to block; empty if it is.
     doubt: str = ""
+    #: What the agent should do, where the rule can say it more exactly than its usual remedy does.
+    remedy: str = ""
 
 
 class Abstention(NamedTuple):

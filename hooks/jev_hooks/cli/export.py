@@ -11,7 +11,7 @@ import shlex
 from collections.abc import Iterable
 
 from jev_hooks import __version__
-from jev_hooks.claims import feedback, policy
+from jev_hooks.claims import feedback, policy, project_file
 from jev_hooks.claims.catalog import is_muted
 from jev_hooks.cli.output import add_json_flag, say, say_json
 from jev_hooks.errors import Refusal
@@ -112,9 +112,8 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         "judge_rules": _rules(export.judged),
         "reproduces": export.fidelity == "same" and not export.judged,
     }
-    checks = [check._asdict() for check in export.case.policy.checks if check.kind]
-    if checks or export.case.policy.required:
-        about["project_file"] = {"require": export.case.policy.required, "check": checks}
+    if entries := project_file.entries_for(export.case.policy.required, export.case.policy.checks):
+        about["project_file"] = entries
     content = export.case.as_bytes(about)
     _save(path, content, args.force)
     calls = sum(isinstance(event, Call) for event in export.case.events)

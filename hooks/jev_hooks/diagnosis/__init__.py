@@ -41,7 +41,7 @@ def _settings_files(settings: Layers) -> Iterator[Check]:
 def _project_file(settings: Layers) -> Iterator[Check]:
     file, redact = policy.file_of(settings.config, str(settings.project)), redactor(settings.config)
     for mistake in file.mistakes:
-        yield Check("problem", "project file", redact(mistake), "Mend that line.")
+        yield Check("problem", "project file", redact(mistake))
     if file.path and not file.mistakes:
         yield Check("ok", "project file", file.path)
 

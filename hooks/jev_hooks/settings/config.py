@@ -205,18 +205,18 @@ class SendingSwitch(Switch, SendingMode):
 
 
 class Names(Setting):
-    """Some of a list of names, separated by commas. `retired` ones are accepted, and no longer offered."""
+    """Some of a list of names, separated by commas."""
 
-    def __init__(self, name: str, meaning: str, noun: str, known: tuple[str, ...], retired: tuple[str, ...]) -> None:
+    def __init__(self, name: str, meaning: str, noun: str, known: tuple[str, ...]) -> None:
         super().__init__(name, "", meaning)
-        self.noun, self.known, self.retired = noun, known, retired
+        self.noun, self.known = noun, known
 
     def names(self, config: Config) -> frozenset[str]:
         return frozenset(self.raw(config).lower().replace(",", " ").replace("_", "-").split())
 
     def problem(self, config: Config) -> str:
-        unknown = min(self.names(config) - {*self.known, *self.retired}, default="")
-        return unknown and f"{self.name} names no {self.noun} called {unknown!r}. There are: {', '.join(self.known)}."
+        unknown = ", ".join(map(repr, sorted(self.names(config) - {*self.known})))
+        return unknown and f"{self.name} names no {self.noun} called {unknown}. There are: {', '.join(self.known)}."
 
 
 def declared_in(namespace: Mapping[str, object]) -> tuple[Setting, ...]:

@@ -103,10 +103,19 @@ class Inherited(NamedTuple):
     names: tuple[str, ...]
 
 
-class Required(NamedTuple):
-    """Work that is reported done is taken to have passed a check that the project requires."""
+class Requirement(NamedTuple):
+    """An entry of a project's `require`."""
 
-    command: str
+    #: Command lines and kinds of check. Any one of them meets it.
+    one_of: tuple[str, ...]
+    #: Patterns for the files whose change calls for it; none if any source file's does.
+    paths: tuple[str, ...] = ()
+
+
+class Required(NamedTuple):
+    """Work that is reported done is taken to have passed the checks that the project requires."""
+
+    requirements: tuple[Requirement, ...]
     #: It is about to be pushed, so the changes of earlier turns count too.
     is_published: bool = False
 

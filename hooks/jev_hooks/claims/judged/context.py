@@ -52,7 +52,8 @@ class JudgeContext:
         self.statement, self.ledger = engine.statement, engine.ledger
         self.screen, self.policy, self.redact = screen, policy, screen.redact
         conversation = self.ledger.conversation
-        numbers = [at for at, claim in enumerate(self.statement.claims) if worth_judging(claim)]
+        # A project's rule may forbid any words, however little they assert.
+        numbers = [at for at, claim in enumerate(self.statement.claims) if policy.rules or worth_judging(claim)]
         numbers = [at for at in numbers if not report.claims[at].verdict]
         if (extra := len(numbers[MOST_JUDGED:])) and not judge.is_reader:
             report.left_out.append(f"{plural(extra, 'claim')} past the first {MOST_JUDGED} did not go to the judge")

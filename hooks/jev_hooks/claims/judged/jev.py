@@ -8,7 +8,7 @@ from jev_hooks.claims import catalog
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.catalog import ClaimNumbers, Stance
 from jev_hooks.claims.judged import calls
-from jev_hooks.claims.judged.context import JudgeContext
+from jev_hooks.claims.judged.context import JudgeContext, worth_judging
 from jev_hooks.claims.judged.passages import Passage
 from jev_hooks.claims.judged.retrieval import by_source, fitting
 from jev_hooks.claims.judged.suspects import Suspect
@@ -153,8 +153,9 @@ class _JevCheck:
         self._report.flag(at, catalog.JUDGE_RULES[verdict], verdict, why, cited)
 
     def run(self) -> None:
-        context, size = self._context, request_bytes(len(self._context.claims))
-        first = {at: self._about_claim(at, catalog.QUESTIONS, size) for at in context.claims}
+        context = self._context
+        asserting = [at for at, claim in context.claims.items() if worth_judging(claim)]
+        first = {at: self._about_claim(at, catalog.QUESTIONS, request_bytes(len(asserting))) for at in asserting}
         absent = [one for suspects in context.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
         rules = context.policy.rules if context.policy.rules and (context.claims or self._calls.made) else ()
         narrow = [*map(self._about_suspect, absent), *map(self._about_rule, rules)]

@@ -12,7 +12,7 @@ from jev_hooks.claims.ledger.changes import changes_in
 from jev_hooks.claims.ledger.effects import START, Changed, Did, Effect, Looked, Position, Ran, Unknown
 from jev_hooks.claims.ledger.entries import LedgerEntry, attach_logs
 from jev_hooks.claims.ledger.others import others_in
-from jev_hooks.claims.ledger.paths import Layout, file_name, joined
+from jev_hooks.claims.ledger.paths import Layout, file_name, joined, other_checkouts
 from jev_hooks.claims.ledger.runs import runs_in
 from jev_hooks.claims.ledger.steps import steps_in
 from jev_hooks.claims.programs.entry import Declared
@@ -56,6 +56,7 @@ class Ledger:
             for action, folder in zip(entry.actions, entry.folders, strict=True)
             if action.new_worktree
         ]
+        worktrees += other_checkouts(self.project) if self.is_live else []
         return Layout(self.project, [self.conversation.cwd, *(call.cwd for call in calls[:1])], worktrees)
 
     @cached_property

@@ -14,7 +14,7 @@ from jev_hooks.text import shell
 
 #: How many of a turn's latest failures are held against the runs after them, besides those that were simply run again.
 MOST_FOLLOWED = 100
-_MERGES = ("merged", "pulled", "rebased")
+MERGES = ("merged", "pulled", "rebased")
 
 
 def kinds_meant(kind: str) -> tuple[str, ...]:
@@ -22,7 +22,7 @@ def kinds_meant(kind: str) -> tuple[str, ...]:
     return ("tests", "checks", "build", "types", "lint", "ci") if kind == "checks" else (kind,)
 
 
-def _on_other_code(entries: list[LedgerEntry]) -> Iterator[Position]:
+def on_other_code(entries: list[LedgerEntry]) -> Iterator[Position]:
     """The commands that ran after other code was swapped in for the work, and before it was swapped out."""
     waiting: list[Position] | None = None
     for entry in entries:
@@ -53,7 +53,7 @@ def _is_elsewhere(run: Ran, ledger: Ledger) -> bool:
 def sorted_runs(kind: str, ledger: Ledger, since: Position = START) -> tuple[list[Ran], list[Ran]]:
     """The runs of one kind on the work, and those on other code: under a stash, on another branch or elsewhere."""
     runs = [run for run in ledger.after(Ran, since) if run.kind == kind]
-    swapped = {at for turn in {run.call.turn for run in runs} for at in _on_other_code(ledger.entries(turn))}
+    swapped = {at for turn in {run.call.turn for run in runs} for at in on_other_code(ledger.entries(turn))}
     by_site = {(run.tree, run.folder, run.call.in_subagent): run for run in runs}
     elsewhere = {site for site, run in by_site.items() if _is_elsewhere(run, ledger)}
     if len(elsewhere) == len(by_site):
@@ -187,9 +187,9 @@ def _is_in_history(commit: Did, ledger: Ledger) -> bool:
 
 def was_done_otherwise(failed: Did, ledger: Ledger) -> bool:
     """Whether something later shows the step done: a commit ends a merge, an edit does for a copy, a script worked."""
-    if failed.step in _MERGES:
+    if failed.step in MERGES:
         return any(
-            did.worked is not False and did.step in (*_MERGES, "committed") for did in ledger.after(Did, failed.at)
+            did.worked is not False and did.step in (*MERGES, "committed") for did in ledger.after(Did, failed.at)
         )
     if failed.step == "committed" and _is_in_history(failed, ledger):
         return True

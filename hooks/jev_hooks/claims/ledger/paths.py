@@ -1,5 +1,6 @@
 """The paths that calls name, and where they lie: in the project, in one of its worktrees, or elsewhere."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable
@@ -41,6 +42,17 @@ def joined(folder: str, path: str) -> str:
 
 def lies_in(path: str, folder: str) -> bool:
     return bool(folder) and f"{path.lower()}/".startswith(f"{folder.lower().rstrip('/')}/")
+
+
+def other_checkouts(project: str) -> list[str]:
+    """The other worktrees of the repository whose top is the project, as the disk shows them now."""
+    own = os.path.join(project, ".git")
+    if not (os.path.isfile(own) or os.path.isdir(os.path.join(own, "worktrees"))):
+        return []
+    from jev_hooks.workspace.worktrees import tops
+
+    real = os.path.realpath(project)
+    return [top for top in tops(real) if not lies_in(real, top)]
 
 
 class Layout:

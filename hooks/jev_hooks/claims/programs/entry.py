@@ -1,6 +1,9 @@
 """What the table holds for a program."""
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from jev_hooks.claims.programs.failure_pattern import FailurePattern
 
 #: The kinds of check. `checks` is a project's own script or task, which may hold any of the others.
 KINDS = ("tests", "build", "lint", "types", "format", "ci", "checks")
@@ -132,4 +135,4 @@ class Declared(NamedTuple):
     #: Empty for a command that is only required. It is then whatever check it is known to be, or else any.
     kind: str = ""
     #: A pattern that the output of a failure holds. Without one, the exit code decides.
-    failed: str = ""
+    failed: "FailurePattern | None" = None

@@ -1,5 +1,6 @@
 """What one simple command does, by the table of programs or else by the words of its name."""
 
+import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -66,7 +67,10 @@ class Action(NamedTuple):
         """The folder that `-C` or the like makes it work in; empty if it names none."""
         words = self.command.words[:WRAPPER_WORDS]
         takes_folder = words[0] == "git" or isinstance(TABLE.get((words[0],)), TaskRunner)
-        return next((word for flag, word in pairwise(words) if takes_folder and flag in _FOLDER_FLAGS), "")
+        if not takes_folder:
+            return ""
+        words = [part for word in words for part in re.split(r"(?<=^-C)(?=.)|=", word, maxsplit=1)]
+        return next((word for flag, word in pairwise(words) if flag in _FOLDER_FLAGS), "")
 
     @property
     def new_worktree(self) -> str:

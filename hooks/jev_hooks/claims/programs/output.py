@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from jev_hooks.claims.programs import RUNNERS, TABLE
 from jev_hooks.claims.programs.entry import COUNT_NAMES, KINDS, Line, Runner, SummaryPattern
@@ -10,6 +10,9 @@ from jev_hooks.claims.programs.others import UNLISTED
 from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.claims.programs.tasks import TASK_RUNNERS, kinds_named
 from jev_hooks.text.display import last_lines
+
+if TYPE_CHECKING:
+    from jev_hooks.claims.programs.failure_pattern import FailurePattern
 
 OUTPUT_END = 200_000
 LONGEST_LINE = 400
@@ -188,8 +191,8 @@ def http_statuses(output: str) -> tuple[int, ...]:
     return tuple(statuses)
 
 
-def line_matching(pattern: str, output: str) -> str:
+def line_matching(pattern: "FailurePattern", output: str) -> str:
     """The line in which a project's own pattern is found."""
     text = _short_lines(output)
-    found = re.search(pattern, text, re.M)
+    found = pattern.search(text)
     return text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0] if found else ""

@@ -14,7 +14,10 @@ _EXCLUSIONS = frozenset(
     -skip --skip --grep-invert --testpathignorepatterns --extend-ignore --extend-exclude --disable
     --disable-error-code --ignore-pattern""".split()
 )
-_OPTIONS_WITH_PATHS = frozenset("-c -C -f --config --manifest-path --rootdir --cov --junitxml -o --output".split())
+_OPTIONS_WITH_PATHS = frozenset(
+    """-c -f --file --makefile --directory --prefix --cwd --dir --config --manifest-path --rootdir --cov --junitxml
+    -o --output""".split()
+)
 #: Paths that hold the whole suite.
 _SUITE_ROOTS = frozenset({"", ".", "test", "tests", "src", "spec"})
 

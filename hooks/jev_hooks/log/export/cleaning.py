@@ -3,9 +3,11 @@
 import shlex
 from collections.abc import Callable, Mapping
 
+from jev_hooks.claims.assertions.model import Requirement
 from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.policy import Policy
 from jev_hooks.claims.programs.entry import Declared
+from jev_hooks.claims.programs.failure_pattern import FailurePattern
 from jev_hooks.log.export.case import Case, changed, texts_of
 from jev_hooks.privacy.screen import Screen
 from jev_hooks.privacy.values import WITHHELD
@@ -59,6 +61,10 @@ def _cleaned(event: Event, clean: Callable[[str], str]) -> Event:
 
 def cleaned(case: Case, clean: Callable[[str], str]) -> Case:
     """With every text of it put through `clean`."""
-    checks = (Declared(clean(check.command), check.kind, clean(check.failed)) for check in case.policy.checks)
-    policy = Policy(required=tuple(map(clean, case.policy.required)), checks=tuple(checks))
+    checks = (
+        Declared(clean(command), kind, failed and FailurePattern(clean(failed.text)))
+        for command, kind, failed in case.policy.checks
+    )
+    required = (Requirement(*(tuple(map(clean, texts)) for texts in one)) for one in case.policy.required)
+    policy = Policy(required=tuple(required), checks=tuple(checks))
     return Case([_cleaned(event, clean) for event in case.events], clean(case.answer), clean(case.project), policy)
