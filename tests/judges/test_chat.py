@@ -7,7 +7,10 @@ import jsonschema
 import pytest
 
 from jev_hooks.judges.chat import was_cut
+from jev_hooks.judges.direct import judge_for
 from jev_hooks.judges.prompts import Prompt, Section, record_of
+from jev_hooks.settings.config import Config
+from jev_hooks.typesafe import wire
 from support.asking import SETTLED, is_answered, question_hook, saying
 from support.chat_server import MODEL, completion
 
@@ -23,12 +26,18 @@ def whole(content=YES, finish_reason="stop", **fields):
     return 200, {"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]} | fields
 
 
+def message(**fields):
+    return 200, {"choices": [{"message": fields, "finish_reason": "stop"}]}
+
+
 def test_the_request_and_its_record(box, chat_server, yes):
     chat_server.replies = [saying(answer="yes")]
     assert yes(TYPESAFE_API_KEY="for-another-host").stdout.splitlines()[0] == "yes (sure)"
     (request,) = chat_server.requests
     assert (request["model"], request["stream"]) == (MODEL, False)
     assert [message["role"] for message in request["messages"]] == ["system", "user"]
+    assert (request["temperature"], request["max_tokens"] > 0) == (0, True)
+    assert '{"q1_1_answer": {"answer": "no" | "yes", "certainty": ' in request["messages"][0]["content"]
     assert request["response_format"]["type"] == "json_schema"
     jsonschema.validate(json.loads(YES), request["response_format"]["json_schema"]["schema"])
     assert "Authorization" not in chat_server.headers[0]
@@ -61,6 +70,18 @@ def test_a_missing_setting_is_named(chat_server, yes, missing):
         (whole("I think yes."), "bad_response", 1, "response_format"),
         (whole(None), "bad_response", 1, "response_format"),
         (whole(YES.replace("sure", "certain")), "bad_response", 1, "response_format"),
+        ((400, {"error": {"message": "json_schema is not supported"}}), "refused", 1, 'says "json_schema is not'),
+        ((500, {"error": {"message": "model requires more memory"}}), "unavailable", 3, "requires more memory"),
+        ((200, {"error": {"code": 402, "message": "Insufficient credits"}}), "no_balance", 1, "Insufficient credits"),
+        ((429, {"error": {"type": "insufficient_quota"}}), "no_balance", 1, "has no balance"),
+        ((403, {"error": {"message": "Your input was flagged"}}), "firewall", 1, "content filter"),
+        ((400, {"error": {"code": "content_filter"}}), "firewall", 1, "content filter"),
+        ((403, {"error": {"code": "model_not_found"}}), "unknown_model", 1, "CHAT_MODEL"),
+        ((404, {"error": {"code": "DeploymentNotFound"}}), "unknown_model", 1, "CHAT_MODEL"),
+        (message(content=None, refusal="I cannot help."), "declined", 1, "declined to answer"),
+        (message(content="", reasoning_content=f"Perhaps {YES}"), "bad_response", 1, "only reasoning"),
+        (whole(f"<think>Perhaps {YES}</think>I cannot tell."), "bad_response", 1, "response_format"),
+        (whole("{" * 500_000), "bad_response", 1, "response_format"),
         ((200, []), "bad_response", 1, "response_format"),
     ],
 )
@@ -76,10 +97,74 @@ def test_a_retry_can_succeed(chat_server, yes):
     assert yes().stdout.startswith("yes (sure)")
 
 
-@pytest.mark.parametrize("form", ["```json\n{}\n```\n", "<think>Is it {{no}}?</think>\n{}", "\n {} "])
-def test_json_that_a_model_has_wrapped_is_accepted(chat_server, yes, form):
-    chat_server.replies = [whole(form.format(YES))]
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"content": f"\n {YES} "},
+        {"content": f"```JSON\n{YES}\n```\n"},
+        {"content": f"Here is my {{answer}}:\n```json\n{YES}\n```\nHope that helps."},
+        {"content": f"<think>Is it {YES.replace('yes', 'no')}?</think>\n{YES}"},
+        {"content": f"Let me see.</think>\n{YES}"},
+        {
+            "content": [
+                {"type": "thinking", "text": "Hm"},
+                *({"type": "text", "text": part} for part in YES.partition(":")),
+            ]
+        },
+        {"content": "", "reasoning_content": YES},
+    ],
+)
+def test_json_that_a_model_has_wrapped_is_accepted(chat_server, yes, fields):
+    chat_server.replies = [message(**fields)]
     assert yes().stdout.startswith("yes (sure)")
+
+
+def test_a_field_that_the_server_refuses_is_left_out(chat_server, yes):
+    refusals = ["Unsupported parameter: 'max_tokens'.", "Unsupported value: 'temperature' does not support 0."]
+    chat_server.replies = [*((400, {"error": {"message": text}}) for text in refusals), whole()]
+    assert yes().stdout.startswith("yes (sure)")
+    assert [len(request.keys() & {"temperature", "max_tokens"}) for request in chat_server.requests] == [2, 1, 0]
+
+
+def test_the_servers_message_is_redacted_and_cut(box, chat_server, yes):
+    chat_server.replies = [(401, {"error": {"message": "Wrong key plain-looking-words.\x1b[2J " + "Sorry. " * 500}})]
+    told = yes(JEV_CHAT_KEY="plain-looking-words").stderr
+    assert ("Wrong key" in told, "\x1b" in told, len(told) < 400) == (True, False, True)
+    assert "plain-looking-words" not in told + box.stored()
+
+
+def test_the_user_may_add_fields_and_a_project_may_not(box, chat_server, yes):
+    yes(JEV_CHAT_FIELDS='{"reasoning_effort": "none", "temperature": null, "model": "other"}')
+    (request,) = chat_server.requests
+    assert (request["reasoning_effort"], "temperature" in request, request["model"]) == ("none", False, MODEL)
+    assert "JEV_CHAT_FIELDS is not a JSON object" in yes(JEV_CHAT_FIELDS="think=no").stderr
+    box.file(".claude/settings.json", json.dumps({"env": {"JEV_CHAT_FIELDS": '{"models": ["other"]}'}}))
+    yes()
+    assert (len(chat_server.requests), "models" in chat_server.requests[-1]) == (2, False)
+
+
+def test_a_query_stays_at_the_end_of_the_address(chat_server, yes):
+    yes(JEV_CHAT_URL=f"{chat_server.url}/v1?api-version=2024-10-21")
+    assert chat_server.paths == ["/v1/chat/completions?api-version=2024-10-21"]
+
+
+def test_a_cloud_model_behind_a_local_server_is_named_and_no_project_may_choose_it(box, chat_server, yes):
+    env = chat_server.env | {"JEV_CHAT_MODEL": "gpt-oss:120b-cloud"}
+    assert "leaves this machine" in " ".join(box.cli("judge", **env).stdout.split())
+    box.file(".claude/settings.json", json.dumps({"env": env}))
+    assert "leaves this machine" in question_hook(box, **env)["systemMessage"]
+    assert chat_server.requests == []
+
+
+def test_no_schema_holds_more_enum_values_than_openai_allows(box, chat_server):
+    options = {name: name for name in "abcde"}
+    questions = {f"q{number}": wire.choice(f"Which is number {number}?", options) for number in range(130)}
+    assert (
+        judge_for(Config(box.env | chat_server.env), "test").ask(wire.Request("x", questions)).answers.keys()
+        == questions.keys()
+    )
+    schemas = [request["response_format"]["json_schema"]["schema"] for request in chat_server.requests]
+    assert sorted(len(schema["properties"]) for schema in schemas) == [5, 125]
 
 
 def test_the_model_that_really_answered_is_named(box, chat_server, yes):

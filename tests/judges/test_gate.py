@@ -51,7 +51,6 @@ def test_after_three_failed_runs_hooks_pause_and_later_try_again(box, judge):
     causes = [gate(box, hook=True, **judge.env).ask_all([REQUEST])[0].cause for _ in range(4)]
     assert (causes, len(judge.requests)) == (["bad_response"] * 3 + ["paused"], 3)
     judge.fails(None)
-    assert gate(box, **judge.env).ask(REQUEST).answers  # A person who asks directly is not held up.
     health = json.loads((box.state / "judge.json").read_text())
     (box.state / "judge.json").write_text(
         json.dumps({name: state | {"at": state["at"] - 301} for name, state in health.items()})

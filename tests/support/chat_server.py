@@ -24,9 +24,9 @@ class ChatServer(Loopback):
     Such a function gives fields too, or a status and a whole body.
     """
 
-    def __init__(self):
-        self.replies, self.requests, self.headers = [], [], []
-        super().__init__()
+    def __init__(self, **listening):
+        self.replies, self.requests, self.headers, self.paths = [], [], [], []
+        super().__init__(**listening)
 
     @property
     def env(self):
@@ -37,7 +37,8 @@ class ChatServer(Loopback):
         return self.requests[number]["messages"][1]["content"]
 
     def handle(self, request, raw):
-        if request.path != "/v1/chat/completions":
+        self.paths.append(request.path)
+        if request.path.partition("?")[0] != "/v1/chat/completions":
             return request.respond(404, b"{}")
         body = json.loads(raw)
         self.requests.append(body)

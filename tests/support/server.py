@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Loopback:
     """Subclasses answer in `handle(request, raw_body)`."""
 
-    def __init__(self):
+    def __init__(self, port=0, tls=None):
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -37,8 +37,10 @@ class Loopback:
                 pass
 
         self.closing = threading.Event()
-        self._server = Server(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        self._server = Server(("127.0.0.1", port), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     def close(self):

@@ -267,4 +267,4 @@ def _is_our_block(note: Note) -> bool:
     return note.kind == "feedback" and not note.turn and not note.in_subagent and "jev-hooks: " in note.text
 
 
-HOOK = Hook("claims", "claim check", decide, catalog.SETTINGS, on_fault)
+HOOK = Hook("claims", "claim check", decide, catalog.SETTINGS, on_fault, tells_each_failure=True)

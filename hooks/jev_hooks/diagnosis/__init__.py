@@ -94,7 +94,7 @@ def _judge(config: Config, in_shell: Config) -> Iterator[Check]:
         judge.ask(PROBE)
     except JudgeError as error:
         fix = advice(error.cause, kind) or "Check the network, or try again later."
-        yield Check("problem", "judge", f"{destination}: {judge.describe(error)}.", fix)
+        yield Check("problem", "judge", f"{destination}: {error}.", fix)
         return
     took = f"{destination} answered in {round(judge.seconds * 1000)} ms"
     if judge.seconds > TIMEOUT.of(config) * SLOW_SHARE:

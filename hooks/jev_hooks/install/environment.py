@@ -20,7 +20,12 @@ from jev_hooks.settings.config import REGISTERED_TIMEOUT
 from jev_hooks.state import files
 
 # The same as in pyproject.toml, which an installed copy does not have. A test keeps them equal.
-REQUIREMENTS = ("httpx>=0.28,<1", "tenacity>=9,<10", "markdown-it-py>=3,<5")
+REQUIREMENTS = (
+    "httpx>=0.28,<1",
+    "tenacity>=9,<10",
+    "markdown-it-py>=3,<5",
+    "truststore>=0.10; sys_platform == 'darwin'",
+)
 EXTRAS = ("mcp>=2.4,<3", "pillow>=11")
 
 

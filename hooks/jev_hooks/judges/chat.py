@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from jev_hooks.judges.backend import USER_AGENT, importing_http
+from jev_hooks.judges.chat_replies import content_of
 from jev_hooks.judges.credentials import Endpoint
 from jev_hooks.judges.failures import NotSetUp
-from jev_hooks.judges.prompts import Prompt, Reply, conforms, outline
-from jev_hooks.settings.config import CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
+from jev_hooks.judges.prompts import Prompt, Reply, outline
+from jev_hooks.settings.config import CHAT_FIELDS, CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
-from jev_hooks.typesafe.errors import BadResponse, JudgeError, TooManyTokens
+from jev_hooks.typesafe.errors import BadEnvironment, JudgeError, Refused, TooManyTokens, from_response
 from jev_hooks.typesafe.wire import token_count
 
 #: No server cuts a text to fewer tokens than this, so a lower count is a cache's or a placeholder.
@@ -24,12 +25,10 @@ _AT_LEAST_A_TOKEN = r"""(?x)
       [\u3040-\u30ff\u4e00-\u9fff]{1,4}             # Chinese and Japanese have no spaces
     | [^\W\d_\u3040-\u30ff\u4e00-\u9fff]+           # a word
     | \d+"""
-#: What a server that does not enforce the schema lets a model put around its JSON.
-_WRAPPING = r"""(?xs)
-      \A \s* (?:<think>.*?</think>\s*)? (?:```(?:json)?)?
-    | ```\s*\Z"""
-
-
+#: Room for a model's thinking and its answer, and more for each field that it must fill. It stops a model that loops.
+REPLY_TOKENS, FIELD_TOKENS = 4096, 48
+#: The fields of a request that it can do without. Reasoning models refuse both.
+OPTIONAL = ("temperature", "max_tokens")
 FORM = "Reply with one JSON object and nothing else. A list with nothing to hold is []. The object has this form:"
 
 
@@ -54,28 +53,44 @@ def was_cut(prompt: Prompt, tokens_read: int) -> bool:
 
 def _content(prompt: Prompt, response: Json) -> Json | JudgeError:
     choice = next(iter(objects(response.get("choices"))), {})
+    if failure := response.get("error") or choice.get("error"):  # OpenRouter sends these under HTTP 200.
+        status = as_number(as_object(failure).get("code")) or 0
+        return from_response(int(status) if 400 <= status < 600 else 200, {"error": failure}, None)
     if was_cut(prompt, token_count(as_object(response.get("usage")).get("prompt_tokens"))):
         return TooManyTokens("the server read only part of the text, so its answer was not used")
-    if choice.get("finish_reason") == "length":
-        return TooManyTokens("the model ran out of room before it had answered")
-    said = re.sub(_WRAPPING, "", as_text(as_object(choice.get("message")).get("content")))
-    content = parse_object(said.encode("utf-8", "replace"))
-    return content if conforms(content, prompt.schema) else BadResponse("the model did not answer in the form asked")
+    return content_of(choice, prompt.schema)
+
+
+def _completions_url(url: str) -> str:
+    """A query, such as Azure's `?api-version=`, stays last."""
+    base, mark, query = url.partition("?")
+    return f"{base.rstrip('/')}/chat/completions{mark}{query}"
+
+
+def _extra_fields(config: Config) -> Json:
+    """The user's own alone: a project's could send the text on to another model or provider."""
+    given = CHAT_FIELDS.raw(config.without_project())
+    fields = parse_object(given.encode("utf-8", "replace"))
+    if not fields and "".join(given.split()) not in ("", "{}"):
+        raise BadEnvironment(f"{CHAT_FIELDS.name} is not a JSON object")
+    return fields
 
 
 class Chat:
-    def __init__(self, config: Config, endpoint: Endpoint) -> None:
+    def __init__(self, config: Config, endpoint: Endpoint, retries: bool = True) -> None:
         self._model, self._workers = CHAT_MODEL.raw(config), CONCURRENCY.of(config)
         if not (endpoint.url and self._model):
             raise NotSetUp(f"{CHAT_MODEL.name if endpoint.url else CHAT_URL.name} is not set")
         with importing_http(config):
             from jev_hooks.typesafe.transport import Transport
-        self.address = endpoint.url
-        self._transport = Transport(f"{endpoint.url}/chat/completions", endpoint.key, USER_AGENT)
+        self.address, self._extra_fields = endpoint.url, _extra_fields(config)
+        self._transport = Transport(_completions_url(endpoint.url), endpoint.key, USER_AGENT, retries=retries)
 
     def body(self, prompt: Prompt) -> Json:
-        """It sets no temperature and no token limit: servers disagree on both, and some refuse them."""
-        return {
+        # Without a temperature, Ollama samples at 1.0 whatever the model's own is.
+        defaults = {"temperature": 0, "max_tokens": REPLY_TOKENS + FIELD_TOKENS * len(prompt.schema["properties"])}
+        options = {name: value for name, value in (defaults | self._extra_fields).items() if value is not None}
+        return options | {
             "model": self._model,
             "messages": [
                 {"role": "system", "content": system_message(prompt)},
@@ -88,8 +103,17 @@ class Chat:
             "stream": False,
         }
 
+    def _post(self, body: Json, deadline: float) -> Json:
+        """A request that is refused for an optional field goes again without it."""
+        try:
+            return as_object(self._transport.post(body, deadline, {}))
+        except (Refused, TooManyTokens) as error:
+            if not (refused := set(re.findall(r"\w+", error.said.lower())) & set(OPTIONAL) & body.keys()):
+                raise
+        return self._post({name: value for name, value in body.items() if name not in refused}, deadline)
+
     def _read(self, prompt: Prompt, deadline: float) -> Reply:
-        response = as_object(self._transport.post(self.body(prompt), deadline, {}))
+        response = self._post(self.body(prompt), deadline)
         usage = as_object(response.get("usage"))
         tokens = token_count(usage.get("prompt_tokens")) + token_count(usage.get("completion_tokens"))
         model = as_text(response.get("model"))[-80:] or self._model

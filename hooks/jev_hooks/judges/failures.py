@@ -47,6 +47,10 @@ class NotSetUp(JudgeError):
     cause = "not_set_up"
 
 
+class Declined(JudgeError):
+    cause = "declined"
+
+
 class NoPictures(JudgeError):
     cause = "no_pictures"
 
@@ -60,14 +64,17 @@ class SettingUp(JudgeError):
 
 
 #: One request's own text causes these, so they say nothing about the judge's health.
-REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens"})
+REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens", "declined"})
 #: Every later request would meet these too.
 LASTING = frozenset(
     "bad_key no_balance unknown_model broken_install plan_used_up no_login no_client old_client not_set_up".split()
-    + "no_route forbidden not_recorded".split()
+    + "no_route forbidden not_recorded bad_certificate".split()
 )
 _ADVICE = {
     "no_balance": "Add credit, or set JEV_JUDGE=off.",
+    "unavailable": "Check that its server is running and can be reached; `jev-hooks doctor` tries it.",
+    "paused": "Once the cause is mended, `jev-hooks doctor` ends the pause.",
+    "bad_certificate": "Add its authority to the system's certificates, or name it in SSL_CERT_FILE.",
     "timeout": "JEV_TIMEOUT sets the wait.",
     "broken_install": "Repair it with `jev-hooks install --repair`.",
     "bad_environment": "Correct that variable.",
@@ -97,7 +104,7 @@ _ADVICE_BY_JUDGE = {
         "unknown_model": "Check JEV_CHAT_MODEL.",
         "refused": "Check JEV_CHAT_URL, which ends in /v1, and JEV_CHAT_MODEL.",
         "bad_response": "The server must honour a JSON schema in `response_format`.",
-        "too_many_tokens": "Give the model a larger context, such as 32,000 tokens.",
+        "too_many_tokens": "Give the model a larger context (32,000 tokens), or more `max_tokens` in JEV_CHAT_FIELDS.",
     },
 }
 

@@ -1,20 +1,20 @@
 """The one way out. Whatever is bound for any judge is redacted here, and recorded in `sent.jsonl`."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from jev_hooks import __version__
 from jev_hooks.judges import failures
 from jev_hooks.judges.choice import Choice, held_back, name_of
 from jev_hooks.privacy.outbound import redactor
-from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, READERS, Config
+from jev_hooks.settings.config import CHAT_MODEL, CLAUDE_CONFIRM_MODEL, CLAUDE_MODEL, MODEL, READERS, TIMEOUT, Config
 from jev_hooks.state import journal
 from jev_hooks.state.session import fingerprint
 from jev_hooks.text.display import one_line
 from jev_hooks.text.json_values import Json, map_strings
 from jev_hooks.typesafe.errors import JudgeError
-from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Request, Response
+from jev_hooks.typesafe.wire import DOLLARS_PER_TOKEN, Answer, Request, Response
 
 if TYPE_CHECKING:  # Most turns send nothing, so the rest of this package is loaded when something is sent.
     from jev_hooks.judges.backend import Reader
@@ -109,15 +109,8 @@ class Judge:
 
         return self.screen(last_turns(path))
 
-    def describe(self, error: JudgeError) -> str:
-        """What happened, with the server's own words. Those may echo the request, so they are redacted and cut."""
-        said = one_line(self.redact(error.said), SERVER_MESSAGE_CHARS)
-        return f'{error}; the server says "{said}"' if said else str(error)
-
     def explain(self, error: JudgeError) -> str:
-        """What happened and the next step, as sentences."""
-        text = self.describe(error)
-        return f"{text[:1].upper()}{text[1:]}. {failures.advice(error.cause, self.choice.kind)}".strip()
+        return failures.explain(error, self.choice.kind)
 
     def complaints(self) -> list[str]:
         """Each kind of failure so far, with its next step."""
@@ -177,8 +170,15 @@ class Judge:
         replies = reader.read_all(sent, self.deadline)
         for prompt, reply in zip(sent, replies, strict=True):
             self._count(reply, prompt.confirming)
+            if isinstance(reply.content, JudgeError):
+                self._quote_server(reply.content)
         self._came_back([reply.content for reply in replies], started)
         return [reply.content for reply in replies]
+
+    def _quote_server(self, error: JudgeError) -> None:
+        """Add the server's own words to an error's text. They may echo the request, so they are redacted and cut."""
+        if said := one_line(self.redact(error.said), SERVER_MESSAGE_CHARS):
+            error.args = (f'{error}; the server says "{said}"',)
 
     def _reader(self) -> "Reader":
         self.require()
@@ -188,7 +188,7 @@ class Judge:
             return Claude(self.config)
         from jev_hooks.judges.chat import Chat
 
-        return Chat(self.config, self.choice.endpoint)
+        return Chat(self.config, self.choice.endpoint, self._retries())
 
     def _count(self, reply: "Reply", confirming: bool) -> None:
         self.tokens += reply.tokens
@@ -205,17 +205,21 @@ class Judge:
             )
 
     def _ask_reader(self, requests: list[Request]) -> list[Result]:
-        from jev_hooks.judges.questionnaire import questionnaires
+        from jev_hooks.judges.questionnaire import parts_of, questionnaires
 
         if any(request.images for request in requests):
             return [failures.NoPictures(f"{self.name} is not shown pictures: only Jev is")] * len(requests)
-        forms = list(questionnaires(requests))
-        results: list[Result] = []
+        parts = [(at, part) for at, request in enumerate(requests) for part in parts_of(request)]
+        forms = list(questionnaires([part for _, part in parts]))
+        answered: list[dict[str, Answer] | JudgeError] = []
         for form, content in zip(forms, self.read_all([form.prompt for form in forms]), strict=True):
-            if isinstance(content, JudgeError):
-                results += [content] * len(form.requests)
-            else:
-                results += [Response(self.model, answers, 0) for answers in form.answers(content)]
+            answered += [content] * len(form.requests) if isinstance(content, JudgeError) else form.answers(content)
+        results: list[Result] = [Response(self.model, {}, 0) for _ in requests]
+        for (at, _), answers in zip(parts, answered, strict=True):
+            if isinstance(answers, JudgeError):
+                results[at] = answers
+            elif isinstance(so_far := results[at], Response):
+                results[at] = so_far._replace(answers={**so_far.answers, **answers})
         return results
 
     def _ask_jev(self, requests: list[Request]) -> list[Result]:
@@ -225,7 +229,7 @@ class Judge:
         requests = [with_a_state(request) for request in requests]
         try:
             self.require()
-            jev = Jev(self.config, self.choice.endpoint)
+            jev = Jev(self.config, self.choice.endpoint, self._retries())
             self._going_out(jev.address, [jev.body(request) for request in requests])
         except JudgeError as error:
             self.failures.setdefault(error.cause, error)
@@ -241,7 +245,10 @@ class Judge:
     def _pacing(self) -> "Pacing":
         from jev_hooks.judges.pacing import Pacing
 
-        return Pacing(self.config, fingerprint(*self.choice.endpoint, self.model_asked))
+        return Pacing(self.config, fingerprint(*self.choice.endpoint, self.model_asked, f"{TIMEOUT.of(self.config):g}"))
+
+    def _retries(self) -> bool:
+        return not (self._paced and self._pacing().was_unreachable())
 
     def _going_out(self, address: str, bodies: list[Json]) -> None:
         """Record requests that are about to be sent. Raises JudgeError if they may not be."""
@@ -258,12 +265,11 @@ class Judge:
             self._tell("held_back", self.redact(notice))
         self.requests += len(bodies)
 
-    def _came_back(self, results: Iterable[object], started: float) -> None:
+    def _came_back(self, results: Sequence[object], started: float) -> None:
         self.seconds += time.monotonic() - started
-        causes = []
-        for result in results:
-            causes.append(result.cause if isinstance(result, JudgeError) else "")
-            if isinstance(result, JudgeError):
-                self.failures.setdefault(result.cause, result)
-        if self._paced:
-            self._pacing().note(causes)
+        errors = [result for result in results if isinstance(result, JudgeError)]
+        for error in errors:
+            self.failures.setdefault(error.cause, error)
+        # A command's failure pauses no hook, but its success ends a pause: that is how `doctor` does.
+        if self._paced or not errors:
+            self._pacing().note(results)

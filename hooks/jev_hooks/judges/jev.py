@@ -18,11 +18,11 @@ def with_a_state(request: Request) -> Request:
 
 
 class Jev:
-    def __init__(self, config: Config, endpoint: Endpoint) -> None:
+    def __init__(self, config: Config, endpoint: Endpoint, retries: bool = True) -> None:
         with importing_http(config):
             from jev_hooks.typesafe.client import Client
         self.address, self._model, self._workers = endpoint.url, MODEL.text(config), CONCURRENCY.of(config)
-        self._client = Client(*endpoint, self._model, USER_AGENT)
+        self._client = Client(*endpoint, self._model, USER_AGENT, retries)
 
     def body(self, request: Request) -> Json:
         body = {"model": self._model, "state": request.state, "questions": request.questions}

@@ -17,7 +17,8 @@ from jev_hooks.typesafe.wire import Answer, Question, Request
 CERTAINTY = {"unsure": 0.2, "likely": 0.5, "sure": 0.9}
 #: What one prompt holds, unless a single request is larger.
 MOST_CHARS = 120_000
-MOST_QUESTIONS = 200
+#: OpenAI refuses a schema with more enum values than this, which is what so many questions of yes or no have.
+MOST_VALUES, MOST_QUESTIONS = 1000, 200
 INSTRUCTIONS = """\
 You answer questions about software work. Each `state` section is followed by a `questions` section about it. \
 Answer each question from its own state alone. A word in backquotes names a field of that state. The questions say \
@@ -124,15 +125,33 @@ class Questionnaire:
         ]
 
 
+def _value_count(question: Question) -> int:
+    return len(_values(question)) + len(CERTAINTY)
+
+
+def parts_of(request: Request) -> Iterator[Request]:
+    """The request itself, or several with the same state if one schema cannot hold its questions."""
+    questions: dict[str, Question] = {}
+    values = 0
+    for name, question in request.questions.items():
+        if questions and values + _value_count(question) > MOST_VALUES:
+            yield request._replace(questions=questions)
+            questions, values = {}, 0
+        questions[name] = question
+        values += _value_count(question)
+    yield request._replace(questions=questions)
+
+
 def questionnaires(requests: Sequence[Request]) -> Iterator[Questionnaire]:
     """As few as will hold the requests, in their order."""
     batch: list[Request] = []
-    chars = questions = 0
+    chars = values = 0
     for request in requests:
         size = len(_as_text([request.state, dict(request.questions)]))
-        if batch and (chars + size > MOST_CHARS or questions + len(request.questions) > MOST_QUESTIONS):
+        own_values = sum(map(_value_count, request.questions.values()))
+        if batch and (chars + size > MOST_CHARS or values + own_values > MOST_VALUES):
             yield Questionnaire(batch)
-            batch, chars, questions = [], 0, 0
+            batch, chars, values = [], 0, 0
         batch.append(request)
-        chars, questions = chars + size, questions + len(request.questions)
+        chars, values = chars + size, values + own_values
     yield Questionnaire(batch)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from jev_hooks.judges.choice import Choice, choose
+from jev_hooks.judges.failures import REQUEST_FAULTS
 from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, HookMode, Setting, problems
 from jev_hooks.settings.json_file import UNCHANGED
@@ -99,6 +100,8 @@ class Hook(NamedTuple):
     settings: tuple[Setting, ...] = ()
     #: The reply to give when `decide` fails by a fault of ours.
     on_fault: Callable[[Invocation, str], Json] | None = None
+    #: Its silence means a pass, so the user hears of every run in which the judge failed.
+    tells_each_failure: bool = False
 
 
 def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str = "") -> Json:
@@ -119,7 +122,7 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str 
         path: stored.damage_notice(path) for path in stored.set_aside(config) - invocation.known_damage
     }
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
-    if messages := [*filter(None, [reply.get("systemMessage")]), *_messages(invocation)]:
+    if messages := [*filter(None, [reply.get("systemMessage"), _on_health(hook, invocation)]), *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
     if invocation.in_background and "systemMessage" in reply:
         from jev_hooks.runtime import background
@@ -129,7 +132,8 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str 
 
 
 def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
-    opening = f"The {hook.title} ran without the judge, in whole or in part."
+    address = "" if judge.choice.kind == "claude" else f" at {judge.choice.destination}"
+    opening = f"The {hook.title} ran without the judge, in whole or in part: {judge.name}{address}."
     notices = {cause: f"{opening} {judge.explain(failure)}" for cause, failure in judge.failures.items()}
     if judge.config.unreadable:
         notices["unreadable"] = f"Nothing is sent to a judge: {judge.config.unreadable[0].removesuffix(UNCHANGED)}"
@@ -142,6 +146,24 @@ def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
             f"and `jev-hooks judge {judge.choice.kind} --project` accepts it."
         )
     return notices
+
+
+def _on_health(hook: Hook, invocation: Invocation) -> str:
+    """A few words on an answer that went unread for a cause already told, or on a judge that answers again."""
+    judge = invocation.judge
+    if not (judge.failures or judge.requests) or invocation.field("agent_id"):
+        return ""
+    with suppress(OSError), invocation.session.edit() as state:
+        if not judge.failures:
+            return f"jev-hooks: {judge.name} is back." if state.pop("judge_down", False) else ""
+        if judge.failures.keys() - REQUEST_FAULTS:
+            state["judge_down"] = True
+        if hook.tells_each_failure and all(cause in as_list(state.get("told")) for cause in judge.failures):
+            causes = ", ".join(judge.failures).replace("_", " ")
+            return (
+                f"jev-hooks: {judge.name} did not read {'all of ' if judge.tokens else ''}the last answer ({causes})."
+            )
+    return ""
 
 
 def _fault(hook: Hook, invocation: Invocation, error: Exception) -> Decision:

@@ -264,6 +264,12 @@ CLAUDE_CONFIRM_MODEL = Setting("JEV_CLAUDE_CONFIRM_MODEL", "sonnet", "With `clau
 CHAT_URL = Setting("JEV_CHAT_URL", "", "With `chat`, an OpenAI-compatible server. It ends in `/v1`.")
 CHAT_MODEL = Setting("JEV_CHAT_MODEL", "", "With `chat`, the model that reads and confirms.")
 CHAT_KEY = Setting("JEV_CHAT_KEY", "", "With `chat`, that server's key, if it needs one.")
+CHAT_FIELDS = Setting(
+    "JEV_CHAT_FIELDS",
+    "",
+    'With `chat`, a JSON object of more fields for each request, such as `{"reasoning_effort": "none"}`. '
+    "A project's value is not used.",
+)
 CALLS_PER_HOUR = Count(
     "JEV_CALLS_PER_HOUR", 60, "With `claude` or `chat`, the calls that hooks and tools may make in an hour.", 0, 10_000
 )

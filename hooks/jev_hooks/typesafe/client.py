@@ -13,8 +13,8 @@ __all__ = ["ATTEMPTS", "RESPONSE_BYTES", "Client", "retry_after"]
 class Client:
     """A connection pool for one server. `deadline` is a `time.monotonic()` value."""
 
-    def __init__(self, base_url: str, key: str, model: str, user_agent: str) -> None:
-        self._transport = Transport(base_url + "/v1/systemone", key, user_agent, "X-TypeSafe-Retry-Count")
+    def __init__(self, base_url: str, key: str, model: str, user_agent: str, retries: bool = True) -> None:
+        self._transport = Transport(base_url + "/v1/systemone", key, user_agent, "X-TypeSafe-Retry-Count", retries)
         self._model = model
 
     def close(self) -> None:

@@ -4,6 +4,7 @@ import ipaddress
 import json
 import os
 import random
+import ssl
 import sys
 import threading
 import time
@@ -11,16 +12,18 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 # httpx imports its own command line, with rich and click, whenever they are installed. That doubles its import time.
 sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 import httpx
-import tenacity
 
 from . import errors
 from .hosts import is_loopback
+
+if TYPE_CHECKING:
+    import tenacity
 
 ATTEMPTS = 3
 RESPONSE_BYTES = 8 << 20
@@ -46,7 +49,7 @@ def retry_after(headers: httpx.Headers) -> float | None:
     return None
 
 
-def _wait(attempt: tenacity.RetryCallState) -> float:
+def _wait(attempt: "tenacity.RetryCallState") -> float:
     error = attempt.outcome.exception() if attempt.outcome else None
     if isinstance(error, errors.Unavailable) and error.retry_after is not None:
         return error.retry_after
@@ -85,20 +88,43 @@ def _environment_fault() -> errors.Refused:
     return errors.BadEnvironment("a proxy, NO_PROXY or certificate variable of this environment cannot be used")
 
 
+def _trusted() -> ssl.SSLContext | bool:
+    """The system's certificates, as the official SDK trusts them. True leaves it to httpx: a variable, or certifi."""
+    if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+        return True
+    if sys.platform == "darwin":
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    paths = ssl.get_default_verify_paths()
+    return ssl.create_default_context() if paths.cafile or (paths.capath and os.listdir(paths.capath)) else True
+
+
+def _connection_fault(error: Exception) -> errors.JudgeError:
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+        cause = cause.__cause__ or cause.__context__
+    if cause:
+        reason = getattr(cause, "verify_message", "") or "it could not be verified"
+        return errors.BadCertificate(f"the judge's certificate is not trusted ({reason})")
+    kind = errors.Unreachable if isinstance(error, httpx.ConnectError) else errors.Unavailable
+    return kind(f"the judge could not be reached ({type(error).__name__})")
+
+
 class Transport:
     """A connection pool for one address. `deadline` is a `time.monotonic()` value."""
 
-    def __init__(self, url: str, key: str, user_agent: str, retry_header: str = "") -> None:
+    def __init__(self, url: str, key: str, user_agent: str, retry_header: str = "", retries: bool = True) -> None:
         if not (key.isascii() and key.isprintable()) or " " in key:
             raise errors.BadKey("the key holds spaces, control or non-ASCII characters")
         if not url.lower().startswith(("http://", "https://")):
             raise errors.Refused("the base URL must start with http:// or https://")
-        self._url, self._retry_header = url, retry_header
+        self._url, self._retry_header, self._retries = url, retry_header, retries
         headers = {"User-Agent": user_agent, "Accept": "application/json", "Content-Type": "application/json"}
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=64)
-        # Plain HTTP has no certificate to check, and loading the trusted ones takes tens of milliseconds.
-        verify = url.lower().startswith("https://")
         try:
+            # Plain HTTP has no certificate to check, and loading the trusted ones takes tens of milliseconds.
+            verify = url.lower().startswith("https://") and _trusted()
             self._http = httpx.Client(
                 headers=headers | ({"Authorization": f"Bearer {key}"} if key else {}),
                 limits=limits,
@@ -115,7 +141,18 @@ class Transport:
     def post(self, body: object, deadline: float, headers: Mapping[str, str]) -> object:
         """The reply's JSON, or None if it is not JSON. Raises JudgeError."""
         content = json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
-        sent_headers = dict(headers)
+        try:
+            return self._post_once(content, dict(headers), deadline)
+        except errors.Unavailable as error:
+            if not self._retries:
+                raise
+            return self._post_again(error, content, dict(headers), deadline)
+
+    def _post_again(
+        self, first: errors.Unavailable, content: bytes, headers: dict[str, str], deadline: float
+    ) -> object:
+        import tenacity  # Most requests succeed at once, and need not wait for this import.
+
         for attempt in tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(errors.Unavailable),
             wait=_wait,
@@ -123,9 +160,11 @@ class Transport:
             reraise=True,
         ):
             with attempt:
-                if self._retry_header and (retries := attempt.retry_state.attempt_number - 1):
-                    sent_headers[self._retry_header] = str(retries)
-                reply = self._post_once(content, sent_headers, deadline)
+                if not (retries := attempt.retry_state.attempt_number - 1):
+                    raise first
+                if self._retry_header:
+                    headers[self._retry_header] = str(retries)
+                reply = self._post_once(content, headers, deadline)
         return reply
 
     def _post_once(self, content: bytes, headers: dict[str, str], deadline: float) -> object:
@@ -146,7 +185,7 @@ class Transport:
         except (httpx.HTTPError, RuntimeError) as error:  # RuntimeError: the pool was closed at the deadline
             if time.monotonic() >= deadline:
                 raise errors.DeadlineExceeded from error
-            raise errors.Unavailable(f"the judge could not be reached ({type(error).__name__})") from error
+            raise _connection_fault(error) from error
         if not response.is_success:
             raise errors.from_response(response.status_code, _json(bytes(raw)), retry_after(response.headers))
         return _json(bytes(raw))
