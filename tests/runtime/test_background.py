@@ -104,7 +104,8 @@ def test_a_review_in_the_main_thread_is_rated_in_the_background(box, chat_server
     box.file("cart.py", "def total(items):\n    return sum(items)\n")
     review = (
         "I reviewed the change and found two issues:\n\n"
-        "1. **Bug** `cart.py:2`: `total` crashes on an empty list.\n2. **Bug** `cart.py:1`: `items` is never validated.\n"
+        "1. **Bug** `cart.py:2`: `total` crashes on an empty list.\n"
+        "2. **Bug** `cart.py:1`: `items` is never validated.\n"
     )
     chat_server.replies = [(401, {})] * 2
     assert stop(box, review, **chat_server.env).returncode == 0

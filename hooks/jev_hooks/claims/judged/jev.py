@@ -157,7 +157,7 @@ class _JevCheck:
         asserting = [at for at, claim in context.claims.items() if worth_judging(claim)]
         first = {at: self._about_claim(at, catalog.QUESTIONS, request_bytes(len(asserting))) for at in asserting}
         absent = [one for suspects in context.suspects.values() for one in suspects if one.absent][:MOST_SUSPECTS]
-        rules = context.policy.rules if context.policy.rules and (context.claims or self._calls.made) else ()
+        rules = [rule for rule in context.policy.rules if context.claims or self._calls.made]
         narrow = [*map(self._about_suspect, absent), *map(self._about_rule, rules)]
         results = self._judge.ask_all([*(one.request for one in first.values()), *narrow])
         for suspect, result in zip(absent, results[len(first) :], strict=False):
