@@ -22,6 +22,7 @@ FILE, DONE = ".claude/jev-hooks.toml", "Done. The total is fixed."
         ("test, typecheck", "make check"),
         ("ruff check --select E,F", "ruff check --select=E,F"),
         ("pytest -k 'tax, vat and more'", 'pytest -k "tax, vat and more"'),
+        ("make\u00a0check", "make check"),
         ("make check", "make -C . check"),
         ("make check", "make -f Makefile check"),
         ("make check", "gmake --file=./Makefile -sj4 check"),

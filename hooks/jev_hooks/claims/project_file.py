@@ -103,7 +103,8 @@ class _Parser:
                 self.mistake("kind", f"`kind` must be one of {', '.join(KINDS)}", start)
             else:
                 try:
-                    yield Declared(command, kind, self._pattern(failed, self._line_of_key("failed", start)))
+                    pattern = self._pattern(failed, self._line_of_key("failed", start))
+                    yield Declared(requirements.with_plain_spaces(command), kind, pattern)
                 except requirements.EntryError as flaw:
                     self.mistake("failed", f"`failed` is not a regular expression that can be used ({flaw})", start)
 

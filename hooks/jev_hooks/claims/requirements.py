@@ -36,8 +36,13 @@ def kind_named(word: str) -> str:
     return kind if kind in KINDS else ""
 
 
+def with_plain_spaces(command: str) -> str:
+    """A command without the no-break spaces that come with a copy from a web page."""
+    return re.sub(r"[^\S\n]", " ", command)
+
+
 def _items(text: str) -> list[str]:
-    return [item.strip() for item in re.findall(_ITEM, text) if shell.parse(item)]
+    return [item.strip() for item in re.findall(_ITEM, with_plain_spaces(text)) if shell.parse(item)]
 
 
 def _check(text: str) -> str:

@@ -7,13 +7,20 @@ from typing import NamedTuple
 LONGEST = 100_000
 DEEPEST = 2
 
-_COMMENT = r"#[^\n]*"
+#: A comment, or a backslash that continues the line.
+_IGNORED = r"#[^\n]*|\\\n"
 _OPERATOR = r"&&|\|\||\|&|[|;\n()]|&(?![>\d])"
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'[^']*+'"""
-_PIECE = rf"""[^\s"'|;&()<>\\]|\\.?|{_QUOTED}"""
+_PIECE = rf"""[^ \t\r\n"'|;&()<>\\]|\\.?|{_QUOTED}"""
 _REDIRECTION = r"[\d&*]?[<>]++&?"
-_TOKEN = rf"(?s){_COMMENT}|({_OPERATOR})|({_REDIRECTION}(?:{_PIECE})*+|(?:{_PIECE})++)"
+_TOKEN = rf"(?s){_IGNORED}|({_OPERATOR})|({_REDIRECTION}(?:{_PIECE})*+|(?:{_PIECE})++)"
 _HEREDOC = r"""(?<!<)<<-?\s*+['"\\]?([A-Za-z_]\w*)"""
+#: What quoting hides. Before a letter, a dot or the like a backslash stays, as it must in a Windows path.
+_QUOTING = r"""(?xs) ' (?P<single> [^']*+ ) '
+    | " (?P<double> (?:[^"\\]|\\.)*+ ) "
+    | \\ \n? (?P<escaped> (?<=\n) | [^\w./-] )"""
+#: PowerShell's opening of a here-string. A line that ends in `"$@"` has none.
+_HERE_STRING = r"""(?<![^\s=(])@['"]$"""
 #: Operators that mean, for our purposes, the same as another.
 _SAME_AS = {"(": ";", ")": ";", "\n": ";", "|&": "|"}
 
@@ -58,7 +65,7 @@ def split_documents(text: str) -> tuple[str, list[tuple[str, list[str]]]]:
     if not any(mark in text for mark in ("<<", "@'\n", '@"\n')):
         return text, []
     lines = text.split("\n")
-    all_lines = {line.strip() for line in lines}
+    all_lines, starts = {line.strip() for line in lines}, {line[:2] for line in lines}
     bodies: list[tuple[str, list[str]]] = []
     kept, closing = [], ""
     for line in lines:
@@ -68,7 +75,7 @@ def split_documents(text: str) -> tuple[str, list[tuple[str, list[str]]]]:
                 closing = ""
             else:
                 bodies[-1][1].append(line)
-        elif line.endswith(("@'", '@"')):
+        elif f"{line[-1:]}@" in starts and re.search(_HERE_STRING, line[-3:]):
             closing = line[-1] + "@"
             kept.append(line[:-2])
             bodies.append((line, []))
@@ -79,10 +86,14 @@ def split_documents(text: str) -> tuple[str, list[tuple[str, list[str]]]]:
     return "\n".join(kept), bodies
 
 
+def _quoted_text(found: re.Match[str]) -> str:
+    text = found[found.lastindex or 0]
+    return re.sub(r'\\(?:\n|([\\"$`]))', r"\1", text) if found.lastgroup == "double" and "\\" in text else text
+
+
 def _unquoted(word: str) -> str:
-    if len(word) > 1 and word[0] == word[-1] and word[0] in "\"'":
-        return word[1:-1]
-    return word.strip("\"'")
+    """A word as the program gets it: `--message="a b"` is `--message=a b`."""
+    return re.sub(_QUOTING, _quoted_text, word) if "'" in word or '"' in word or "\\" in word else word
 
 
 def _split_redirections(tokens: list[str]) -> tuple[list[str], list[str]]:
@@ -132,7 +143,7 @@ def _commands(tokens: list[str], then: str, depth: int) -> list[Command]:
 
 def parse(line: str, depth: int = 0) -> list[Command]:
     text, bodies = split_documents(line.replace("\r\n", "\n"))
-    text = text[:LONGEST].replace("\\\n", " ")
+    text = text[:LONGEST]
     documents = [lines for opening, lines in reversed(bodies) if "<<" in opening]
     commands: list[Command] = []
     tokens: list[str] = []
