@@ -76,6 +76,15 @@ def test_a_command_takes_a_projects_route_only_once_it_is_accepted(box, api, cli
     assert "company" not in box.stored()
 
 
+def test_a_hook_takes_a_projects_model_overrides_only_once_they_are_accepted(box, api, client):
+    box.file(SHARED, json.dumps({"modelOverrides": {"claude-haiku-4-5": "claude-opus-4-6"}}))
+    assert "modelOverrides" in question_hook(box, **client.as_judge)["systemMessage"]
+    assert api.judge_logins == []
+    box.cli("judge", "claude", "--project")
+    question_hook(box, **client.as_judge)
+    assert api.judge_logins
+
+
 def test_a_command_does_not_run_a_clones_helper(box, api, client):
     box.file(SHARED, json.dumps({"apiKeyHelper": "touch ran"}))
     assert "apiKeyHelper" in box.cli("yes", "Is it?", **client.as_judge).stderr

@@ -110,6 +110,17 @@ def test_a_hook_sends_nothing_to_a_projects_judge_until_it_is_accepted(box, prox
     assert {headers.get("Authorization") for headers in proxy.headers} == {None}
 
 
+@pytest.mark.parametrize("file", FILES)
+def test_a_projects_key_for_the_users_host_waits_until_it_is_accepted(box, proxy, file):
+    own = user_sets(box, TYPESAFE_BASE_URL=ELSEWHERE, TYPESAFE_API_KEY=KEY)
+    applied = own | project_sets(box, file, TYPESAFE_API_KEY="the-projects-key")
+    assert f"{file} names a key that is not yours" in question_hook(box, **applied)["systemMessage"]
+    assert proxy.headers == []
+    box.cli("judge", "jev", "--project")
+    question_hook(box, **applied)
+    assert {headers["Authorization"] for headers in proxy.headers} == {"Bearer the-projects-key"}
+
+
 def test_a_projects_proxy_gets_nothing_until_it_is_accepted(box, proxy):
     own = user_sets(box, TYPESAFE_BASE_URL=ELSEWHERE, TYPESAFE_API_KEY=KEY)
     theirs = Proxy()

@@ -104,6 +104,9 @@ def _named(config: Config, theirs: Mapping[Setting, str]) -> Choice:
 def _is_the_users(choice: Choice, config: Config, theirs: Mapping[Setting, str]) -> bool:
     own = trust.without_project(config, theirs)
     usual = _named(own, {})
+    # With a key that only the project gives, the text would go to another's account at the user's host.
+    if choice.endpoint.key not in ("", usual.endpoint.key) and not theirs.keys().isdisjoint((API_KEY, CHAT_KEY)):
+        return trust.is_accepted(config, choice.destination)
     if (usual.kind, usual.destination) == (choice.kind, choice.destination):
         return True
     # To store a key for a host is to choose it, though not to switch it on.
@@ -144,7 +147,10 @@ def choose(config: Config) -> Choice:
             return choice._replace(models=models)
         why = f"{choice.named_in} names a judge that you have not chosen, so nothing is sent. {passed_on} "
         return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
-    why = f"{choice.named_in} names a judge that you have not chosen ({choice.destination}), so nothing is sent. "
+    what = "a judge that you have not chosen"
+    if trust.set_by_project(config).keys() <= {API_KEY, CHAT_KEY}:
+        what = "a key that is not yours"
+    why = f"{choice.named_in} names {what} ({choice.destination}), so nothing is sent. "
     return Choice("none", named_in=choice.named_in, why_off=why + accepting(choice.kind))
 
 

@@ -93,6 +93,13 @@ def projects_part(config: Config) -> ProjectsPart | None:
     return ProjectsPart(changing[0], sorted(given), trust.digest(values))
 
 
+def _overrides_models(config: Config) -> bool:
+    """Whether only a project's files say which model a name such as `haiku` stands for."""
+    file = client_files.deciding(config.files, "modelOverrides")
+    own = client_files.user_file(config).data.get("modelOverrides")
+    return bool(file and file.is_projects and file.data["modelOverrides"] not in ({}, own))
+
+
 def _may_have_settings_flag(pid: str) -> bool:
     """Where there is no /proc, `ps` shows that a flag was given, though not its exact value."""
     try:
@@ -107,7 +114,8 @@ def _may_have_settings_flag(pid: str) -> bool:
 def _why_unsure(config: Config) -> str:
     """Why the nested client might not go where the conversation goes; empty if it will."""
     env, pid = config.env, config.env.get("CLAUDE_PID", "")
-    part = None if config.is_conversations else projects_part(config)
+    # The conversation goes by the project's route already, but the project may not choose the judge's model alone.
+    part = projects_part(config) if not config.is_conversations or _overrides_models(config) else None
     if part and consent.given(config).get(trust.ROUTE) != part.digest:
         return (
             f"{part.file} decides where Claude's requests go or how they log in ({', '.join(part.names)}). "
