@@ -38,8 +38,7 @@ def test_each_shape_agrees_with_its_samples(shape):
 @pytest.mark.parametrize("provider", providers.PROVIDERS, ids=lambda provider: provider.name)
 def test_a_providers_prefix_gives_away_a_token_even_where_it_is_called_an_id(provider):
     body = (HEX * 2)[: provider.shortest]
-    for prefix in provider.prefixes.split():
-        assert redact(f"id: {prefix}{body}.") == f"id: {MASK}."
+    assert {redact(f"id: {prefix}{body}.") for prefix in provider.prefixes.split()} == {f"id: {MASK}."}
 
 
 @pytest.mark.parametrize("numbered", [False, True])

@@ -1,8 +1,7 @@
 import json
-from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 
 from jev_hooks.errors import Refusal
@@ -332,8 +331,12 @@ LINES = sorted({line for shape in SHAPES.values() for line in whole(shape).split
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(LINES) | st.sampled_from(["", "\r", "> a", "    a"]), max_size=14), st.randoms())
 def test_no_finding_is_ever_damaged_by_the_removal_of_others(lines, random):
-    with suppress(Refusal):
+    """If every text were refused, no example would be left, and the test would fail."""
+    try:
         report = document.read("\n".join(lines), REVIEWER)
-        kept = [finding for finding in report.findings if random.random() < 0.5]
-        left = report.rewritten([(finding, "") for finding in kept])
-        assert all((finding.raw if isinstance(finding.raw, str) else entry(1)) in left for finding in kept)
+    except Refusal:
+        reject()
+    assume(report.findings)
+    kept = [finding for finding in report.findings if random.random() < 0.5]
+    left = report.rewritten([(finding, "") for finding in kept])
+    assert all((finding.raw if isinstance(finding.raw, str) else entry(1)) in left for finding in kept)
