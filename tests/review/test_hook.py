@@ -393,3 +393,8 @@ def test_a_finding_is_not_merged_into_one_that_is_dropped(box, judge):
 def test_a_report_that_was_revised_for_another_hook_is_rated(box, judge):
     assert stop(box, fenced("plain"), **judge.env) == {}
     assert "removed app.py:2" in stop(box, fenced("plain", "false"), {"stop_hook_active": True}, **judge.env)["reason"]
+
+
+def test_a_folder_that_is_no_path_is_skipped(box, judge):
+    assert stop(box, json.dumps([finding("false")]), {"cwd": f"{box.project}\0"}, **judge.env) == {}
+    assert (box.records()[0]["outcome"], box.records()[0]["reason"]) == ("skip", "the folder's name is no path")

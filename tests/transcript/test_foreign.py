@@ -84,3 +84,10 @@ def test_a_conversation_about_other_agents_is_still_claude_codes(box):
 @pytest.mark.parametrize("raw", [b"", b"\0\xff\xfe", b"[1, [2]]", b"{\n", b"[" * 100_000, b'{"type": [], "v": 1}'])
 def test_what_is_no_transcript_is_given_no_name(box, raw):
     assert foreign.agent_of(str(box.file("chat", raw))) == ""
+
+
+@pytest.mark.parametrize(("saved", "cause"), [("[{}]", "is one JSON list"), ("{}\r", "ends its lines with CR")])
+def test_a_transcript_in_another_layout_is_refused_with_the_cause(box, saved, cause):
+    rows = map(json.dumps, Chat().bash("ls").says("Done.").rows)
+    done = box.cli("check", box.file("saved.jsonl", saved.format((",\n" if "[" in saved else "\r").join(rows))))
+    assert (done.returncode, cause in done.stderr) == (2, True)

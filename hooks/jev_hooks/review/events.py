@@ -161,6 +161,8 @@ def _last_words(invocation: Invocation) -> str:
 def _why_not(invocation: Invocation, findings: list[Finding]) -> str:
     if not findings:
         return "no findings"
+    if "\0" in invocation.cwd + invocation.project:
+        return "the folder's name is no path"
     return "already filtered" if memory.were_delivered(invocation, findings) else ""
 
 

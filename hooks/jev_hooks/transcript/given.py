@@ -82,6 +82,17 @@ def _from_stream(file: str, folder: str, turns: int, claude_dir: str, prompt: st
     return Given(conversation, run.answer, failure, left_out, damaged=tuple(damaged_lines(file)))
 
 
+def _why_empty(file: str) -> str:
+    """The end of a sentence on a file in which no conversation was found."""
+    with open(file, encoding="utf-8-sig", errors="replace", newline="") as source:
+        opening = source.read(_CHUNK).strip()
+    if opening.startswith("[") and '"uuid"' in opening:
+        return "is one JSON list, and a transcript has a row on each line. `jq -c '.[]'` converts it"
+    if "}\r{" in opening:
+        return "ends its lines with CR. Save it with LF"
+    return "holds no conversation"
+
+
 @contextmanager
 def opened(path: str, turns: int, claude_dir: str, prompt: str = "") -> Iterator[Given]:
     """`-` is standard input. The conversation's files last until the block ends. Raises Refusal if there is none."""
@@ -98,5 +109,5 @@ def opened(path: str, turns: int, claude_dir: str, prompt: str = "") -> Iterator
         except OSError as error:
             raise Refusal(f"{name} cannot be read: {error.strerror}.") from error
         if not given.conversation.events:
-            raise Refusal(f"{name} holds no conversation. {_WANTED}")
+            raise Refusal(f"{name} {_why_empty(file)}. {_WANTED}")
         yield given
