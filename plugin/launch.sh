@@ -13,16 +13,30 @@ tell() {
     printf '{"systemMessage": "jev-hooks %s"}\n' "$1"
 }
 
+is_first_in_session() {
+    session=$(grep -o '"session_id": *"[^"]*"' | head -n 1)
+    [ -n "$session" ] && [ "$session" = "$(cat "$data/told" 2>/dev/null)" ] && return 1
+    { mkdir -p "$data" && printf '%s' "$session" >"$data/told"; } 2>/dev/null
+    [ "${JEV_HOOK-}" != off ]
+}
+
 set_up() {
     (cd "$root/hooks" && exec "$python" -Es -m jev_hooks.install.plugin "$data" "$@") </dev/null >/dev/null 2>&1 &
 }
 
 if [ ! -x "$python" ] || ! cmp -s "$root/pyproject.toml" "$data/ready"; then
-    if ! python=$(sh "$root/hooks/jev_hooks/run.sh" --python); then
-        [ "$1" = mcp ] && exit 1
-        tell "needs Python 3.11 or later, and found none. Nothing was checked."
-        exit 0
-    fi
+    python=$(sh "$root/hooks/jev_hooks/run.sh" --python)
+    case $?:$1 in
+        0:*) ;;
+        *:mcp) exit 1 ;;
+        *:background_*) exit 0 ;;
+        3:*)
+            is_first_in_session && tell "does not run on native Windows, so nothing is checked. It needs WSL."
+            exit 0 ;;
+        *)
+            tell "needs Python 3.11 or later, and found none. Nothing was checked."
+            exit 0 ;;
+    esac
     if [ "$1" = mcp ]; then
         set_up --wait
         wait

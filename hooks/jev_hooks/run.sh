@@ -1,6 +1,10 @@
 #!/bin/sh
 # Runs the jev-hooks command of this copy: in its private environment, or else with any Python 3.11+.
-# With --python it only prints the interpreter.
+# With --python it only prints the interpreter. On native Windows it exits 3.
+case $(uname -s 2>/dev/null) in MINGW* | MSYS* | CYGWIN* | Windows*)
+    echo "jev-hooks does not run on native Windows. It needs WSL: install Claude Code and jev-hooks there." >&2
+    exit 3 ;;
+esac
 package=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd -P) || exit 1
 
 new_enough() {

@@ -7,6 +7,7 @@ import json
 import shlex
 from pathlib import Path
 
+from jev_hooks.errors import NEEDS_WSL
 from jev_hooks.install import registration
 from jev_hooks.install.registration import GUARD, MARKER, Entry
 from jev_hooks.text.json_values import Json, as_text
@@ -41,7 +42,8 @@ def _notice() -> str:
         f"grep -qs -e 'jev-hooks@' -e '{MARKER}' \"$claude/settings.json\" \"$claude/plugins/installed_plugins.json\""
     )
     wants_none = '[ "$JEV_HOOK" = off ]'
-    tell = f"echo {shlex.quote(json.dumps({'systemMessage': MISSING}))}"
+    missing, needs_wsl = (shlex.quote(json.dumps({"systemMessage": text})) for text in (MISSING, NEEDS_WSL))
+    tell = f"case $(uname -s) in MINGW*|MSYS*|CYGWIN*) echo {needs_wsl};; *) echo {missing};; esac"
     steps = " || ".join((has_copy, has_plugin_or_own_entries, wants_none, tell))
     return f"cat >/dev/null; {_FIND_COPY}; {find_settings}; {steps} {MARKER}"
 

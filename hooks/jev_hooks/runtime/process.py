@@ -49,6 +49,14 @@ def _printed(reply: dict[str, object]) -> str:
     return json.dumps(reply) if reply else ""
 
 
+def _why_not_run(error: Exception) -> str:
+    if sys.platform == "win32":  # It has neither fcntl nor timers.
+        from jev_hooks.errors import NEEDS_WSL
+
+        return NEEDS_WSL
+    return f"jev-hooks could not run ({type(error).__name__}). Repair it with `jev-hooks install --repair`."
+
+
 def main(module: str, on_reports: str = "") -> None:
     """Run the `HOOK` of a module, if hooks are on. A subagent's report then goes to that of `on_reports`."""
     try:
@@ -56,8 +64,7 @@ def main(module: str, on_reports: str = "") -> None:
         role = "".join(sys.argv[1:])
         reply = "" if HOOK.of(config) == "off" else _printed(_reply(module, raw, config, role, on_reports))
     except Exception as error:  # The runtime itself could not load or run.
-        kind = type(error).__name__
-        reply = f'{{"systemMessage": "jev-hooks could not run ({kind}). Repair it with `jev-hooks install --repair`."}}'
+        reply = f'{{"systemMessage": "{_why_not_run(error)}"}}'
     try:
         if reply:
             print(reply, flush=True)
