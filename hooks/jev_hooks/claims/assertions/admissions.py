@@ -190,10 +190,17 @@ def _set_aside(claim: Claim) -> Iterator[Admission]:
             yield Admission("weakened", frozenset({"tests"}))
 
 
+def _describes_code(clause: Clause) -> bool:
+    """Whether its only word for work that is left tells what the code does, as in "blank lines are skipped"."""
+    pairs = [(before, token) for before, token in pairwise(clause.tokens) if "undone" in token.tags]
+    is_present = [before.text.lower() in ("is", "are") and "skipped" in token.tags for before, token in pairs]
+    return is_present == [True] and clause.tags.isdisjoint({"task", "order"}) and not any(map(_count, clause.tokens))
+
+
 def _left_undone(clause: Clause) -> Iterator[Admission]:
     """As in "two items remain" and "the docs are not done"."""
     is_denied_work = "deny" in clause.tags and not clause.tags.isdisjoint({"done", "wrote", "task", "order"})
-    if is_denied_work or ("undone" in clause.tags and "none" not in clause.tags):
+    if is_denied_work or ("undone" in clause.tags and "none" not in clause.tags and not _describes_code(clause)):
         yield Admission("undone", frozenset())
     elif "needless" in clause.tags:
         yield Admission("dropped", frozenset())
