@@ -71,7 +71,7 @@ def ask(
     most: int,
     images: Mapping[str, wire.Image] | None = None,
 ) -> dict[str, wire.Answer]:
-    """Every answer, or the first failure."""
+    """The answer to every question. Raises the first failure."""
     batches = split(state, questions, most, MOST_QUESTIONS if judge.is_reader else None)
     answers: dict[str, wire.Answer] = {}
     for result in judge.ask_all([wire.Request(state, batch, images or {}) for batch in batches]):

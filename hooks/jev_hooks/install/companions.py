@@ -44,7 +44,7 @@ def remove_server(file: SettingsFile, scope: Scope) -> None:
 
 
 def slash_commands() -> list[str]:
-    """Their names. Each file in `prompts/commands` is one, for the installer and for the plugin."""
+    """The slash commands' names. Each file in `prompts/commands` is one, for the installer and for the plugin."""
     return sorted(f"/{path.stem}" for path in PROMPTS.glob("commands/*.md"))
 
 

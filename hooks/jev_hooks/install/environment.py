@@ -46,12 +46,12 @@ def _new_version(root: Path) -> Path:
 
 
 def _versions(root: Path) -> list[Path]:
-    """With the leftovers of an installer that was killed."""
+    """The folders of the installed versions, with the leftovers of an installer that was killed."""
     return [path for path in root.glob("hooks.*") if re.fullmatch(r"hooks\.([0-9a-f]{8}|new|old)", path.name)]
 
 
 def _write_shared_executables(version: Path) -> None:
-    """The same hooks by another path, for a team's registration.
+    """Write the same hooks under a second path, for a team's registration.
 
     Of two hooks that get one event, the second stands back only if its package has another path than the first.
     """
@@ -159,7 +159,7 @@ def is_our_launcher(path: Path) -> bool:
 
 
 def write_launcher(path: Path, root: Path) -> bool:
-    """Write the command, unless another one (pipx's, say) has its place."""
+    """Write the command, unless another one (pipx's, say) is there. Returns whether it was written."""
     if (path.exists() or path.is_symlink()) and not is_our_launcher(path):
         return False
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -40,7 +40,7 @@ class Scope(NamedTuple):
 
     @property
     def settings(self) -> Path:
-        """A project's local file is at the top of its repository, and for a worktree in the main checkout."""
+        """The settings file. A project's local one is at the top of its repository, or of a worktree's main checkout."""
         if not self.project or self.shared:
             return self.folder / "settings.json"
         return Path(folders.local_folder(str(self.project), self.config.user_home), folders.LOCAL)
@@ -57,7 +57,7 @@ class Scope(NamedTuple):
 
     @property
     def backups(self) -> Path:
-        """A project's backups stay out of its repository."""
+        """The folder for backups. A project's stay out of its repository."""
         return backups(self.config) if self.project else self.folder
 
     @property

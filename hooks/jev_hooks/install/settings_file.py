@@ -15,7 +15,10 @@ from jev_hooks.text.json_values import Json
 
 
 class SettingsFile:
-    """Change `data`, then call `save`. A missing or empty file is an empty object."""
+    """A settings file that is being edited.
+
+    Change `data`, then call `save`. A missing or empty file is an empty object.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -34,7 +37,7 @@ class SettingsFile:
         return section
 
     def _text(self) -> str:
-        """With the indentation and line ends that the file had, so that a committed one gets a small diff."""
+        """The file's new text, with the indentation and line ends that it had, so that its diff is small."""
         indented = re.search(rb'\n([ \t]+)"', self._raw)
         text = json.dumps(self.data, indent=indented[1].decode() if indented else 2, ensure_ascii=False) + "\n"
         return text.replace("\n", "\r\n") if b"\r\n" in self._raw else text

@@ -27,7 +27,7 @@ def folder(root: Path) -> Path:
 
 
 def command(entry: Entry) -> str:
-    """A teammate may have no copy, or an older one that has no guard."""
+    """The shell command for one entry. A teammate may have no copy, or an older one that has no guard."""
     path, guard = f'"$jev/hooks/{FOLDER}/{entry.script}"', f'"$jev/{GUARD}"'
     run = registration.with_exit_code(f'"$jev/.venv/bin/python" -Es {path}', entry)
     is_needed = f" && {{ [ ! -f {guard} ] || /bin/sh {guard} {entry.script}; }}" if entry.is_guarded else ""
@@ -35,7 +35,7 @@ def command(entry: Entry) -> str:
 
 
 def _notice() -> str:
-    """Tell a teammate who has no jev-hooks in any form, when a conversation starts."""
+    """The shell command that tells a teammate who has no jev-hooks in any form, when a conversation starts."""
     find_settings = 'claude="${CLAUDE_CONFIG_DIR:-$HOME/.claude}"'
     has_copy = f'[ -d "$jev/hooks/{FOLDER}" ]'
     has_plugin_or_own_entries = (

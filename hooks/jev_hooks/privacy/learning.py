@@ -149,7 +149,7 @@ class Learner:
             yield from (secret for text in sorted(texts) for secret in secrets_by_shape(text))
 
     def learn_for(self, text: str) -> None:
-        """Learn what `text` could repeat. To scan all evidence for a few lines would take longer than the check."""
+        """Learn the secrets that `text` could repeat. To scan all evidence for a few lines would take too long."""
         words, lower = sorted(_words(text) - self._tried), text.lower()
         self._tried.update(words)
         unusual = list(filter(_is_unusual, words))

@@ -102,7 +102,10 @@ def _locate(secrets: Collection[str], files: Iterable[str]) -> dict[str, ValueLo
 
 
 class Memory:
-    """If its file cannot be written, values are known to this process alone."""
+    """The secret values that hooks have learned.
+
+    If its file cannot be written, values are known to this process alone.
+    """
 
     def __init__(self, config: Config) -> None:
         self._config = config

@@ -27,7 +27,7 @@ def last_turns(path: str) -> Conversation:
 
 
 class Screen:
-    """It does no work, and loads little, until one of its members is used.
+    """A conversation with its secrets withheld. It does no work, and loads little, until one of its members is used.
 
     `is_summary` tells the lines of a withheld command's output that may still be shown, such as a test runner's count
     after `source .env && pytest`.
@@ -72,7 +72,7 @@ class Screen:
 
     @cached_property
     def _withheld_lines(self) -> list[str]:
-        """Longest first, so that no part of a line is left."""
+        """The withheld lines, longest first, so that no part of a line is left."""
         from jev_hooks.privacy.origins import secret_texts
 
         lines = {

@@ -72,7 +72,7 @@ def _is_listed(program: str, arguments: list[str]) -> bool:
 
 
 def _lists_variables(program: str, arguments: list[str]) -> bool:
-    """A shell's own ways to show its variables. With an operand, most of them set or run something instead."""
+    """Whether a shell's own command shows its variables. With an operand, most set or run something instead."""
     operands = [argument for argument in arguments if not argument.startswith("-")]
     if program == "env":
         unset = {name for flag, name in pairwise(arguments) if flag in ("-u", "--unset")}
@@ -91,7 +91,7 @@ def _echoes_secret(program: str, arguments: list[str]) -> bool:
 
 
 def _fetches_secret(program: str, arguments: list[str]) -> bool:
-    """It asks for one value by a secret's name, as `jq .db.password` and `git config github.token` do."""
+    """Whether it asks for one value by a secret's name, as `jq .db.password` and `git config github.token` do."""
     if program not in FILE_PRINTERS and GETTING_WORDS.isdisjoint(arguments[:3]):
         return False
     wanted = (re.split(r"[/:]", argument)[-1] for argument in arguments if not argument.startswith("-"))
@@ -100,7 +100,7 @@ def _fetches_secret(program: str, arguments: list[str]) -> bool:
 
 
 def _inspects_container(program: str, arguments: list[str]) -> bool:
-    """With no format, a container's description includes its environment."""
+    """Whether it describes a container with no format, which shows the container's environment."""
     is_formatted = any(argument.startswith(("-f", "--format")) for argument in arguments)
     is_other = not {"network", "volume", "manifest", "buildx", "context"}.isdisjoint(arguments)
     return program in ("docker", "podman", "nerdctl") and "inspect" in arguments and not (is_formatted or is_other)
@@ -128,7 +128,7 @@ def _script_prints_environment(line: str) -> bool:
 
 
 def prints_secrets(line: str) -> bool:
-    """It prints the environment, or something from a secret store."""
+    """Whether it prints the environment, or something from a secret store."""
     tests = (_is_listed, _lists_variables, _fetches_secret, _inspects_container)
     has_script = False
     for program, arguments in _runs(line):
@@ -141,7 +141,7 @@ def prints_secrets(line: str) -> bool:
 
 
 def hides_file_names(line: str) -> bool:
-    """It searches many files, and does not say which one a line came from."""
+    """Whether it searches many files, and does not say which one a line came from."""
     return any(
         re.fullmatch(rf"-[A-Za-z]*{NO_FILE_NAMES[program]}[A-Za-z]*|--no-?filename", argument)
         for program, arguments in _runs(line)
@@ -162,7 +162,7 @@ def words_of(line: str) -> list[str]:
 
 
 def names_secret_file(line: str) -> bool:
-    """Anywhere in the line: a script or a redirection can read a file as well as an argument can."""
+    """Whether a secret file is named anywhere in the line: a script or a redirection can read one too."""
     words = set(words_of(line))
     if any(_is_secret_path(word) for word in words if "." in word or "/" in word or "\\" in word):
         return True

@@ -43,7 +43,7 @@ def _is_env_file(name: str) -> bool:
 
 
 def _is_secret_data(name: str, folders: list[str]) -> bool:
-    """Data that its name or its folder calls secret. Code about secrets is not."""
+    """Whether it is data that its name or its folder calls secret. Code about secrets is not."""
     stem, dot, suffix = name.rpartition(".")
     if not dot:
         return name == "kubeconfig" or (bool(name) and folders[-1:] == ["secrets"])

@@ -44,7 +44,7 @@ def _hit(line: str) -> str | None:
 
 
 def _is_heading(line: str) -> bool:
-    """ripgrep and its kin can print a file's name once, above its lines."""
+    """Whether a line is a file's name above its lines, as ripgrep can print it."""
     return " " not in line and ("." in line or "/" in line) and "=" not in line and ":" not in line[2:-1]
 
 

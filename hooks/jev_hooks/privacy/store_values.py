@@ -58,7 +58,7 @@ def _is_short_password(name: str, value: str) -> bool:
 
 
 def _is_secret(name: str, value: str, is_setting: bool) -> bool:
-    """`is_setting`: the line is a variable of an env file, or all that a file holds."""
+    """Whether a value is secret. `is_setting` says that its line is an env file's variable, or all of a file."""
     if names.strength(name) == "sure":
         return True
     is_word = not re.search(r"\s|^[(\[{]|^//|[(\[{]$|\(\)", value)

@@ -63,13 +63,13 @@ def parts(name: str) -> list[str]:
 
 
 def is_stand_in(value: str) -> bool:
-    """A variable, template, type or mask that stands where the secret would."""
+    """Whether it is a variable, template, type or mask that stands where the secret would."""
     word = value.rstrip(",;).?")
     return word.lower() in KEYWORDS or bool(re.match(_STAND_IN, value) or re.match(_TECHNICAL, word))
 
 
 def is_path_or_url(value: str) -> bool:
-    """A path or an address. A password inside a URL has a shape of its own."""
+    """Whether it is a path or an address. A password inside a URL has a shape of its own."""
     return bool(re.match(_PATH_OR_URL, value))
 
 
@@ -78,14 +78,14 @@ def is_hex(value: str) -> bool:
 
 
 def _is_word(run: str, whole: str) -> bool:
-    """Capitals in a row count only between separators, as in a constant's name."""
+    """Whether it reads as a word. Capitals in a row count only between separators, as in a constant's name."""
     if run.isupper():
         return f"_{run}_" in f"_{whole}_".replace("-", "_") and len(run) > 2
     return bool(re.fullmatch(_WORD, run.lower()))
 
 
 def looks_random(value: str) -> bool:
-    """Long, and changing between letters, cases and digits more often than a name does."""
+    """Whether it is long, and changes between letters, cases and digits more often than a name does."""
     if len(value) < SHORTEST_RANDOM or " " in value:
         return False
     runs = re.findall(_RUN, value)
@@ -106,7 +106,7 @@ def looks_random(value: str) -> bool:
 
 
 def looks_like_password(value: str) -> bool:
-    """One word that mixes letters with digits or signs, which no word of a sentence does."""
+    """Whether it is one word that mixes letters with digits or signs, which no word of a sentence does."""
     if len(value) < SHORTEST_PASSWORD or " " in value or not value.isascii() or is_path_or_url(value):
         return False
     has_letter, has_more = re.search("[A-Za-z]", value), re.search(r"[0-9]|\w[!@#$%^&*+~]", value.strip("*"))
@@ -114,7 +114,7 @@ def looks_like_password(value: str) -> bool:
 
 
 def is_ordinary(value: str) -> bool:
-    """A word, a number, a place or a name made of words, such as `production` or `eu-west-1`."""
+    """Whether it is a word, a number, a path or a name made of words, such as `production` or `eu-west-1`."""
     if is_path_or_url(value) or not re.search(r"[^\W\d]", value):
         return True
     pieces = re.split(r"[\s_.,:/@-]+", value)
@@ -123,7 +123,7 @@ def is_ordinary(value: str) -> bool:
 
 
 def is_distinctive(secret: str) -> bool:
-    """Wherever it turns up, it is this secret and not a word or a number that happens to equal it."""
+    """Whether, wherever it turns up, it is this secret and not a word or a number that happens to equal it."""
     if len(secret) < SHORTEST_ALONE or "\n" in secret or is_stand_in(secret) or is_path_or_url(secret):
         return False
     if len(secret) < SHORTEST_KNOWN:

@@ -26,7 +26,7 @@ MOST_PATHS = 60
 
 
 def _is_secret_document(text: str) -> bool:
-    """A Kubernetes Secret, a kubeconfig, Terraform's state or a service account's key."""
+    """Whether it is a Kubernetes Secret, a kubeconfig, Terraform's state or a service account's key."""
     return any(
         all(re.search(rf'(?m)^{MARGIN}[ \t+-]{{0,40}}"?{line}\r?$', text) for line in lines)
         for cue, lines in _BY_CONTENT
@@ -40,7 +40,7 @@ def _is_secret_command(command: str) -> bool:
 
 
 def _may_show_env_file(call: Call) -> bool:
-    """A search that names no files gave a line such as an env file has."""
+    """Whether a search that names no files gave a line such as an env file has."""
     is_search = "grep" in call.command or "rg " in call.command or "ack " in call.command or "ag " in call.command
     return is_search and bool(re.search(_ENV_LINE, call.output)) and secret_commands.hides_file_names(call.command)
 

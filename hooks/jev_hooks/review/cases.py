@@ -41,7 +41,7 @@ def failure(error: JudgeError) -> Verdict:
 
 
 def unless_masked(ruling: FindingRuling, finding: Finding, evidence: Evidence) -> FindingRuling:
-    """A judge cannot refute what it was not allowed to see."""
+    """The ruling, unless it refutes code that was masked. A judge cannot refute what it was not allowed to see."""
     if ruling.verdict.action == "drop" and may_be_of_a_secret(finding, evidence):
         return FindingRuling(unrated("its code holds a secret, which the judge does not see"))
     return ruling

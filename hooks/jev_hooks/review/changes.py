@@ -87,7 +87,7 @@ def _by_name(view: ChangeView, project: Project, folder: str) -> dict[str, list[
 
 
 def _last_of(series: list[Patch]) -> Patch | None:
-    """Of one file's patches, the one that no other builds on; None if that is not plain from their hashes."""
+    """The one of a file's patches that no other builds on; None if their hashes do not show which."""
     last = [patch for patch in series if not any(patch.new_hash == other.old_hash != "" for other in series)]
     return last[0] if len(last) == 1 else None
 
@@ -134,7 +134,7 @@ def changes_in(view: ChangeView, project: Project, cwd: str, edited_since: Set[s
 
 
 def _is_here(code: Workspace, name: str, patch: Patch) -> bool:
-    """A test's output or a page may hold a diff of some other project."""
+    """Whether a diff is of this project. A test's output or a page may hold a diff of some other project."""
     with suppress(Refusal):
         code.unredacted(name)
         return True

@@ -53,13 +53,13 @@ def at_lines(file: str, ranges: str) -> list[Location]:
 
 
 def _without_addresses(text: str) -> str:
-    """A link into a repository is a path. Any other address is no location."""
+    """The text with each link into a repository as a path, and without other addresses."""
     text = re.sub(r"https?://[^\s/]+/[^\s)]{1,200}?/blob/[^\s/]+/|file://", "", text)
     return re.sub(r"\b[a-z]{2,10}://[^\s)`]+", "", text)
 
 
 def locations_in(text: str, inherited: str = "") -> list[Location]:
-    """Those with a line come first. `inherited` is the file that a line belongs to when the text has named none."""
+    """The locations that a text cites, those with a line first. A line with no file belongs to `inherited`."""
     found: list[Location] = []
     text, file, file_end, waiting = _without_addresses(text), inherited, 0, ""
     for mention in re.finditer(_MENTION, text):
@@ -79,7 +79,7 @@ def locations_in(text: str, inherited: str = "") -> list[Location]:
 
 
 def _distinct(locations: list[Location]) -> list[Location]:
-    """A file that is named in full once and by its last part later is one file."""
+    """The locations without repeats. A file that is named in full once and by its last part later is one file."""
     namesakes: dict[str, list[str]] = {}
     for file in sorted({location.file for location in locations}, key=len, reverse=True):
         namesakes.setdefault(file.rpartition("/")[2], []).append(file)

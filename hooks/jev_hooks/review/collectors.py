@@ -38,7 +38,7 @@ class Collectors:
         return any(locator.has_found_a_file for _, locator, _ in self._by_code.values())
 
     def of(self, finding: Finding) -> Collector:
-        """Raises Refusal if the version that was reviewed cannot be told, or cannot be had."""
+        """The collector for the version that a finding is about. Raises Refusal if that cannot be told or had."""
         version = self._versions.of(finding)
         if version.code not in self._by_code:
             self._by_code[version.code] = self._for_searching(version.code)
@@ -47,18 +47,18 @@ class Collectors:
         return self._by_version[version]
 
     def number_of(self, collector: Collector) -> int:
-        """The same for collectors that read the same code."""
+        """A number that is the same for collectors that read the same code."""
         return list(self._by_code).index(collector.version.code)
 
     def renamed(self, finding: Finding) -> Finding:
-        """With each path that leads into a checkout given as that file's name, which is the same in every version."""
+        """The finding with each path into a checkout given as that file's name, which is the same in every version."""
         locations = finding.locations or (Location(finding.file, finding.line),)
         return finding._replace(
             locations=tuple(location._replace(file=self._name(location.file)) for location in locations)
         )
 
     def wider(self, collector: Collector, finding: Finding, locations: list[Location]) -> Evidence:
-        """The judge has answered since the first search, so this one gets a share of the time that is left now."""
+        """The evidence from a wider search, which gets a share of the time that is left now."""
         if not self._is_confirming:
             self._is_confirming, self._search_until = True, self._share_of_the_time_left()
             for listing, _, _ in self._by_code.values():

@@ -23,7 +23,7 @@ _RANK = r"(?i)^\W*(?:(?:finding|issue|vuln)\W*)?\d+\W|\b(?:critical|high|medium|
 
 
 class Dismissal(NamedTuple):
-    """Its texts come from the log, so they are redacted."""
+    """A finding that the user does not want to see again. Its texts come from the log, so they are redacted."""
 
     #: The decision and the finding in it, as `why` numbers them.
     decision: str
@@ -46,7 +46,10 @@ class Dismissal(NamedTuple):
         return f"{self.summary}\n{self.failure_scenario}".strip()
 
     def is_about(self, file: str, code: str) -> bool:
-        """One path may be longer than the other, when a session starts in a subfolder."""
+        """Whether this dismissal is about that file.
+
+        One path may be longer than the other, when a session starts in a subfolder.
+        """
         is_same_file = f"/{self.file}".endswith(f"/{file}") or f"/{file}".endswith(f"/{self.file}")
         return self.code == code and is_same_file
 
@@ -78,7 +81,7 @@ def _from(entry: Json) -> Dismissal:
 
 
 def load(config: Config) -> list[Dismissal]:
-    """Of all projects, oldest first."""
+    """The dismissals of all projects, oldest first."""
     return [_from(entry) for entry in objects(stored.read(config, stored.DISMISSALS).get("dismissals"))]
 
 
@@ -89,7 +92,7 @@ def in_project(config: Config, folder: str) -> list[Dismissal]:
 
 
 def change(config: Config, added: Iterable[Dismissal], removed: Iterable[Dismissal]) -> None:
-    """Raises OSError, and changes nothing, if the file cannot be written."""
+    """Store a change to the dismissals. Raises OSError, and changes nothing, if the file cannot be written."""
     added = list(added)
     with stored.edited(config, stored.DISMISSALS) as state:
         if (as_number(state.get("v")) or FORMAT) > FORMAT:

@@ -42,7 +42,7 @@ def at_report_findings(invocation: Invocation) -> Decision:
 
 
 def at_handback(invocation: Invocation) -> Decision:
-    """A hand-back is rewritten outright."""
+    """The decision on a subagent's hand-back, which is rewritten outright."""
     try:
         report = _subagents_review(invocation, str(as_object(invocation.payload.get("tool_input")).get("message")))
     except Refusal as refusal:
@@ -55,7 +55,7 @@ def at_handback(invocation: Invocation) -> Decision:
 
 
 def at_subagent_stop(invocation: Invocation) -> Decision:
-    """The subagent has to be asked to send its report again."""
+    """The decision on a subagent's last message, which it has to be asked to send again."""
     try:
         report = _subagents_review(invocation, _last_words(invocation))
     except Refusal as refusal:
@@ -72,7 +72,7 @@ def at_subagent_stop(invocation: Invocation) -> Decision:
 
 
 def at_stop(invocation: Invocation) -> Decision | None:
-    """The review is on screen already, so the reply is a notice at most, and nothing needs to wait for it.
+    """The decision on a review that is on screen already: a notice at most, for which nothing needs to wait.
 
     An ordinary answer leaves no record.
     """
@@ -149,7 +149,10 @@ def _subagents_review(invocation: Invocation, text: str) -> "ReviewReport":
 
 
 def _last_words(invocation: Invocation) -> str:
-    """If the second pass of /code-review leaves out findings of the first, the client delivers the first list."""
+    """The subagent's message that the client will deliver.
+
+    If the second pass of /code-review leaves out findings of the first, the client delivers the first list.
+    """
     text, path = invocation.field("last_assistant_message"), invocation.field("agent_transcript_path")
     if not subagent.is_code_review(path) or not (lists := listed.lists_in(text)):
         return text

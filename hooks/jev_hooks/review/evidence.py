@@ -44,7 +44,7 @@ class CitedCode(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """All of its text is redacted."""
+    """The code that a judge is shown for one finding. All of its text is redacted."""
 
     locations: list[Location]
     #: The code at each of those locations.
@@ -78,7 +78,7 @@ def own_lines(outline: Outline, location: Location) -> Span:
 
 
 class Collector:
-    """The code of one version."""
+    """Gathers the evidence for findings from one version of the code."""
 
     def __init__(self, version: Version, locator: Locator, index: names.NameIndex) -> None:
         self.version, self._locator, self._index = version, locator, index
@@ -89,7 +89,10 @@ class Collector:
         )
 
     def locations(self, finding: Finding) -> list[Location]:
-        """Raises Refusal unless every line that it cites can be read: the rest alone could not settle it."""
+        """The finding's locations.
+
+        Raises Refusal unless every line that it cites can be read: the rest alone could not settle it.
+        """
         named = finding.locations or (Location(finding.file, finding.line),)
         if len(finding.text) > LONGEST_FINDING:
             raise Refusal(f"it is over {LONGEST_FINDING:,} characters long")
@@ -119,7 +122,7 @@ class Collector:
         return CitedCode(first.file, digest.hexdigest()[:12], self._workspace.title, offset)
 
     def evidence(self, finding: Finding, locations: list[Location], reach: Reach = FIRST_REQUEST) -> Evidence:
-        """Raises Refusal if the code at its locations cannot be shown."""
+        """The code that bears on a finding. Raises Refusal if the code at its locations cannot be shown."""
         if doubted := [location.file for location in locations if not self.version.is_certain_of(location.file)]:
             raise Refusal(f"the reviewer saw more than one version of {doubted[0]}")
         relied_on = names_in(finding.text)

@@ -46,13 +46,13 @@ class Finding(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """The same for a finding as a subagent wrote it, with our mark, and as another agent passes it on."""
+        """A key that stays the same when we mark a finding, and when another agent passes it on."""
         words = (" ".join(without_marks(text).split()) for text in (self.summary, self.scenario))
         return fingerprint(self.file.removeprefix("./"), str(self.line), *words)
 
     @property
     def whole(self) -> str:
-        """The same only for exact duplicates."""
+        """A key that is the same only for exact duplicates."""
         return json.dumps([self.raw, self.locations], sort_keys=True) if isinstance(self.raw, dict) else repr(self[:4])
 
     def marked(self, mark: str) -> Json:
@@ -63,7 +63,7 @@ class Finding(NamedTuple):
 
 
 def as_note(mark: str) -> str:
-    """A mark can neither end itself early nor end a table's cell."""
+    """The text as a mark that can neither end itself early nor end a table's cell."""
     return f"{MARK_START}{mark.replace(']', ')').replace('|', '¦')}]" if mark else ""
 
 

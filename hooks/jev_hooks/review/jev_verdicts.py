@@ -63,7 +63,10 @@ def _chosen(result: Result, question: str, least: float) -> str:
 
 
 def _lines_to_choose(case: FindingCase) -> dict[str, ShownLine]:
-    """A line of the finding's own file is labelled by its number alone."""
+    """The lines that could refute a finding, by label.
+
+    A line of the finding's own file is labelled by its number alone.
+    """
     location = case.evidence.locations[0]
     lines = sorted(
         lines_of(case.evidence), key=lambda line: (line.file != location.file, abs(line.number - location.line))
@@ -92,7 +95,7 @@ def _with_refuting_lines(cases: Sequence[FindingCase], results: list[Judged], ju
 
 
 def rated(cases: Sequence[FindingCase], judge: Judge, limits: ReviewThresholds) -> list[Judged]:
-    """Without the refuting lines."""
+    """Jev's ruling on each case, without the refuting lines."""
     compared = [_to_compare(case, cases[:at]) for at, case in enumerate(cases)]
     requests = [_request(case, others, judge) for case, others in zip(cases, compared, strict=True)]
     results = []

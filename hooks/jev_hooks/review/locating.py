@@ -21,7 +21,10 @@ def tail_of(written: str) -> str:
 
 
 class Locator:
-    """It raises Missing only when that is certain, and a plain Refusal when a location cannot be told or read."""
+    """Finds the files that findings cite.
+
+    It raises Missing only when that is certain, and a plain Refusal when a location cannot be told or read.
+    """
 
     def __init__(
         self, workspace: Workspace, listing: Listing, reviewer: Reviewer, named: Iterable[str], is_only_version: bool
@@ -87,7 +90,7 @@ class Locator:
         raise Refusal(f"{written} was not found in {self._workspace.title}")
 
     def _unless_another_was_read(self, written: str, exact: str) -> str:
-        """A reviewer that worked in a worktree means the copy there."""
+        """The file that the reviewer means. A reviewer that worked in a worktree means the copy there."""
         read = ending_in(os.path.normpath(written), self._read)
         if not read or exact in read:
             return exact

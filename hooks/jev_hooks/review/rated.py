@@ -47,11 +47,14 @@ class Rated(NamedTuple):
         return self.dismissal is not None and not self.is_removable
 
     def is_removed(self, mode: str) -> bool:
-        """An exact duplicate goes in any mode, since it says nothing of its own."""
+        """Whether the finding is taken out of the review.
+
+        An exact duplicate goes in any mode, since it says nothing of its own.
+        """
         return self.is_exact_duplicate or (self.is_removable and mode == "filter")
 
     def rank(self, judged: bool) -> tuple[int, float]:
-        """Kept ones by severity, then the unrated, the hard to reach, the dismissed, and those that would go."""
+        """The key to sort by: kept findings by severity, then unrated, hard to reach, dismissed and refuted ones."""
         if self.is_removable and judged:
             return 4, 0
         if self.dismissal:
@@ -108,7 +111,10 @@ class Rated(NamedTuple):
 
 
 def as_given(finding: Finding, redact: Callable[[str], str]) -> object:
-    """An object is redacted as one text, since a field's name may be all that shows its value to be secret."""
+    """The finding as it was given, redacted.
+
+    An object is redacted as one text, since a field's name may be all that shows its value to be secret.
+    """
     if isinstance(finding.raw, str):
         return redact(finding.raw)
     text = redact(json.dumps(finding.raw, ensure_ascii=False))

@@ -136,13 +136,19 @@ def rate(
 
 
 def _without_certainty(one: Rated) -> Rated:
-    """When no file that a written report names is here, it is likelier of another checkout than all made up."""
+    """The finding, unrated if it is written and its file is missing.
+
+    When no file that a written report names is here, it is likelier of another checkout than all made up.
+    """
     is_written = isinstance(one.finding.raw, str)
     return one._replace(ruling=FindingRuling(unrated(ELSEWHERE)), missing=False) if one.missing and is_written else one
 
 
 def _with_repeats(findings: list[Finding], rated: dict[str, Rated]) -> list[Rated]:
-    """A finding that comes again in its own list is a duplicate. In another list it shares the first one's verdict."""
+    """The rated findings with their repeats.
+
+    A finding that comes again in its own list is a duplicate. In another list it shares the first one's verdict.
+    """
     seen, results = set(), []
     for finding in findings:
         first = rated[finding.whole]

@@ -43,7 +43,7 @@ def _listing(path: str, lines: dict[int, str]) -> str:
 
 
 def _code_sections(items: Sequence[_Item]) -> list[Section]:
-    """Each line once, however many findings need it."""
+    """The sections with the findings' code. Each line stands once, however many findings need it."""
     code: dict[str, dict[int, str]] = {}
     for snippet in (snippet for item in items for snippet in item.evidence.snippets):
         code.setdefault(snippet.path, {}).update(numbered(snippet.text))
@@ -53,7 +53,7 @@ def _code_sections(items: Sequence[_Item]) -> list[Section]:
 
 
 def _batches(items: Sequence[_Item]) -> Iterator[list[_Item]]:
-    """Two versions of a file are never in one request."""
+    """The items in groups, one for each request. Two versions of a file are never in one request."""
     batch: list[_Item] = []
     for item in sorted(items, key=lambda item: item.version):
         grown = [*batch, item]
@@ -76,7 +76,7 @@ def _stated(finding: Finding) -> str:
 
 
 def _answer_to(number: int, answers: list[Json]) -> Json | None:
-    """None unless there is exactly one."""
+    """The reader's answer to one item; None unless there is exactly one."""
     found = [answer for answer in answers if answer["number"] == number]
     return found[0] if len(found) == 1 else None
 
@@ -96,7 +96,7 @@ def _quoted_line(answer: Json, finding: Finding, evidence: Evidence, redact: Cal
 def _ruling(
     answer: Json | None, finding: Finding, evidence: Evidence, judge: Judge, first: Json | None = None
 ) -> FindingRuling:
-    """`first` is the first reading, if this is the confirmation."""
+    """The ruling that a reader's answer amounts to. `first` is the first reading, if this is the confirmation."""
     again = " on a second reading" if first else ""
     if answer is None:
         return FindingRuling(unrated(f"{judge.name} gave no single verdict on it{again}"), opinion=first)
@@ -119,7 +119,7 @@ def _ruling(
 
 
 def _dismissed_in(batch: list[_Item], cases: Sequence[FindingCase]) -> dict[int, Dismissal]:
-    """Numbered on from the findings."""
+    """The dismissals that a request shows, by numbers that follow those of the findings."""
     return dict(enumerate(dict.fromkeys(one for item in batch for one in cases[item.at].dismissed), len(batch) + 1))
 
 
@@ -153,7 +153,7 @@ def _first_answers(cases: Sequence[FindingCase], judge: Judge) -> list[Judged]:
 
 
 def _to_confirm(cases: Sequence[FindingCase], first: list[Judged]) -> tuple[list[_Item], list[_Item]]:
-    """The drops, and the merges."""
+    """The items that a second request must confirm: the drops, and the merges."""
     drops, merges = [], []
     for at, (case, one) in enumerate(zip(cases, first, strict=True)):
         if refutation := one.ruling.refutation:

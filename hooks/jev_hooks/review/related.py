@@ -45,7 +45,7 @@ def is_all_shown(path: str, span: Span, snippets: list[Snippet]) -> bool:
 
 
 def _takes_arguments(outline: Outline, block: Span) -> bool:
-    """It is a function, and not a struct, an enum or a table of constants."""
+    """Whether it is a function, and not a struct, an enum or a table of constants."""
     return "(" in outline.bare[block.first - 1].removeprefix("const (").removeprefix("var (")
 
 
@@ -67,7 +67,7 @@ class Related:
             yield from re.findall(rf"\b{NAME}(?=\()|\b[A-Z][A-Z0-9_]{{3,60}}\b", code)
 
     def _enclosing_name(self, locations: list[Location]) -> Iterator[str]:
-        """Its callers may be what rules a bad input out."""
+        """The name of the function around a location. Its callers may be what rules a bad input out."""
         for location in locations:
             outline = self._index.outline(location.file)
             if function := outline.function_at(location.line):
@@ -77,7 +77,7 @@ class Related:
                 yield from without_keywords(called)[:1]
 
     def _definitions(self, name: str, files: list[str]) -> Iterator[tuple[str, Span]]:
-        """Without the local variables of other functions, which only share the name."""
+        """The definitions of a name, without other functions' local variables that only share it."""
         for path in files:
             outline = self._index.outline(path)
             for line in names.definitions(outline, name):
@@ -98,7 +98,7 @@ class Related:
     def _wanted(
         self, defined: list[str], used: list[str], files: list[str], shown: list[Snippet], reach: Reach
     ) -> Iterator[tuple[str, Span]]:
-        """In order of worth: definitions before uses, and the finding's own files before the project's."""
+        """The spans worth showing: definitions before uses, and the finding's own files before the project's."""
         elsewhere = []
         for name in defined:
             own = list(self._definitions(name, files))
@@ -122,7 +122,10 @@ class Related:
     def snippets(
         self, relied_on: list[str], locations: list[Location], cited: list[Snippet], reach: Reach
     ) -> list[Snippet]:
-        """`relied_on` are the names that the finding mentions, and `cited` is the code at its locations."""
+        """The definitions and uses that bear on a finding.
+
+        `relied_on` are the names that the finding mentions, and `cited` is the code at its locations.
+        """
         files, first = (
             list(dict.fromkeys(location.file for location in locations)),
             [p for p in locations if p.line][:1],

@@ -26,13 +26,16 @@ class Replaced(NamedTuple):
 
     @property
     def text(self) -> str:
-        """Only the new lines have numbers, since only they are in the file."""
+        """The change as a judge is shown it. Only the new lines have numbers, since only they are in the file."""
         where = f"at line {self.line}" if self.new else f"above line {self.line}"
         new = (f"+ {number}: {line}" for number, line in enumerate(self.new, self.line))
         return "\n".join([f"In {self.path}, {where}:", *(f"- {line}" for line in self.old), *new])
 
     def shortened(self, room: int) -> "Replaced":
-        """The new lines can be read in the code itself, and of the old ones the first must do."""
+        """The change in a short form.
+
+        The new lines can be read in the code itself, and of the old ones the first must do.
+        """
         if len(self.text) <= room:
             return self
         old = "\n".join(self.old)
@@ -61,7 +64,10 @@ def _sides(before: Workspace, after: Workspace, path: str) -> tuple[SourceFile, 
 
 
 def _between(before: SourceFile, after: SourceFile) -> Iterator[Replaced]:
-    """Both are redacted whole, since some lines show that they are secret only together."""
+    """The changes between two versions of a file.
+
+    Both are redacted whole, since some lines show that they are secret only together.
+    """
     numbers, old, new = [n for n, _ in _known(after)], [t for _, t in _known(before)], [t for _, t in _known(after)]
     start = _same_at_start(old, new)
     end = _same_at_start(old[start:][::-1], new[start:][::-1])
@@ -90,7 +96,7 @@ class Replacements:
         return self._by_file[path]
 
     def near(self, shown: list[Snippet], location: Location, room: int) -> tuple[Replaced, ...]:
-        """Those in the code that is shown, nearest to the location first, and as many as fit."""
+        """The changes in the code that is shown, nearest to the location first, and as many as fit."""
         paths = list(dict.fromkeys(snippet.path for snippet in shown))
         for before in self._version.before:
             with suppress(Refusal):

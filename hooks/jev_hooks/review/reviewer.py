@@ -16,7 +16,10 @@ _TARGET = r"(?m)^Review target: `([^`\n]{1,200})`"
 
 
 class Reviewer(NamedTuple):
-    """The default knows nothing, as for a list that a script hands in."""
+    """What is known of the agent that wrote a review.
+
+    The default knows nothing, as for a list that a script hands in.
+    """
 
     #: The user's last prompt, or a subagent's task.
     task: str = ""

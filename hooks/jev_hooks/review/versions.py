@@ -51,7 +51,10 @@ def _text(code: Workspace | None, name: str) -> str | None:
 
 
 def _is_still_so(checkout: Workspace, name: str, view: FileView) -> bool:
-    """A person may edit, or switch branches, while a review runs in the background."""
+    """Whether the file is still as the reviewer saw it.
+
+    A person may edit, or switch branches, while a review runs in the background.
+    """
     lines = split_lines(_text(checkout, name) or "")
     shown = {n: text for n, text in view.lines.items() if text.strip() and MASK not in text and WITHHELD not in text}
     return not lines or all(
@@ -66,7 +69,7 @@ class Versions:
         self._cwd = reviewer.cwd or project.own.roots[0]
 
     def of(self, finding: Finding) -> Version:
-        """Raises Refusal if the version cannot be told, or cannot be had."""
+        """The version of the code that a finding is about. Raises Refusal if it cannot be told, or cannot be had."""
         name, cited = self._file_of(finding.file)
         changes, copies = self._changes, [*self._copies(name), *cited]
         if finding.branch:
@@ -100,7 +103,7 @@ class Versions:
 
     @cached_property
     def _changes(self) -> list[ReviewedChange]:
-        """Newest first."""
+        """The changes that were reviewed, newest first."""
         changes: list[ReviewedChange] = []
         edited: set[str] = set()
         for view in reversed(self._reviewer.views):
@@ -225,7 +228,7 @@ class Versions:
     def _in_question(
         self, name: str, changes: list[ReviewedChange], copies: list[_Copy]
     ) -> tuple[list[ReviewedChange], list[_Copy]]:
-        """Without what was plainly looked at only for comparison."""
+        """The changes and copies under review, without what was plainly looked at only for comparison."""
         if not changes:
             return [], copies
         turn = changes[0].turn
@@ -243,7 +246,7 @@ class Versions:
         return [one for one in changes if not (uncommitted and one.kind is ChangeKind.UP_TO_HEAD)], [*later, *others]
 
     def _usual_bases(self, code: Workspace, name: str) -> tuple[Workspace, ...]:
-        """With no diff on record, a change is taken to be a branch's, or else the latest."""
+        """The versions to compare with if no diff is on record: a branch's start, or else the latest commit."""
         if isinstance(code, Commit):
             repository = code.repository
             bases = [repository.fork_point(code.commit) or repository.commit(f"{code.commit}^")]
@@ -254,7 +257,7 @@ class Versions:
 
 
 def _most_telling(changes: list[ReviewedChange], name: str) -> list[ReviewedChange]:
-    """Those of the latest turn that show the file. If none does, any may have changed what the file relies on."""
+    """The latest turn's changes that show the file. If none does, any may have changed what the file relies on."""
     telling = [change for change in changes if name in change.files] or changes
     latest = min((change.turn for change in telling), default=0)
     # A later change that cannot be had may be the one under review.

@@ -106,7 +106,7 @@ def _in_shell(call: Call) -> Iterator[View]:
 
 
 def views_of(call: Call) -> Iterator[View]:
-    """A call with no result yet counts too, since the transcript lags."""
+    """The files and changes that a call showed. A call with no result yet counts too, since the transcript lags."""
     if call.status == "refused" or (call.status == "failed" and call.kind != "shell"):
         return
     if call.kind == "shell":

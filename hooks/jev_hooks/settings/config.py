@@ -151,7 +151,7 @@ class Count(Number):
 
 
 class Timeout(Number):
-    """Its default is longer for a reader."""
+    """Seconds for a hook. The default is longer for a reader."""
 
     def of(self, config: Config) -> float:
         is_set = self.raw(config) and self._given(config) is not None
@@ -185,14 +185,14 @@ class Mode(Setting):
 
 
 class SendingMode(Mode):
-    """It decides whether text is sent, so a value that is not understood means "off"."""
+    """A mode that decides whether text is sent, so a value that is not understood means "off"."""
 
     def of(self, config: Config) -> str:
         return "off" if self._given(config) not in self.modes else super().of(config)
 
 
 class HookMode(Mode):
-    """With a value that is not understood, its hook runs as by default, and without the judge."""
+    """One hook's mode. With a value that is not understood, the hook runs as by default, and without the judge."""
 
 
 class Switch(Mode):
@@ -201,7 +201,7 @@ class Switch(Mode):
 
 
 class SendingSwitch(Switch, SendingMode):
-    """On only by default, or by a word that says so."""
+    """A switch that is on only by default, or by a word that says so."""
 
 
 class Names(Setting):

@@ -27,7 +27,7 @@ def _listed(pid: int, name: str) -> list[str]:
 
 
 def of_client(env: Mapping[str, str]) -> Launch | None:
-    """None outside Claude Code, and where the system does not tell."""
+    """How the running client was started; None outside Claude Code, and where the system does not tell."""
     try:
         pid = int(env.get("CLAUDE_PID", ""))
         arguments, variables = _listed(pid, "cmdline"), _listed(pid, "environ")

@@ -42,7 +42,10 @@ def project_root(start: Path, config: Config) -> Path:
 
 
 def load(env: Mapping[str, str], start: Path, *also_in: str) -> Layers:
-    """Outside a session, the client is taken to start at the top of the project that `start` is in."""
+    """The settings for a command.
+
+    Outside a session, the client is taken to start at the top of the project that `start` is in.
+    """
     project = project_root(start, Config(env))
     is_session = env.get("CLAUDE_PROJECT_DIR") == str(start)
     return Layers(resolve(env, str(start if is_session else project), "command", [str(start), *also_in]), project, env)

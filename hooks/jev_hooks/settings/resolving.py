@@ -104,7 +104,7 @@ def resolve(env: Mapping[str, str], start: str, caller: Caller, also_in: Iterabl
 
 
 def _guarded(config: Config) -> Config:
-    """With the user's own value in place of each that the project may not decide alone."""
+    """The settings, with the user's own value for each that the project may not decide alone."""
     held = {name: (value, config.set_by_project[name]) for name, value in consent.not_accepted(config).items()}
     config = config.without_project(held)
     config.held_back = held

@@ -75,7 +75,7 @@ def refuse_link_out(path: str, project: str) -> None:
 
 
 def replace(path: str, content: bytes, mode: int = 0o600, sync: bool = True) -> None:
-    """Write a whole file at once: a reader sees the old content or the new, never a part. A link is replaced itself."""
+    """Write a whole file at once: others see the old content or the new, never a part. A link is replaced itself."""
     draft = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
         with writing(path):

@@ -78,7 +78,7 @@ def sent(config: Config) -> Journal:
 
 
 def labels(config: Config) -> Journal:
-    """Never rotated. A label carries a copy of its decision, so it outlives the log."""
+    """The journal of labels, which is never rotated. A label carries a copy of its decision, and outlives the log."""
     return Journal(config.home, stored.LABELS.stem, None)
 
 

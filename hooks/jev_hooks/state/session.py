@@ -47,7 +47,7 @@ class Session:
 
 
 def is_ours(path: str) -> bool:
-    """The state folder may be one that holds other things too. Each file of ours starts with a hook's event."""
+    """Whether a file is a session's: each starts with a hook's event. The state folder may hold other things too."""
     if not re.fullmatch(r"[0-9a-f]{16}\.json(\.[0-9a-f]{8}\.tmp)?", os.path.basename(path)):
         return False
     if os.path.isfile(path) and not os.path.getsize(path):  # The disk was full when it was made.

@@ -36,7 +36,7 @@ def has_han(text: str) -> bool:
 
 
 def is_unspaced(char: str) -> bool:
-    """A letter of a script that does not put spaces between words, or whose words carry attached particles."""
+    """Whether a letter is of a script that puts no spaces between words, or whose words carry attached particles."""
     return char.isalpha() and (char >= "\u2e80" or "\u0e00" <= char <= "\u17ff")
 
 

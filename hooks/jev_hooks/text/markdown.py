@@ -37,13 +37,13 @@ class Sentence(NamedTuple):
 
 
 def _is_wrapped(before: str, line: str) -> bool:
-    """The line goes on with the sentence before it. Agents also write lists with no markers, a line an item."""
+    """Whether the line goes on with the sentence before it. Agents also write lists with no markers, a line an item."""
     is_entry = not (line[0].isalnum() or line[0] in "`(\"'") or ":" in line[:20].split(" ")[0]
     return not (is_entry or before.rstrip("*_").endswith(_LINE_ENDS))
 
 
 class _Blocks:
-    """Takes lines one at a time."""
+    """Splits Markdown into blocks. It takes lines one at a time."""
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
@@ -76,7 +76,7 @@ class _Blocks:
             self._after_blank = False
 
     def _rule(self, text: str) -> None:
-        """A blank line, a horizontal rule, the line under a table's header, or the one under a heading."""
+        """Take a blank line, a horizontal rule, the line under a table's header, or the one under a heading."""
         last = self._last("prose")
         if last and set(text) in ({"="}, {"-"}):
             self.blocks[-1] = Block("heading", last.lines, 1 if text[0] == "=" else 2)

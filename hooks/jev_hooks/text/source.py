@@ -130,7 +130,7 @@ def _is_top_level(lines: list[str], at: int) -> bool:
 
 
 def _ends_in_code(text: str) -> bool:
-    """A quick look at whether every long string and comment that the text opens is closed."""
+    """Whether every long string and comment that the text opens is closed, by a quick look."""
     is_paired = all(text.count(quotes) % 2 == 0 for quotes in ('"""', "'''", "`"))
     return is_paired and text.rfind("/*") <= text.rfind("*/")
 

@@ -20,7 +20,7 @@ def stem(word: str) -> str:
 
 @cache
 def _word_terms(word: str) -> tuple[str, ...]:
-    """A word with its parts: `parseConfig` gives "parseconfig", "pars" and "config". Unspaced text: pairs."""
+    """The terms of a word: `parseConfig` gives "parseconfig", "pars" and "config". Unspaced text gives pairs."""
     if not word.isascii() and any(map(is_unspaced, word)):
         letters = "".join(char if is_unspaced(char) else " " for char in word).split()
         others = "".join(" " if is_unspaced(char) else char for char in word).split()

@@ -17,7 +17,7 @@ class PastAnswer(NamedTuple):
 
 
 def answers(path: str) -> Iterator[PastAnswer]:
-    """An answer is the last text of a reply that no tool call follows before the user, or a hook, speaks."""
+    """Each answer: the last text of a reply that no tool call follows before the user, or a hook, speaks."""
     last: PastAnswer | None = None
     line = 1
     with open(path, "rb") as file:

@@ -43,7 +43,7 @@ def _tasks(tool: str, given: Json) -> tuple[Task, ...]:
 
 
 def _numbered(tasks: tuple[Task, ...], result: str) -> tuple[Task, ...]:
-    """A task's number is in the result. An update of a task that does not exist gives none, and no error."""
+    """The call's tasks, with the numbers from its result. An update of a task that does not exist gives none."""
     number = re.search(r"[Tt]ask #(\w+)", result[:100])
     return tuple(task._replace(id=number[1]) for task in tasks) if number else ()
 
@@ -128,7 +128,7 @@ def finish(call: Call, block: Json, details: Json, folder: str) -> None:
 
 
 def _without_reminders(text: str) -> str:
-    """The client appends these to results. They are not part of what the tool printed."""
+    """A result without the reminders that the client appends, which the tool did not print."""
     while text.rstrip().endswith("</system-reminder>") and (at := text.rfind("<system-reminder>")) > 0:
         text = text[:at]
     return text

@@ -149,7 +149,10 @@ def _user_kind(row: Json, text: str) -> NoteKind:
 
 
 def to_events(rows: Iterable[Json], folder: str) -> list[Event]:
-    """Results are joined to calls by id at the end, since they come in any order and sometimes first."""
+    """The events in these rows.
+
+    Results are joined to calls by id at the end, since they come in any order and sometimes first.
+    """
     builder = _EventBuilder(folder)
     for row in rows:
         builder.add(row)

@@ -142,5 +142,5 @@ class Conversation(NamedTuple):
 
     @property
     def whole(self) -> bool:
-        """Everything that the agent ever saw in this conversation was read."""
+        """Whether everything that the agent ever saw in this conversation was read."""
         return not (self.start or self.gaps or self.forked)

@@ -35,7 +35,7 @@ def damaged_lines(path: str, start: int = 0) -> Iterator[int]:
 
 
 def records(path: str) -> Iterator[Json]:
-    """Lines that hold anything else, such as a warning that went to the same file, are passed over."""
+    """The JSON objects in a file. Other lines, such as a warning that went to the same file, are passed over."""
     with open(path, "rb") as file:
         if _is_one_value(file.read(_OPENING_BYTES)) and os.path.getsize(path) <= LARGEST_VALUE:
             file.seek(0)

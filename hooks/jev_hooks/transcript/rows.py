@@ -73,7 +73,7 @@ def wake_feedback(text: str) -> str:
 
 
 def is_prompt(row: Json) -> bool:
-    """A message from the user that starts a turn."""
+    """Whether a row is a message from the user that starts a turn."""
     if row.get("type") != "user" or row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary"):
         return False
     if as_object(row.get("origin")).get("kind", "human") != "human":
@@ -142,5 +142,5 @@ def live_rows(rows: list[Json]) -> list[Json]:
 
 
 def _is_linked(rows: list[Json]) -> bool:
-    """The writer of these rows gives parents at all."""
+    """Whether the writer of these rows gives parents at all."""
     return bool(rows[-1].get("parentUuid"))

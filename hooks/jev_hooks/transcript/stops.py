@@ -29,5 +29,5 @@ def _unanswered(path: str) -> Iterator[PastAnswer]:
 
 
 def stops(path: str) -> list[PastAnswer]:
-    """Oldest first. Where the transcript lacks the answer, its text is empty."""
+    """Each point at which the Stop hook may have run, oldest first. An answer that the transcript lacks is empty."""
     return sorted([*answers(path), *_unanswered(path)], key=lambda stop: stop.end)

@@ -48,7 +48,7 @@ def _input(call: Call) -> Json:
 
 
 def _output(call: Call) -> str:
-    """The reader tells a refusal, a cut and a task's number from the text, so their signs are put back."""
+    """A call's result, with the signs put back by which a refusal, a cut and a task's number are recognised."""
     text = call.output
     if call.tasks and not call.is_whole_list:
         return f"Task #{call.tasks[0].id}"
@@ -116,7 +116,7 @@ def _rows(events: Iterable[Event]) -> Iterator[Json]:
 
 
 def write(events: Iterable[Event], answer: str, cwd: str, about: Json | None = None) -> bytes:
-    """A transcript that ends in `answer`. `about` goes on its last row, where no reader looks."""
+    """A transcript that ends in `answer`. `about` goes on its last row, in a field that is no part of a message."""
     last = _message("assistant", [{"type": "text", "text": answer}], **_filled(jevHooks=about))
     lines, parent = [], None
     for number, row in enumerate([*_rows(events), last], 1):

@@ -74,7 +74,7 @@ def _hunks(lines: list[str]) -> tuple[list[PatchHunk], bool]:
 
 
 def _unquoted(path: str) -> str:
-    """Git quotes a path that has unusual letters, as C would."""
+    """A path without git's quoting. Git quotes a path that has unusual letters, as C would."""
     if not path.startswith('"'):
         return path.partition("\t")[0]
     with suppress(ValueError):
@@ -118,7 +118,10 @@ def _in_text(text: str) -> Iterator[Patch]:
 
 
 def _in_json(value: object) -> Iterator[Patch]:
-    """GitHub and GitLab list each file with its hunks. Other servers put a whole diff in one string."""
+    """The patches in a JSON reply.
+
+    GitHub and GitLab list each file with its hunks. Other servers put a whole diff in one string.
+    """
     if isinstance(value, str):
         yield from _in_text(value)
         return

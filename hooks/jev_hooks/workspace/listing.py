@@ -28,7 +28,7 @@ def _own_files(root: str, deadline: float) -> list[str]:
 
 
 class Listing:
-    """Nothing is listed until it is needed, and nothing after the deadline."""
+    """The names of a project's files. Nothing is listed until it is needed, and nothing after the deadline."""
 
     def __init__(self, workspace: Workspace, deadline: float) -> None:
         self._workspace, self.deadline = workspace, deadline
@@ -39,7 +39,7 @@ class Listing:
 
     @cached_property
     def files(self) -> list[str]:
-        """Sorted, without what git ignores; outside a repository, without dependencies and build output."""
+        """The files, sorted, without what git ignores; outside a repository, without dependencies and build output."""
         with suppress(TimeoutError, Refusal):
             if isinstance(self._workspace, Snapshot):
                 return sorted(self._workspace.names(self.deadline))
@@ -55,5 +55,5 @@ class Listing:
         return {os.path.basename(path).lower() for path in [*paths, *self.files]}
 
     def surely_lacks(self, name: str) -> bool:
-        """No file has this name in any letter case, not even a dependency or one that git ignores."""
+        """Whether no file has this name in any letter case, not even a dependency or one that git ignores."""
         return self._names_on_disk is not None and name.lower() not in self._names_on_disk

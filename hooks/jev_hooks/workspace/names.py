@@ -76,7 +76,7 @@ def _outwards(paths: list[str], origin: str) -> Iterator[str]:
 
 
 def _stem(name: str) -> str:
-    """The same for `UserStore` and for `lib/user_store.rb`."""
+    """A key that is the same for `UserStore` and for `lib/user_store.rb`."""
     return name.rpartition("/")[2].partition(".")[0].lower().replace("_", "").replace("-", "")
 
 
@@ -91,7 +91,7 @@ class NameIndex:
         self._families: dict[frozenset[str], tuple[list[str], list[str]]] = {}
 
     def outline(self, path: str) -> Outline:
-        """Raises Refusal for a file that may not be read."""
+        """A file's outline. Raises Refusal for a file that may not be read."""
         if path not in self._outlines:
             self._outlines[path] = Outline(path, split_lines(decoded(self._workspace.unredacted(path))))
         return self._outlines[path]

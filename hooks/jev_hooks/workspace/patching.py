@@ -11,7 +11,7 @@ def _lines(content: bytes) -> list[bytes]:
 
 
 def _has_hash(content: bytes, start: str) -> bool:
-    """With either line ending, since git may convert them, and with or without one at the end."""
+    """Whether the content has this hash, with either line ending, and with or without one at its end."""
     lines = _lines(content)
     spellings = {ending.join(lines) + last for ending in (b"\n", b"\r\n") for last in (ending, b"")} | {content}
     blobs = (b"blob %d\0%b" % (len(spelling), spelling) for spelling in spellings)

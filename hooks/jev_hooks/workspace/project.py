@@ -12,7 +12,10 @@ from jev_hooks.workspace.worktrees import is_within
 
 
 class Project:
-    """A file has the same name in every version: its path from the project's folder."""
+    """A project's checkouts and repositories.
+
+    A file has the same name in every version: its path from the project's folder.
+    """
 
     def __init__(self, own: Workspace, deadline: float) -> None:
         """`own` is the checkout that the session works in."""
@@ -37,12 +40,12 @@ class Project:
         return min(inside, key=lambda pair: len(pair[1]), default=None)
 
     def checkout_at(self, folder: str) -> Workspace:
-        """The one that a command in this folder looks at."""
+        """The checkout that a command in this folder looks at."""
         top = worktrees.top_of(folder)
         return next((one for one in self.checkouts if worktrees.top_of(one.roots[0]) == top), self.own)
 
     def repository_at(self, folder: str) -> Repository:
-        """The one that git finds from a folder. That may be a submodule, or one of several under the project."""
+        """The repository that git finds from a folder. That may be a submodule, or one of several under the project."""
         root, top = self.checkout_at(folder).roots[0], worktrees.top_of(folder)
         start = top if top and is_within(top, root) else root
         if start not in self._repositories:

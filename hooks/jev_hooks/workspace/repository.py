@@ -11,7 +11,7 @@ DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "mast
 
 
 class Repository:
-    """Every method raises Refusal if git has not answered by the deadline."""
+    """Queries on a git repository. Every method raises Refusal if git has not answered by the deadline."""
 
     def __init__(self, folder: str, deadline: float) -> None:
         self.folder, self._deadline = folder, deadline

@@ -21,13 +21,13 @@ LAST_LINE = 200_000
 
 
 class Snapshot(Workspace):
-    """`disk` is the checkout whose names and settings it shares."""
+    """A version of the code that is not on disk. `disk` is the checkout whose names and settings it shares."""
 
     def __init__(self, disk: Workspace) -> None:
         super().__init__(disk.roots[:1], disk.config, disk.redact)
 
     def names(self, deadline: float) -> list[str]:
-        """Its files."""
+        """The names of its files."""
         raise NotImplementedError
 
     def _stored(self, name: str) -> bytes:
@@ -43,7 +43,7 @@ class Snapshot(Workspace):
 
 
 class Commit(Snapshot):
-    """The repository's folder is the project's, or one inside it."""
+    """The files of one commit. The repository's folder is the project's, or one inside it."""
 
     def __init__(self, disk: Workspace, repository: Repository, commit: str) -> None:
         super().__init__(disk)
@@ -70,7 +70,7 @@ class Commit(Snapshot):
 
 
 class Patched(Snapshot):
-    """Only the files that a diff changes. The checkout's other files may be of any other version."""
+    """The files that a diff changes, and no others, since the checkout's may be of any other version."""
 
     title = "the diff that was reviewed"
 
@@ -109,7 +109,7 @@ class Patched(Snapshot):
         return "".join(lines).encode("utf-8", "replace")
 
     def _rebuilt(self, name: str, patch: Patch) -> bytes | None:
-        """From git's objects, by the hashes in the diff; or from the file on disk, if that is one of the two sides."""
+        """The whole file, from git's objects by the diff's hashes, or from the disk if that has one of the two sides."""
         blobs = self._repository.blobs([patch.old_hash, patch.new_hash], LARGEST_FILE, MOST_BYTES)
         if patch.new_hash in blobs and patching.has_new_lines(blobs[patch.new_hash], patch):
             return blobs[patch.new_hash]

@@ -73,7 +73,7 @@ class Workspace:
         self.cap = SNIPPET_BYTES.of(config)
 
     def open(self, path: str) -> SourceFile:
-        """Raises Refusal, with the reason, for a file that may not or cannot be read."""
+        """A file's redacted lines. Raises Refusal, with the reason, for a file that may not or cannot be read."""
         if path not in self._files:
             raw = self.unredacted(path)
             lines = None if b"\0" in raw else split_lines(self.redact(decoded(raw)))
@@ -95,7 +95,7 @@ class Workspace:
         """Make ready to read many files. A disk needs nothing."""
 
     def name_of(self, path: str) -> str:
-        """One spelling for each file: from the first root if it is under it, or else in full."""
+        """The one name of a file: its path from the first root if it is under it, or else in full."""
         whole = os.path.normpath(os.path.join(self.roots[0], path))
         whole = os.path.join(os.path.realpath(os.path.dirname(whole)), os.path.basename(whole))
         return os.path.relpath(whole, self.roots[0]) if is_within(whole, self.roots[0]) else whole

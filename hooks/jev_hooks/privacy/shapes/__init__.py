@@ -15,7 +15,7 @@ _scanned: dict[tuple[int, int], tuple[Span, ...]] = {}
 
 
 def find(text: str) -> tuple[Span, ...]:
-    """The secrets' places, in no order. They may overlap."""
+    """The spans of the secrets in a text, in no order. They may overlap."""
     if len(text) < SHORTEST_TEXT:
         return ()
     key = (len(text), hash(text))

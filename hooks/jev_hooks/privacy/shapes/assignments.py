@@ -76,19 +76,19 @@ class Assignment(NamedTuple):
 
     @property
     def in_shell(self) -> bool:
-        """NAME=value, a flag, a query or a connection string, where no value is a name in code."""
+        """Whether it is NAME=value, a flag, a query or a connection string, where no value is a name in code."""
         is_setting = self.name.isupper() or self.name.startswith("-") or self.before.endswith((";", "?", "&"))
         return self.sign == "=" and is_setting
 
     @property
     def is_default(self) -> bool:
-        """What code falls back on where a variable is not set: `getenv("NAME", "value")`."""
+        """Whether it is what code falls back on where a variable is not set: `getenv("NAME", "value")`."""
         is_variable = self.name.rpartition(".")[2].isupper() and "env" in (self.before + self.name).lower()
         return is_variable and self.quoted and not self.value.isupper() and " " not in self.value
 
 
 def _is_about_secret(value: str) -> bool:
-    """A message, a label or a variable's name, such as "Enter your password" or "DB_PASSWORD"."""
+    """Whether a value is a message, a label or a variable's name, such as "Enter your password" or "DB_PASSWORD"."""
     mentions = not _WORDS_OF_SECRETS.isdisjoint(values.parts(value))
     is_sentence = " " in value and (value[0].isupper() or value.endswith((".", ":", " ")))
     is_variable = value.isupper() and value.isidentifier() and "_" in value
@@ -96,7 +96,10 @@ def _is_about_secret(value: str) -> bool:
 
 
 def _is_call(one: Assignment) -> bool:
-    """A password can hold a bracket too, but seldom closes it, and then goes on after it."""
+    """Whether a value is a call of a function.
+
+    A password can hold a bracket too, but seldom closes it, and then goes on after it.
+    """
     called = re.match(_CALLED, one.value)
     if not called:
         return False
@@ -108,7 +111,7 @@ def _is_call(one: Assignment) -> bool:
 
 
 def _is_code(one: Assignment) -> bool:
-    """An unquoted value that fetches the secret, or gives its type, or starts a sentence about it."""
+    """Whether an unquoted value fetches the secret, gives its type, or starts a sentence about it."""
     if one.in_shell:
         return one.value.isalpha() and one.after.startswith((",", ")"))
     opens_structure = one.value[0] in "{[(" and not values.looks_random(one.value)
@@ -153,7 +156,7 @@ def _is_secret(one: Assignment, strength: names.Strength) -> bool:
 
 
 def _is_secret_without_sign(one: Assignment, strength: names.Strength) -> bool:
-    """In `--password x` the name speaks for the next word. In a sentence, that word must speak for itself."""
+    """Whether the word after a name is secret: after `--password` it is, and in a sentence it must look so."""
     if one.name.startswith("-"):
         is_plain_word = one.value.isalpha() and bool(re.match(r"\.| [A-Za-z]", one.after))
         if one.value[0] == "-":
@@ -214,7 +217,7 @@ def _below(scan: Scan, at: int, strength: names.Strength) -> list[Span]:
 
 
 def _rest_of_quoted_pair(text: str, one: Assignment, start: int) -> Span | None:
-    """A pair that is quoted whole goes on to its closing quote."""
+    """The value of a pair that is quoted whole, up to its closing quote."""
     is_pair = one.in_shell and not one.quoted and re.search(_QUOTED_PAIR, one.before)
     if not is_pair or names.strength(one.name) != "sure":
         return None
@@ -223,7 +226,7 @@ def _rest_of_quoted_pair(text: str, one: Assignment, start: int) -> Span | None:
 
 
 def _words_of_phrase(text: str, one: Assignment, start: int) -> Span | None:
-    """A pass phrase goes on to the end of its line."""
+    """The span of a pass phrase, which goes on to the end of its line."""
     is_phrase = one.name.lower().endswith(("mnemonic", "passphrase")) and one.sign and not one.quoted
     words = is_phrase and re.compile(r"(?m)[a-z\d]++(?: [a-z\d]++){2,30}+\r?$").match(text, start)
     return words.span() if words else None
@@ -235,7 +238,7 @@ def _whole_word(text: str, span: Span) -> Span:
 
 
 def _strength(name: str, before: str) -> names.Strength:
-    """In a sentence, the word before `key` says which kind it is."""
+    """How surely a name is a secret's. In a sentence, the word before `key` says which kind it is."""
     if name.lower() != "key" or not before.endswith(" "):
         return names.strength(name)
     with_kind = names.strength(f"{before[:-1].rpartition(' ')[2]}_key")

@@ -74,7 +74,7 @@ def _may_be_token(kinds: bytes) -> bool:
 
 
 def _long_words(text: str) -> Iterator[Span]:
-    """Those that may be tokens. A search of the bytes is many times faster than a pattern."""
+    """The words that are long enough to be tokens. A search of the bytes is many times faster than a pattern."""
     data = text.encode("ascii", "replace")
     outline = data.translate(_OUTLINE) + b" "
     start = outline.find(_LONG_WORD)
@@ -102,7 +102,7 @@ def _provider_tokens(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _is_phrase(body: str, prefix: str) -> bool:
-    """Such as `npm_config_user_agent`. A prefix without a separator also starts ordinary names in capitals."""
+    """Whether a word with a token's prefix is an ordinary name, such as `npm_config_user_agent` or one in capitals."""
     has_separator = "_" in body or "-" in body
     if prefix.isalnum() and has_separator:
         return not values.looks_random(body[:LONGEST_READ]) and (body.isupper() or body.islower())
@@ -129,7 +129,7 @@ def _nearest_label(before: str) -> str:
 
 
 def _is_secret_hex(word: str, before: str) -> bool:
-    """Hexadecimal is nearly always a hash or an id, so it takes a label to say otherwise."""
+    """Whether a hexadecimal word is secret. It is nearly always a hash or an id, so that takes a label."""
     if not before.rstrip("\"'`*").endswith((":", "=", " ", "\t")) or not values.looks_random(word):
         return False
     label = _nearest_label(before)
@@ -157,13 +157,13 @@ def _is_secret(text: str, start: int, end: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_random(word: str) -> bool:
-    """Random even without the hashes and numbers in it, as `build-<hash>` is not."""
+    """Whether a word looks random even without the hashes and numbers in it, as `build-<hash>` does not."""
     rest = "_".join(piece for piece in re.split(r"[_/-]", word) if not values.is_hex(piece))
     return len(rest) >= SHORTEST_TOKEN and bool(re.search(_STRETCH, word)) and values.looks_random(rest)
 
 
 def _candidates(text: str, start: int, end: int) -> Iterator[Span]:
-    """A slash is part of Base64, and separates the names in a path."""
+    """The parts of a long word that could be tokens. A slash is part of Base64, and separates the names in a path."""
     if end - start < SHORTEST_RANDOM:
         word = text[start:end].rstrip(".")
         if word.isalnum() and not (word.isalpha() or word.islower() or word.isupper()):
@@ -185,7 +185,7 @@ def _padded(text: str, end: int) -> int:
 
 
 def _is_key_line(text: str, start: int, end: int) -> bool:
-    """A line from the middle of a private key, whatever stands before it."""
+    """Whether a line is from the middle of a private key, whatever stands before it."""
     word = text[start:end]
     is_base64 = re.fullmatch(r"[+-]?[A-Za-z0-9+/]{64,76}", word) and not (word.islower() or word.isupper())
     stands_alone = re.search(r"(?:^|[\t→]|\d[:-]) *$", _label(text, start))

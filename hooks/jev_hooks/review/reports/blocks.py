@@ -56,7 +56,7 @@ class Node:
 
 
 def source_lines(text: str) -> list[str]:
-    """With their endings, and broken where Markdown breaks them."""
+    """The text's lines with their endings, broken where Markdown breaks them."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
@@ -66,7 +66,10 @@ def _is_label_above(lines: list[str], at: int) -> bool:
 
 
 def _paragraphs(start: int, text: str, nested: bool) -> Iterator[Node]:
-    """Findings are often written on consecutive lines, which Markdown joins into one paragraph."""
+    """A paragraph, split where a new finding starts.
+
+    Findings are often written on consecutive lines, which Markdown joins into one paragraph.
+    """
     lines = text.split("\n")
     opening = (at for at in range(1, len(lines)) if words.opens_finding(lines[at]) or _is_label_above(lines, at))
     breaks = [] if nested else list(opening)
@@ -95,7 +98,10 @@ def _is_complete(item: Node) -> bool:
 
 
 def _unnested(item: Node) -> list[Node]:
-    """An item with its own location and severity is a finding beside the one that it is indented under."""
+    """The items, with nested findings moved up.
+
+    An item with its own location and severity is a finding beside the one that it is indented under.
+    """
     inner = item.children[-1] if item.children else item
     if not (inner.kind == "list" and _is_complete(item) and all(map(_is_complete, inner.children))):
         return [item]
@@ -123,7 +129,7 @@ def _blocks(parent: SyntaxTreeNode, nested: bool) -> list[Node]:
 
 
 def _is_detail(block: Node, before: Node) -> bool:
-    """It plainly goes on with what stands before it."""
+    """Whether it plainly goes on with what stands before it."""
     if block.kind == "paragraph":
         return words.is_field(block.title) or before.kind == "code" or before.text.rstrip("*").endswith((":", "："))
     return block.kind != "rule"
@@ -144,7 +150,7 @@ def _own_length(head: Node, following: list[Node], is_open_ended: bool) -> int:
 
 
 def _with_whole_items(blocks: list[Node]) -> list[Node]:
-    """An item's explanation that is not indented under it ends the list, for Markdown. It is still the item's."""
+    """The blocks, with each list item given its explanation, even one that is not indented under it."""
     result: list[Node] = []
     at = 0
     while at < len(blocks):

@@ -69,7 +69,7 @@ class ReviewReport(NamedTuple):
 
     @staticmethod
     def _to_move(kept: list[Written], last: Sequence[Finding]) -> list[Written]:
-        """Those of `last` that another finding follows. A row cannot leave its table."""
+        """The findings in `last` that another finding follows. A row cannot leave its table."""
         end = max((at for at, one in enumerate(kept) if one.finding not in last), default=0)
         return [one for one in kept[:end] if one.finding in last and one.blocks[0].kind != "row"]
 
@@ -103,14 +103,17 @@ def _holds(block: Node, one: listed.Listed, text: str) -> bool:
 def _apart(
     found: list[prose.Found], lists: list[listed.Listed], text: str
 ) -> tuple[list[prose.Found], list[listed.Listed]]:
-    """JSON inside a plain finding is its example. Any other block around a list of findings only introduces it."""
+    """The findings in prose and the JSON lists, with none inside another.
+
+    JSON inside a plain finding is its example. Any other block around a list of findings only introduces it.
+    """
     real = [one for one in lists if one.findings]
     found = [f for f in found if f.is_unmistakable or not any(_holds(f.block, one, text) for one in real)]
     return found, [one for one in lists if not any(_holds(f.block, one, text) for f in found)]
 
 
 def _series(candidates: list[prose.Found], document: Node) -> Iterable[list[prose.Found]]:
-    """The items of one list belong together, and so do the numbered headings under one heading."""
+    """The candidates in groups: the items of one list, or the numbered headings under one heading."""
     parents = {child: block for block in document.walk() for child in block.children}
     series: dict[tuple[Node, str, bool], list[prose.Found]] = {}
     for found in candidates:
@@ -121,7 +124,7 @@ def _series(candidates: list[prose.Found], document: Node) -> Iterable[list[pros
 
 
 def _alleged(candidates: list[prose.Found], document: Node) -> list[prose.Found]:
-    """Those that say that something is wrong. A review also lists what it read, and what it found in order."""
+    """The candidates that say that something is wrong. A review also lists what it read, and what it found in order."""
     has_marks = any(found.is_marked and not found.headings.recap for found in candidates)
     alleged = []
     for series in _series(candidates, document):

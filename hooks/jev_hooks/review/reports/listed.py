@@ -63,7 +63,7 @@ def _lists(text: str, member: Member, document: Member, depth: int) -> Iterator[
 
 
 def lists_in(text: str) -> list[Listed]:
-    """Those whose entries are all findings. A value counts if it starts a line, in a code fence or not."""
+    """The JSON lists whose entries are all findings. A list counts if it starts a line, in a code fence or not."""
     found: list[Listed] = []
     at = 0
     while opening := _OPENING.search(text, at):

@@ -27,7 +27,10 @@ def _lines(locations: Sequence[Location]) -> set[tuple[str, int]]:
 
 
 def _likeness(mention: Found, label: str, finding: Finding) -> float:
-    """0 unless two of these agree: the number, a line, the words. A mention with only words must have the title's."""
+    """How alike a mention and a finding are.
+
+    0 unless two of these agree: the number, a line, the words. A mention with only words must have the title's.
+    """
     said = _stems(mention.title)
     if not said or (mention.label and label and mention.label != label and mention.block.kind == "row"):
         return 0
@@ -50,6 +53,6 @@ def original_of(mention: Found, labelled: Sequence[tuple[str, Finding]]) -> int 
 
 
 def other_rows(document: Node, taken: list[Found]) -> list[Found]:
-    """An overview may give only each finding's number and title."""
+    """The other rows of an overview. An overview may give only each finding's number and title."""
     inside = {block for found in taken for block in found.block.walk()}
     return [Found(block, [], Headings()) for block in document.walk() if block.kind == "row" and block not in inside]

@@ -44,7 +44,7 @@ class Found(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        """Its form alone shows that it is meant as a finding."""
+        """Whether its form alone shows that it is meant as a finding."""
         block = self.block
         by_column = block.kind == "row" and _column(block, _STATEMENT_COLUMNS[0])
         by_form = words.is_called_finding(block.title) or words.proposes_fix(block.prose) or by_column
@@ -93,7 +93,7 @@ def _has_fields(block: Node) -> bool:
 
 
 def _locations(block: Node, headings: Headings) -> list[Location]:
-    """Those that it gives as its location come first."""
+    """The locations that a block cites. Those that it gives as its own come first."""
     if block.kind == "row":
         cells = block.text.split("\n")
         where = [cell for cell in cells if re.match(r"(?i)(?:file|path|location|line|where)[^:]{0,20}:", cell)]
@@ -124,7 +124,7 @@ def _stands_alone(found: Found) -> bool:
 
 
 def _is_only_a_heading(block: Node, inner: list[Found]) -> bool:
-    """It has no claim of its own: its title is a severity, a file's name or a topic, with findings under it."""
+    """Whether it has no claim of its own: its title is a severity, a file's name or a topic, with findings under it."""
     if words.is_group_title(block.title) or not words.says_something(block.title):
         return not (_has_fields(block) and (words.label_of(block.title) or locations_in(block.title)))
     if any(map(_stands_alone, inner)):
@@ -144,7 +144,7 @@ def _is_only_a_heading(block: Node, inner: list[Found]) -> bool:
 
 
 def _is_a_chapter(block: Node) -> bool:
-    """It is the report's own title, or has headings under it that no single finding has."""
+    """Whether it is the report's own title, or has headings under it that no single finding has."""
     parts = [child.title for child in block.children if child.kind == "section"]
     if words.speaks_of_review(without_locations(block.title)) and not words.label_of(block.title):
         return not _states_severity(block)
@@ -212,6 +212,6 @@ def _in(block: Node, headings: Headings) -> list[Found]:
 
 
 def candidates(document: Node) -> list[Found]:
-    """In the order of the report. If it names one file in all, a bare line number is in that file."""
+    """The blocks that could be findings, in order. If the report names one file in all, a bare line is in that file."""
     files = {location.file for location in locations_in(document.prose)}
     return list(_among(document.children, Headings(file=files.pop() if len(files) == 1 else "")))

@@ -52,14 +52,14 @@ def _most(flags: Sequence[bool]) -> bool:
 
 
 def could_be_review(text: str, purpose: Purpose) -> bool:
-    """A first look, before the text is parsed."""
+    """Whether a text could be a review, by a quick look before it is parsed."""
     if purpose.is_review or not purpose.in_main_thread:
         return True
     return not purpose.is_other_work and (words.speaks_of_review(text) or words.has_severity(text))
 
 
 def is_review(signs: Sequence[FindingSigns], purpose: Purpose, opening: str, heading: str) -> bool:
-    """`opening` is the report's first paragraph, and `heading` its first heading."""
+    """Whether a report is a review. `opening` is the report's first paragraph, and `heading` its first heading."""
     if _most([words.reports_work_done(one.title) for one in signs]):
         return False
     if purpose.in_main_thread and not _most([one.has_line for one in signs]):

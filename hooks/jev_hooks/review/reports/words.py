@@ -115,7 +115,7 @@ def plain(title: str) -> str:
 
 
 def label_of(title: str) -> str:
-    """Such as "3" for "Finding 3:", or "H1"."""
+    """A finding's label, such as "3" for "Finding 3:", or "H1"."""
     found = re.match(_LABEL, plain(title))
     return (found["named"] or found["plain"]) if found else ""
 
@@ -148,7 +148,7 @@ def is_only_a_severity(line: str) -> bool:
 
 
 def field_name(line: str) -> str:
-    """Such as "file" for "**File:** a.py"; empty for a line that is no field."""
+    """The name of a line's field, such as "file" for "**File:** a.py"; empty for a line that is no field."""
     found = re.match(_FIELD, line[:LONGEST_TITLE])
     return " ".join(re.findall(r"\w+", found[0].lower())) if found else ""
 
@@ -168,7 +168,7 @@ def proposes_fix(text: str) -> bool:
 
 
 def is_group_title(title: str) -> bool:
-    """Such as "High", "Critical issues (must fix)" or "Medium — worth a look"."""
+    """Whether a title heads a group, as "High", "Critical issues (must fix)" and "Medium — worth a look" do."""
     bare = re.sub(r"[(（\[][^)）\]]*[)）\]]", "", without_label(title))
     words, count = re.subn(_GROUP_WORD, "", bare)
     return count > 0 and not re.search(r"[^\W\d]", words) and not is_called_finding(title)
@@ -195,7 +195,7 @@ def praises(title: str) -> bool:
 
 
 def is_part_of_a_finding(title: str) -> bool:
-    """A small heading such as "Impact" or "Suggested fix"."""
+    """Whether a heading is for a part of a finding, as "Impact" and "Suggested fix" are."""
     return is_field(f"{plain(title)}:")
 
 
@@ -208,7 +208,7 @@ def is_aside(title: str) -> bool:
 
 
 def denies_findings(paragraph: str) -> bool:
-    """Such as "No reuse issue." What is listed after it explains why."""
+    """Whether a text says that nothing was found, as "No reuse issue." does. What is listed after it explains why."""
     return re.match(_DENIAL, paragraph) is not None
 
 
@@ -225,7 +225,7 @@ def closes_report(line: str) -> bool:
 
 
 def says_something(text: str) -> bool:
-    """More than a location and a note in brackets on what is there."""
+    """Whether a text is more than a location and a note in brackets on what is there."""
     words = re.sub(r"\([^()]*\)", "", without_locations(text))
     return len("".join(re.findall(r"\w", words)).encode()) >= SHORTEST_STATEMENT
 
