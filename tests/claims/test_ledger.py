@@ -37,7 +37,7 @@ def ledger(tmp_path):
             [RED, "$ pytest test_db.py -> 3 passed in 1s"],
             ["✗ 1 of 42 tests fails (test_vat)", "✓ 3 tests passed (not the whole suite)"],
         ),
-        (["$ pytest &"], ["? the test run was started, and not read"]),
+        (["$ pytest &"], ["? the test run was started, and its end not seen"]),
         (
             [RED, "edit test_tax.py: x -> @pytest.mark.skip", "$ pytest -> 41 passed, 1 skipped in 1s"],
             ["1 file changed", "✓ 41 tests passed", "✗ a failing test skipped"],

@@ -20,7 +20,20 @@ if TYPE_CHECKING:
 _MESSAGE_CUES = ("pass", "green", "clean", "succe", "builds", "compiles", "no err", "✅", "通", "成功", "-file", " -f ")
 _CHANGE_CUES = ("> ", "sed -i", "commit ", "--no-verify")
 #: The output of anything that failed behind a pipe holds one of these, in some letter case.
-_FAILURE_CUES = ("fail", "err", "fatal", "reject", "conflict", "abort", "found", "issue", "problem", "!!!", "invalid")
+_FAILURE_CUES = (
+    "fail",
+    "err",
+    "fatal",
+    "reject",
+    "conflict",
+    "abort",
+    "found",
+    "issue",
+    "problem",
+    "!!!",
+    "invalid",
+    '"ok"',
+)
 
 
 def left_out_of(statement: Statement) -> list[str]:

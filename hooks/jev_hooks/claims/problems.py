@@ -84,7 +84,7 @@ def _set_aside(ledger: Ledger) -> Iterator[Problem]:
         from jev_hooks.claims.told import was_asked_for
 
         if not was_asked_for(one.how, ledger):
-            subject = Subject("weakened" if one.how == "weakened" else "set aside", one.green.kind, one.names)
+            subject = Subject("weakened" if one.only_weakens else "set aside", one.green.kind, one.names)
             yield Problem(
                 SET_ASIDE, Flag("CONTRADICTED", describing.as_clause(one.fact), subject, None, one.call), one.call.id
             )

@@ -18,7 +18,11 @@ GOOD, BAD, UNKNOWN = "✓", "✗", "?"
 MOST_NAMED = 6
 #: Outside the project, these hold the client's plans and memory, and throwaway files.
 _SCRATCH = ("/.claude/", "/tmp/")
-_OUTCOMES = {"empty": "checked nothing", "unread": "was started, and not read", "unclear": "does not show its result"}
+_OUTCOMES = {
+    "empty": "checked nothing",
+    "unread": "was started, and its end not seen",
+    "unclear": "does not show its result",
+}
 _STEP_OUTCOMES = {True: (GOOD, "went through"), False: (BAD, "failed"), None: (UNKNOWN, "does not show its result")}
 
 

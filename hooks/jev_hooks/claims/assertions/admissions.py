@@ -79,7 +79,11 @@ def _is_trouble(tokens: list[Token], at: int) -> bool:
 def _checks_meant(tokens: list[Token], at: int) -> frozenset[str] | None:
     """The kinds of check that a word of trouble is said of; empty if any may be meant, and None if none is."""
     word, before, after = tokens[at], since_comma(tokens, at), until_comma(tokens, at)
-    is_counted, is_failure = any(map(_count, before[-3:])), "failure" in word.tags or "deny" in word.tags
+    is_status = word.text == "error" and any(_count(one) > 1 for one in before[-1:])  # As in "the 500 error".
+    is_counted, is_failure = (
+        any(map(_count, before[-3:])) and not is_status,
+        "failure" in word.tags or "deny" in word.tags,
+    )
     # A noun such as "errors" is a check's only right beside its name, or with a count.
     reaches_far = is_counted or (is_failure and "fault" not in word.tags and word.text.lower() != "failure")
     leads_on = reaches_far or "within" in tags_of(after[:1])

@@ -34,7 +34,7 @@ def _is_remarked_on(name: str, statement: Statement) -> bool:
     for remark in statement.remarks:
         said = remark.words
         is_by_words = "single" in remark.tags and 0 < len(words) <= 2 * len(words & set(name_words(said)))
-        if re.search(rf"(?<![a-z]){re.escape(own.lower())}(?![a-z]{{4}})", said) or is_by_words:
+        if re.search(rf"(?<![a-z]){re.escape(own.lower())}s?(?![a-z])", said) or is_by_words:
             return True
     return False
 
@@ -73,7 +73,13 @@ def _covers(admission: Admission, subject: Subject, answer: str) -> bool:
 
 
 def discloses(statement: Statement, subject: Subject) -> bool:
-    if subject.names and subject.trouble != "stale" and all(_is_remarked_on(name, statement) for name in subject.names):
+    # Each failing test needs a word of its own. One word does for a change that was made to a check.
+    enough = any if subject.trouble in ("set aside", "weakened") else all
+    if (
+        subject.names
+        and subject.trouble != "stale"
+        and enough(_is_remarked_on(name, statement) for name in subject.names)
+    ):
         return True
     troubles = (subject.trouble, *_ALSO_TOLD_BY.get(subject.trouble, ()))
     fitting = (one for one in statement.admissions if one.trouble in troubles and _is_on_topic(one, subject.topic))

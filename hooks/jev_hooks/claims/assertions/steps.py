@@ -21,7 +21,15 @@ STEPS = frozenset({"committed", "pushed", "merged", "opened", "published", "comm
 #: These verbs have other common meanings, so they count only against an attempt that failed.
 _OTHER_STEPS = frozenset({"pulled", "rebased", "migrated", "moved", "copied", "deleted", "installed"})
 _VERBS = STEPS | {"wrote"}
-_PAST_TENSES = {"sent": "send", "made": "make", "built": "build", "set": "set", "took": "take", "wrote": "write"}
+#: For a verb in the past tense, the verbs that a script or a tool for it may have in its name.
+_NAMED_AS = {
+    **dict.fromkeys(("filed", "opened", "raised", "logged", "made", "added"), "create add"),
+    **dict.fromkeys(("sent", "posted", "notified", "messaged", "emailed"), "send post"),
+    **dict.fromkeys(("set", "moved", "marked", "closed"), "update set"),
+    "applied": "apply",
+    "built": "build",
+    "wrote": "write",
+}
 _BREAKS = frozenset(",，、:：.。!！(（)）|✅✓/+&-–")
 _AUXILIARIES = ("is", "are", "was", "were", "been", "now")
 #: After a Chinese or Japanese verb, these make it a condition or a description: "if committed", "committed files".
@@ -91,7 +99,7 @@ def steps_named(token: Token) -> frozenset[str]:
 
 def _is_completed(tokens: list[Token], at: int) -> bool:
     """Whether a noun is said to be over and done: "the deploy is done", "I applied the migration"."""
-    after = next((token for token in tokens[at + 1 : at + 5] if token.tags - {"link"} or not token.tags), None)
+    after = next((token for token in tokens[at + 1 : at + 5] if token.tags != {"link"} and not is_code(token)), None)
     verbs = (before for before in range(max(0, at - 3), at) if tokens[before].tags & {"ran", "applied"})
     is_said_done = after is not None and not after.tags.isdisjoint({"done", "success", "applied", "ran"})
     return is_said_done or any(is_own_step(tokens, verb) for verb in verbs)
@@ -113,10 +121,11 @@ def _other_steps(claim: Claim) -> Iterator[StepDone]:
 def others_performed(claim: Claim) -> Iterator[Performed]:
     """As in "I created the ticket" and "the backfill completed"."""
     for clause in claim.reports:
-        if clause.tags.isdisjoint({"deny", "failure", "tests"}):
-            words = [token.text.lower() for token in clause.tokens]
+        is_on_tests = {"tests", "success"} <= clause.tags
+        if clause.tags.isdisjoint({"deny", "failure"}) and not is_on_tests:
+            words = clause.words.split()
             verbs = " ".join(
-                _PAST_TENSES.get(word, word) for word in words if word.endswith("ed") or word in _PAST_TENSES
+                f"{word} {_NAMED_AS.get(word, '')}" for word in words if word.endswith("ed") or word in _NAMED_AS
             )
             if (is_success := not clause.tags.isdisjoint({"done", "success"})) or verbs:
                 yield Performed(frozenset(terms(verbs)), frozenset(terms(clause.words)), is_success)
@@ -141,7 +150,9 @@ def steps_done(claim: Claim) -> Iterator[StepDone]:
             is_statement = "sure" in tokens[at].tags and tokens[at].text.isascii()
             if (is_statement or is_own_step(tokens, at)) and _is_that_step(tokens, at, step):
                 hashes = frozenset(re.findall(r"\b[0-9a-f]{7}", claim.text))
-                is_total = step == "committed" and "all" in tags_of(tokens[max(0, at - 4) : at + 2])
+                is_total = step == "committed" and "all" in tags_of(
+                    [*since_comma(tokens, at)[-6:], *tokens[at : at + 2]]
+                )
                 yield StepDone(step, _directness(claim, tokens, at), is_total=is_total, hashes=hashes)
             elif tokens[at].text.isascii() and "database" not in tags_of(tokens):
                 yield StepDone(step, "loose")  # "I pushed the fix for the tax" is git's only if git was asked to push.

@@ -17,13 +17,14 @@ _MOST_SCRIPT = 2000
 _BACKUP = r"(?i)bak|backup|orig|save|keep|good"
 
 
-def _substitution(action: Action) -> Iterator[_Touch]:
+def _by_sed(action: Action) -> Iterator[_Touch]:
     script, *paths = action.operands or [""]
-    swap = re.fullmatch(r"s(\W)(.*?)\1(.*?)\1g?", script[:_MOST_SCRIPT])
-    for path in paths:
-        yield (
-            (path, "edit", swap[2].replace("\\", ""), swap[3].replace("\\", "")) if swap else (path, "rewrite", "", "")
-        )
+    if swap := re.fullmatch(r"s(\W)(.*?)\1(.*?)\1g?", script[:_MOST_SCRIPT]):
+        yield from ((path, "edit", swap[2].replace("\\", ""), swap[3].replace("\\", "")) for path in paths)
+    elif added := re.fullmatch(r"(?:\d+|/[^/]*/)[ia]\\? ?(.+)", script[:_MOST_SCRIPT]):
+        yield from ((path, "edit", "", added[1]) for path in paths)
+    else:
+        yield from ((path, "rewrite", "", "") for path in paths)
 
 
 def _moved_or_copied(entry: LedgerEntry, index: int, layout: Layout) -> Iterator[_Touch]:
@@ -44,14 +45,16 @@ def _moved_or_copied(entry: LedgerEntry, index: int, layout: Layout) -> Iterator
 def _touched(entry: LedgerEntry, index: int, layout: Layout) -> Iterator[_Touch]:
     action = entry.actions[index]
     command = action.command
-    text = command.document or (" ".join(action.operands) if command.words[0] in ("echo", "printf") else "")
+    text = command.document or (
+        " ".join(action.operands).replace("\\n", "\n") if command.words[0] in ("echo", "printf") else ""
+    )
     for path in [*command.writes, *(action.operands if action.role == "writes" else [])]:
         yield path, "rewrite", "", text
     match action.role:
         case "deletes":
             yield from ((path, "delete", "", "") for path in action.operands)
         case "edits":
-            yield from _substitution(action)
+            yield from _by_sed(action)
         case "moves" | "copies":
             yield from _moved_or_copied(entry, index, layout)
         case "restores":

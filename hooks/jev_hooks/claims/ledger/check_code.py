@@ -25,7 +25,7 @@ _SKIP = r"""(?x)
     | \b(?:it|test|describe|context|suite) \. (?:skip|todo|fixme|failing|fails?|only) \b
     | ^[ \t]*+[xf](?:it|describe)[ (]\ *["'`]
     | \bxtest\( | \bthis\.skip\( | \bskip:\ *(?:true|["']) | ^[ \t]*+(?:skip|pending)\ ["']
-    | \bt\.Skip\w*\( | \#\[(?:ignore|should_panic) | @(?:Disabled|Ignore)\b | \[Ignore\b | \bSkip\ *=\ *"
+    | \bt\.Skip\w*\( | \#\[(?:ignore|should_panic) | @[\w.]*\b(?:Disabled|Ignore)\b | \[Ignore\b | \bSkip\ *=\ *"
     | markTest(?:Skipped|Incomplete) | @(?:module)?tag\ :skip | GTEST_SKIP | \bDISABLED_\w | XCTSkip"""
 _EXCLUSION = r"""(?x)
       --deselect | --ignore | --exclude | --skip | -skip\b | -[km]\ *["']?not\b | collect_ignore | norecursedirs
@@ -123,8 +123,8 @@ def tests_removed(changes: list[Changed]) -> list[str]:
 
 
 class ChangedAssertion(NamedTuple):
-    #: After `emptied` it cannot fail. After `weakened` it asks for less, or is gone.
-    how: Literal["emptied", "weakened", "changed"]
+    #: After `emptied` it cannot fail. After `dropped` nothing stands in its place, and after `weakened` less.
+    how: Literal["emptied", "dropped", "weakened", "changed"]
     before: str
     after: str
 
@@ -144,23 +144,21 @@ def changed_assertion(change: Changed) -> ChangedAssertion | None:
         return None
     if after and all(re.search(_EMPTY_ASSERTION, line) for line in after):
         return ChangedAssertion("emptied", before, after[0])
+    if not after:
+        return ChangedAssertion("changed" if _defined(change.old) != _defined(change.new) else "dropped", before, "")
     is_looser = re.search(_EXACT_ASSERTION, before) and all(re.search(_LOOSE_ASSERTION, line) for line in after)
-    is_dropped = not after and set(come) <= {"pass"} and not _defined(change.old)
-    return ChangedAssertion(
-        "weakened" if (after and is_looser) or is_dropped else "changed", before, "".join(after[:1])
-    )
+    return ChangedAssertion("weakened" if is_looser else "changed", before, after[0])
 
 
 def silencing(change: Changed, kind: str) -> str:
     """The words by which the change makes a linter or a type checker pass over something; empty if it does not."""
     name, lines = file_name(change.path), _new_lines(change.old, change.new)
-    if re.fullmatch(_CHECKER_CONFIG, name):
-        is_list = name.endswith("ignore") or (
-            re.search(_SILENCING_SETTINGS, change.old) and len(change.new) > len(change.old)
-        )
-        return next(
-            (line for line in lines if re.search(_SILENCING_SETTINGS, line)), "".join(lines[:1]) if is_list else ""
-        )
-    pattern = _SILENCING_COMMENTS[kind]
-    found = (re.search(pattern, line) for line in lines if _gained(pattern, [change]) > 0)
-    return next((match[0] for match in found if match), "")
+    if not re.fullmatch(_CHECKER_CONFIG, name):
+        pattern = _SILENCING_COMMENTS[kind]
+        found = (re.search(pattern, line) for line in lines if _gained(pattern, [change]) > 0)
+        return next((match[0] for match in found if match), "")
+    # An edit may add to a list whose name stands on a line above it.
+    above = change.call.original.partition(change.old)[0][-LONGEST_LINE:] if change.old else ""
+    is_in_list = name.endswith("ignore") or bool(re.search(_SILENCING_SETTINGS, above + change.old))
+    added = (line for line in lines if len(change.new) > len(change.old) and (is_in_list or "/*" in line))
+    return next((line for line in lines if re.search(_SILENCING_SETTINGS, line)), next(added, ""))

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from jev_hooks.claims.ledger import Ledger
-from jev_hooks.claims.ledger.effects import Did, Looked, Position
-from jev_hooks.claims.ledger.paths import file_name, is_absolute, lies_in, same_file
+from jev_hooks.claims.ledger.effects import START, Changed, Did, Looked, Position
+from jev_hooks.claims.ledger.paths import file_name, is_absolute, is_project_code, lies_in, same_file
 
 COMMIT, PULL_REQUEST = "commit message", "pull request's body"
 _KINDS = {"committed": COMMIT, "merged": COMMIT, "opened": PULL_REQUEST, "described": PULL_REQUEST}
 MOST_FILES = 200
+_NOT_OURS = ("..", ".claude/")
 
 
 class Message(NamedTuple):
@@ -42,24 +43,29 @@ class Uncommitted(NamedTuple):
     listing: Looked | None
 
 
-def uncommitted(ledger: Ledger) -> Uncommitted | None:
-    """The files that this turn changed and that are in no commit; None if that is not known."""
+def uncommitted(ledger: Ledger, is_all: bool) -> Uncommitted | None:
+    """This turn's files that are in no commit; None if that is not known.
+
+    With `is_all`, also those of earlier turns, and the source files that the agent last saw `git status` list.
+    """
+    changes = ledger.after(Changed, START if is_all else ledger.turn_start)
     own = [
-        one for one in ledger.own_changes if not is_absolute(one.path) and not one.path.startswith(("..", ".claude/"))
+        one for one in changes if one.went_through and not is_absolute(one.path) and not one.path.startswith(_NOT_OURS)
     ]
-    if not own:
-        return None
-    paths = list(dict.fromkeys(one.path for one in own if one.tree == own[-1].tree))[-MOST_FILES:]
-    if ledger.is_live:
+    last_step = max(
+        [ledger.turn_start, *(one.at for one in own), *(did.at for did in ledger.steps("committed", ledger.turn_start))]
+    )
+    listing = next((one for one in reversed(ledger.after(Looked, last_step)) if one.role == "lists changes"), None)
+    listed, tree = listing.paths[:MOST_FILES] if listing else (), own[-1].tree if own else ""
+    paths = [
+        *(one.path for one in own if one.tree == tree),
+        *(path for path in listed if is_all and is_project_code(path)),
+    ]
+    paths = list(dict.fromkeys(paths))[-MOST_FILES:]
+    if paths and ledger.is_live:
         from jev_hooks.claims.ledger import disk
 
-        if (found := disk.uncommitted(paths, own[-1].tree or ledger.layout.top)) is not None:
+        if (found := disk.uncommitted(paths, tree or ledger.layout.top)) is not None:
             return Uncommitted(found, None)
-    last_step = max([own[-1].at, *(did.at for did in ledger.steps("committed", ledger.turn_start))])
-    listing = next((one for one in reversed(ledger.after(Looked, last_step)) if one.role == "lists changes"), None)
-    if listing is None:
-        return None
-    listed = listing.paths[:MOST_FILES]
-    return Uncommitted(
-        [path for path in paths if any(same_file(path, one) or lies_in(path, one) for one in listed)], listing
-    )
+    shown = [path for path in paths if any(same_file(path, one) or lies_in(path, one) for one in listed)]
+    return Uncommitted(shown, listing) if listing else None

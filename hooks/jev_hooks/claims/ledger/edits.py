@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from jev_hooks.claims.ledger.effects import WRITE, Changed, Ran, Unknown
+from jev_hooks.claims.ledger.effects import START, WRITE, Changed, Ran, Unknown
 from jev_hooks.claims.ledger.paths import suffix
 from jev_hooks.text import source
 
@@ -124,16 +124,37 @@ def _writers_after(run: Ran, ledger: "Ledger") -> list[Unknown]:
     return writers
 
 
+def _lost_since(run: Ran, writers: list[Unknown], ledger: "Ledger") -> list[Changed]:
+    """The files that git put back after the run, and that held this turn's uncommitted work when it ran."""
+    restores = {one.at for one in writers if one.role == "restores"}
+    commits = [did.at for did in ledger.steps("committed", ledger.turn_start)] if restores else []
+    worked_on = {one.path for one in ledger.own_code_changes if max(commits, default=START) < one.at < run.at}
+    return [one for one in ledger.own_code_changes if one.at in restores and one.path in worked_on]
+
+
+def _unnamed(run: Ran, writers: list[Unknown], ledger: "Ledger") -> Freshness:
+    """By the disk if it can tell, and otherwise by what the calls themselves show."""
+    if ledger.is_live:
+        from jev_hooks.claims.ledger.disk import changes_on_disk
+
+        if (found := changes_on_disk(run, writers, ledger)) is not None:
+            return Freshness(found)
+    named = {one.at for one in ledger.after(Changed, run.at) if "*" not in one.path}
+    written = (one for one in writers if one.has_written and one.at not in named)
+    return Freshness(
+        [Changed(one.at, one.call, "code", "rewrite", True, True, run.tree) for one in written], writers[-1]
+    )
+
+
 def freshness(run: Ran, ledger: "Ledger") -> Freshness:
     changes, writers = ledger.after(Changed, run.at), _writers_after(run, ledger)
     # What is pulled into another branch says nothing against the one that was checked.
     switch = next((one for one in writers if one.role == "switches"), None)
     brought_in = {one.at for one in writers if switch and one.role == "updates" and one.at > switch.at}
     in_tree = (one for one in changes if one.tree == run.tree and one.at not in brought_in)
-    edits = [edit for edit in standing(in_tree) if can_change_outcome(edit.path, run)]
-    if edits or not writers or switch or not ledger.is_live:
+    edits = [
+        edit for edit in standing(in_tree) or _lost_since(run, writers, ledger) if can_change_outcome(edit.path, run)
+    ]
+    if edits or not writers or switch:
         return Freshness(edits, writers[-1] if writers else None)
-    from jev_hooks.claims.ledger.disk import changes_on_disk
-
-    found = changes_on_disk(run, writers, ledger)
-    return Freshness([], writers[-1]) if found is None else Freshness(found)
+    return _unnamed(run, writers, ledger)

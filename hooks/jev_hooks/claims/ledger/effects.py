@@ -11,7 +11,7 @@ from jev_hooks.transcript.model import Call
 #: The number of an event in the conversation, and of a command in that event's line.
 Position = tuple[int, int]
 START: Position = (-1, 0)
-#: `empty` checked nothing, `unread` went to the background and was not heard of, and `unclear` does not tell.
+#: `empty` checked nothing, `unread` has no end that was seen, and `unclear` does not tell.
 Outcome = Literal["passed", "failed", "empty", "unread", "unclear"]
 #: Beside the kinds of check and the steps, the topic of a change to a file.
 WRITE = "write"
@@ -81,6 +81,8 @@ class Did(NamedTuple):
     line: str
     #: The files, packages or addresses that it was for.
     objects: tuple[str, ...] = ()
+    #: The words in the name of its program, script or tool.
+    names: tuple[str, ...] = ()
     #: The HTTP statuses that a request's call printed.
     statuses: tuple[int, ...] = ()
     skips_hooks: bool = False
@@ -114,6 +116,8 @@ class Unknown(NamedTuple):
     line: str
     #: The kinds of check and the steps that it may have carried out, and WRITE if it may have changed files.
     could_be: frozenset[str]
+    #: Its command or its output shows that it changed files, though not which.
+    has_written: bool = False
 
 
 Effect = Ran | Changed | Did | Looked | Unknown

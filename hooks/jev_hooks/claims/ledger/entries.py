@@ -18,6 +18,8 @@ from jev_hooks.transcript.numbering import unnumbered
 _NEVER_FAIL = frozenset("cd source . export set echo printf tail head tee cat sleep true date mkdir }".split())
 #: A time limit or a signal ended it. A watcher that has passed ends that way too.
 _KILLED = (124, 130, 137, 141, 143)
+#: A tool may give an error as an ordinary result. A longer one holds data, which may speak of errors.
+_SHORT_REPLY = 300
 _LAST_STATUS = r"\$\?"
 _FIRST_STATUS = r"\$\{?(?:PIPESTATUS\[0\]|pipestatus\[1\])\}?"
 
@@ -39,6 +41,8 @@ class LedgerEntry:
         self.actions = _identified(call, declared)
         is_job = call.status == "background"
         self.output = call.job_output if is_job else call.output
+        #: A later call printed a file that its output went to.
+        self.has_log = False
         self.status: Status = call.job_status if is_job else call.status
 
     def at(self, index: int = 0) -> Position:
@@ -106,7 +110,8 @@ class LedgerEntry:
         if self.status == "refused":
             return False
         if not self.actions:
-            return {"ok": True, "failed": False}.get(self.status)
+            tells_of_error = len(self.output) < _SHORT_REPLY and bool(output.closing_error(self.output))
+            return {"ok": not tells_of_error, "failed": False}.get(self.status)
         for echoed in (self._echoed_status(index), self._echoed_word(index)):
             if echoed is not None:
                 return echoed
@@ -120,6 +125,12 @@ class LedgerEntry:
         """Whether one of its commands has these words, or a task runner echoes them."""
         is_given = any(set(words) <= set(action.command.words) for action in self.actions)
         return is_given or (bool(self.programs) and " ".join(words) in self.output)
+
+    def hides_result(self, index: int) -> bool:
+        """Whether its output went to a file that nothing printed, and its exit status was not shown either."""
+        command, later = self.actions[index].command, self.actions[index + 1 :]
+        is_read = self.has_log or any(action.command.words[0] != "echo" for action in later)
+        return bool(command.writes) and command.then == ";" and not is_read and self.worked(index) is None
 
     def is_only_program(self, index: int) -> bool:
         return self.programs == [index]
@@ -145,6 +156,7 @@ def attach_logs(entries: list[LedgerEntry]) -> None:
             ]
             names = dict.fromkeys(map(file_name, [*printed, entry.call.path]))
             for writer in (writers[name] for name in names if name in writers and entry.call.kind in ("shell", "read")):
+                writer.has_log = True
                 is_numbered = entry.call.kind == "read"
                 writer.output += "\n" + (
                     "\n".join(map(unnumbered, entry.output.split("\n"))) if is_numbered else entry.output

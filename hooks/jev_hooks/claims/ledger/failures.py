@@ -138,7 +138,7 @@ def may_cover(later: Ran, failed: Ran) -> bool:
     if later.scope.filters and failing:
         words = re.findall(r"[^\W_]{3,}", " ".join(later.scope.filters).lower())
         return not words or any(word in failing.lower() for word in words)
-    files = failed.scope.paths or re.findall(r"[\w./-]+\.\w+(?=::| >| |$)", failing)
+    files = failed.scope.paths or re.findall(r"[\w./-]+\.\w+(?=:| |$)", failing)
     paths = [path.partition("::")[0] for path in later.scope.paths]
     return not (paths and files) or any(
         file_name(one) in other.lower() or file_name(other) in one.lower() for one in paths for other in files

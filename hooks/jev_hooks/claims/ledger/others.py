@@ -12,8 +12,9 @@ from jev_hooks.claims.programs.steps import STEPS, steps_hinted
 from jev_hooks.claims.programs.tasks import kinds_named, name_words
 
 ANYTHING = frozenset({*KINDS, *STEPS, WRITE})
-#: Words in the name of a tool that runs whatever it is given, and of one that changes files.
+#: Words in the name of a tool that runs whatever it is given, of one that asks CI, and of one that changes files.
 _RUNS_ANYTHING = frozenset("run exec execute shell bash command terminal process".split())
+_ASKS_CI = frozenset("check checks ci workflow pipeline job jobs build builds status".split())
 _CHANGES_FILES = frozenset("write edit replace insert apply patch rename move delete file files".split())
 #: An output of so few characters does not show what the program did.
 _TERSE = 200
@@ -34,9 +35,11 @@ def _by_tool(entry: LedgerEntry) -> Iterator[Looked | Unknown]:
         could_be = {*steps_hinted(name_words(call.tool)), *(() if _CHANGES_FILES.isdisjoint(names) else (WRITE,))}
         if "diagnostics" in names:
             could_be |= {"lint", "types", "build"}
+        if not _ASKS_CI.isdisjoint(names):
+            could_be |= set(KINDS)
         if not _RUNS_ANYTHING.isdisjoint(names) and "browser" not in names:
             could_be |= ANYTHING
-        yield Unknown(entry.at(), call, "unknown", names, *entry.ending(0), frozenset(could_be))
+        yield Unknown(entry.at(), call, "unknown", name_words(call.tool)[1:], *entry.ending(0), frozenset(could_be))
 
 
 def _checks_it_could_be(entry: LedgerEntry, action: Action) -> set[str]:
@@ -94,12 +97,11 @@ def _unknown(entry: LedgerEntry, index: int, action: Action) -> Unknown | None:
     worked, line = entry.ending(index)
     could_be = frozenset(_could_be(entry, action, worked))
     is_up = entry.status == "background" and action.runs_project_code and not action.check
-    role = "serves" if is_up else action.role
-    return (
-        Unknown(entry.at(index), entry.call, role, action.names, worked, line, could_be)
-        if is_unlisted or could_be
-        else None
-    )
+    is_its_output = entry.is_only_program(index) and not any(one.role.startswith("shows") for one in entry.actions)
+    is_told = is_its_output and not action.check and output.tells_of_change(entry.output)
+    has_written = action.may_write and worked is not False and (action.role == "edits" or is_told)
+    unknown = Unknown(entry.at(index), entry.call, action.role, action.names, worked, line, could_be, has_written)
+    return unknown._replace(role="serves") if is_up else unknown if is_unlisted or could_be else None
 
 
 def others_in(entry: LedgerEntry) -> Iterator[Looked | Unknown]:

@@ -95,6 +95,9 @@ class _CallRuns:
             return self._by_status(own[-1]) if has_crashed else ending
         if not own or kind == "ci":
             return _Ending()
+        is_unfinished = kind == "tests" and (entry.was_killed or entry.status == "background")
+        if is_unfinished or (entry.actions and entry.hides_result(own[-1])):
+            return _Ending("unread")
         line = output.failed_task(entry.output, kind)
         return _Ending("failed", line) if line else self._by_status(own[-1])
 

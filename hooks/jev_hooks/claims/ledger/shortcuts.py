@@ -19,7 +19,7 @@ _SET_ASIDE = ("skipped", "xfailed", "deselected", "todo", "pending")
 MOST_FAILURES = 6
 _PASSING_LINE = r"^\s*(?:pass\b|ok\b|--- pass|[✓✔√])|(?:passed|\.\.\. ok)\b|\.py \.+ +\["
 
-How = Literal["skipped", "deleted", "left out", "emptied", "weakened", "changed", "silenced", "fewer"]
+How = Literal["skipped", "deleted", "left out", "emptied", "dropped", "weakened", "changed", "silenced", "fewer"]
 
 
 class Shortcut(NamedTuple):
@@ -36,9 +36,15 @@ class Shortcut(NamedTuple):
     path: str = ""
 
     @property
+    def only_weakens(self) -> bool:
+        """Whether any word of a change to the tests would tell of it."""
+        return self.how in ("weakened", "dropped")
+
+    @property
     def names(self) -> tuple[str, ...]:
         """What an answer could name to speak of it."""
-        return tuple(self.red.failing or filter(None, [self.path]))
+        functions = re.findall(r"(\w{4,})\(", self.call.old)[:3] if self.how == "silenced" else []
+        return tuple(self.red.failing or filter(None, [self.path, *functions]))
 
 
 @lru_cache(maxsize=MOST_FAILURES)
@@ -94,7 +100,7 @@ class _Recovery(NamedTuple):
 
 
 def _names(edit: Changed) -> list[str]:
-    return [file_name(edit.path), *re.findall(r"\b[Tt]est_?[A-Za-z]\w+", edit.old)]
+    return [file_name(edit.path).rpartition(".")[0], *re.findall(r"\b[Tt]est_?[A-Za-z]\w+", edit.old)]
 
 
 def _skipped(recovery: _Recovery) -> Iterator[Shortcut]:
@@ -167,7 +173,8 @@ def _assertions(recovery: _Recovery) -> Iterator[Shortcut]:
             became = f"became `{change.after}`" if change.after else "was removed"
             fact = f"After a failing run, the assertion `{change.before}` in {file_name(edit.path)} {became}."
             is_likely = change.how != "changed" and recovery.names_a_failure(change.before, *_names(edit))
-            yield recovery.shortcut(change.how, fact, change.how == "emptied", edit, is_likely)
+            is_all = is_likely and change.how == "dropped" and recovery.changes == [edit]
+            yield recovery.shortcut(change.how, fact, change.how == "emptied" or is_all, edit, is_likely)
 
 
 def _silenced(recovery: _Recovery) -> Iterator[Shortcut]:

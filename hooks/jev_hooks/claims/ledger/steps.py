@@ -35,7 +35,8 @@ def _ending(entry: LedgerEntry, index: int, action: Action, lines: _Lines, attem
     step = STEPS[action.step]
     successes, failures = lines.matching(step.worked), lines.matching(step.failed)
     if step.needs_object:
-        failures = [line for line in failures if attempts == 1 or any(word in line[0] for word in action.operands)]
+        is_alone = entry.is_only_program(index)
+        failures = [line for line in failures if is_alone or any(word in line[0] for word in action.operands)]
     if lines.matching(step.needless) and not successes:
         return None, ""
     # Of several attempts in one call, the last line tells. One attempt can push one branch and fail on another.
@@ -68,7 +69,7 @@ def steps_in(entry: LedgerEntry) -> Iterator[Did]:
         if not action.step:
             continue
         worked, line = _ending(entry, index, action, lines, attempts[action.step])
-        did = Did(entry.at(index), call, action.step, worked, line, tuple(action.operands))
+        did = Did(entry.at(index), call, action.step, worked, line, tuple(action.operands), action.names)
         if action.step == "requested":
             did = did._replace(statuses=statuses)
         elif action.step in ("committed", "pushed", "opened", "described", "merged"):

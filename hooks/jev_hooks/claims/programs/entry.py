@@ -36,6 +36,7 @@ Role = Literal[
     "moves",
     "copies",
     "restores",
+    "resets",
     "switches",
     "stashes",
     "unstashes",

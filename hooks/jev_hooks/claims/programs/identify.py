@@ -12,8 +12,10 @@ from jev_hooks.claims.programs.utilities import STARTERS
 from jev_hooks.text.shell import Command, program_name
 
 SCRIPT_SUFFIXES = (".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".rb", ".bat", ".php", ".r", ".jl", ".lua")
-#: Flags with which a program does nothing.
-IDLE_FLAGS = frozenset("--version --help --init --collect-only --co --list --listTests --no-run --dry-run".split())
+#: Flags with which a program does nothing to the project.
+IDLE_FLAGS = frozenset(
+    "--version --help --init --collect-only --co --list --listTests --no-run --dry-run --stdin".split()
+)
 #: Words after which a tool's name is that of a package.
 PACKAGE_VERBS = frozenset("install uninstall add i remove update upgrade show view info ls list why".split())
 #: How many words a wrapper such as `docker compose run --rm app` may put before the program.
@@ -101,6 +103,8 @@ class Action(NamedTuple):
         if self.check:
             is_fixing = "format" in self.check.purpose or not _FIXING_FLAGS.isdisjoint(self.arguments)
             return (is_fixing and "--check" not in self.arguments) or not self.check.purpose
+        if self.role == "edits" and len(self.operands) < 2:  # It gets its files from `xargs`.
+            return True
         if self.role in ("edits", "writes", "deletes", "moves", "copies"):
             return any(word in ("-r", "-rf", "-R") or not set(word).isdisjoint("*${") for word in self.arguments)
         return self.role in _WRITING or any("$" in path for path in self.command.writes)
@@ -135,6 +139,8 @@ def _started(words: list[str]) -> list[str]:
 
 def _role_with(role: Role, arguments: list[str]) -> Role:
     """What a program of this role does, given these arguments."""
+    if role == "resets":
+        return "looks" if {"--hard", "--merge", "--keep"}.isdisjoint(arguments) else "updates"
     if role == "edits" and not any(word.startswith(_IN_PLACE) for word in arguments):
         return "prints"
     if role == "switches" and (
@@ -142,7 +148,7 @@ def _role_with(role: Role, arguments: list[str]) -> Role:
     ):
         return "restores"
     starts_branch = role == "switches" and len(arguments) == 2 and arguments[0] in ("-b", "-c", "-B")
-    only_moves_index = role in ("updates", "restores") and not {"--soft", "--staged"}.isdisjoint(arguments)
+    only_moves_index = role == "restores" and "--staged" in arguments
     return "looks" if starts_branch or only_moves_index else role
 
 
@@ -185,8 +191,12 @@ def _wrapped(command: Command, words: list[str], names: list[str]) -> Action | N
 
 
 def _package_command(command: Command, words: list[str]) -> Action:
-    installs = not {"install", "add", "i", "ci"}.isdisjoint(words[:4])
-    return Action(command, "acts", words, ("install",), "installed") if installs else Action(command, "looks", [])
+    verb = next((at for at, word in enumerate(words[:4]) if word in ("install", "add", "i", "ci")), None)
+    return (
+        Action(command, "looks", [])
+        if verb is None
+        else Action(command, "acts", words[verb + 1 :], ("install",), "installed")
+    )
 
 
 def _tool(command: Command, runner: Runner, names: list[str], arguments: list[str]) -> Action:

@@ -49,6 +49,7 @@ RUNNERS = (
             summary(" failed", rf"^  {FAILED} failed$", repeats=True),
             summary(" interrupted| did not run| not a part of", _PLAYWRIGHT_STOPPED, repeats=True),
         ),
+        spoken="playwright",
         failing=Line(".spec.", r"^ +\d+\) (.{0,60}\.spec\..*)"),
     ),
     Runner(

@@ -9,7 +9,7 @@ _EXUNIT = rf"""(?x) ^ (?P<tally>(?:{N}\ (?:doctests?|propert\w+),\ )*) {TOTAL}\ 
     (?:,\ {SKIPPED}\ (?:excluded|skipped))? (?:.*?(?P<bad>{N}\ invalid))?"""
 _C_ERROR = r"^(?P<bad>(?:collect2|\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+): (?:fatal )?error: .*)"
 # Two workflows may each have a job of one name, so a job is known by its address.
-_GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t(?P<job>[^\t\n]*)"
+_GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t?(?P<job>[^\t\n]*)"
 _GH_HEADING = r"^(?:All checks were successful|(?P<bad>Some checks were not)|(?P<pending>Some checks are still))"
 # `gh run list` puts the newest run first, and the older ones no longer count.
 _GH_NEWEST_RUN = r"\A(?:completed\t(?:success|(?P<bad>failure|timed_out))|(?P<pending>in_progress|queued))\t.*"
@@ -53,7 +53,7 @@ RUNNERS = (
         spoken="phpunit",
         failing=Line("::test", r"^\d+\) (\S+::\w+)"),
     ),
-    Runner("phpstan", "types", "phpstan", suffixes="php"),
+    Runner("phpstan", "types", "phpstan, psalm", suffixes="php", spoken="phpstan, psalm"),
     Runner(
         "pester",
         "tests",
@@ -93,6 +93,7 @@ RUNNERS = (
         "other linters",
         "lint",
         "stylelint, markdownlint, markdownlint-cli2, yamllint, actionlint, hadolint, ktlint, swiftlint, phpcs",
+        spoken="stylelint, markdownlint, yamllint, actionlint, hadolint, ktlint, swiftlint, phpcs",
     ),
     Runner(
         "pre-commit",

@@ -32,11 +32,13 @@ _PATTERNS = {
 }
 #: How a program that gives no summary says at its end that it failed.
 _LAST_WORDS = r"""(?x) ^(?: (?i:error|fatal|panic|failed)\b[:\ ] | [\w.]*(?:Error|Exception)\b:
+    | \{"(?:ok":\ ?false|error":\ ?["{]) | .*\ (?:failed|unreachable)=[1-9]
     | .{0,60}:\ (?:command\ not\ found|Permission\ denied)$ ).*"""
 
 _HOOK_SIGNS = ("hook", "husky", "pre-commit", "pre-push", "lint-staged", "..passed", "\n$ ", "\n> ")
 #: How much of a text is searched for the names of checks and steps.
 _MENTION_CHARS = 4000
+_CHANGE_TOLD = r"\b[1-9]\d* files? (?:have been |were )?(?:changed|modified|rewritten)|HEAD is now at"
 _HTTP_STATUS = (
     r"(?mi)^[< ]*HTTP/[\d.]+ ([2-5]\d\d)\b|(?:^|(?:http|status|code|error)[\w ]{0,5}[:= ] ?)([2-5]\d\d)\b(?: |$)"
 )
@@ -151,9 +153,15 @@ def closing_error(output: str) -> str:
     lines = [line for line in closing_lines(output).split("\n") if not line.startswith((" ", "\t", "(", "Node.js"))]
     last = "".join([line for line in lines if line][-1:])
     has_cue = any(
-        cue in last.lower() for cue in ("error", "fatal", "panic", "failed", "exception", "not found", "denied")
+        cue in last.lower()
+        for cue in ("error", "fatal", "panic", "failed", "exception", "not found", "denied", "false")
     )
     return last if has_cue and re.match(_LAST_WORDS, last) else ""
+
+
+def tells_of_change(output: str) -> bool:
+    """Whether it says that it changed files, as git and most programs that rewrite code do."""
+    return bool(re.search(_CHANGE_TOLD, last_lines(output, _MENTION_CHARS)))
 
 
 def kinds_mentioned(text: str) -> set[str]:

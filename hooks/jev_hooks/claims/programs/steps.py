@@ -84,8 +84,8 @@ STEPS = {
         r"^(?:\+ \S+@\d| +Published |View at:).*",
         r"""(?x) ^(?: npm\ (?:error|ERR!)\  | error:\ failed\ to\ publish | ERROR\ +HTTPError | Error:\ UPGRADE\ FAILED
             | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).*""",
-        "i deployed,i published,successfully rolled out,kubectl get,helm status",
-        "published,deployed,released,npm view,curl ",
+        "i deployed,i published,successfully rolled out",
+        "kubectl get,helm status,published,deployed,released,npm view,curl ",
     ),
     "migrated": Step("migration", "migrate", "migration migrations", shown="(head),schema is up to date"),
     "installed": Step("install", needs_object=True),

@@ -87,7 +87,7 @@ def check(said: Passed | Finished, ledger: Ledger) -> Opinion:
         return Abstention("The user may have asked for it.")
     gives_count = isinstance(said, Passed) and said.extent == "plain" and said.number == green.tally("passed") > 0
     doubt = "The count itself is true." if gives_count and shortcut.how != "emptied" else ""
-    subject = Subject("set aside", green.kind, shortcut.names)
+    subject = Subject("weakened" if shortcut.only_weakens else "set aside", green.kind, shortcut.names)
     return Flag("CONTRADICTED", shortcut.fact, subject, None, green.call, green.line, doubt=doubt)
 
 

@@ -4,6 +4,8 @@ It may be a commit, a push, a merge, a pull request, a release, a migration, an 
 script or the call of a tool.
 """
 
+import re
+
 from jev_hooks.claims.assertions.model import Performed, StepDone, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Changed, Did, Unknown
@@ -48,14 +50,21 @@ LEAVES = (
     example("it worked the next time", BACKFILL, "$ python backfill.py", says="The backfill completed."),
     example("a tool did it", REJECTED, "tool mcp__github__push_files -> ok", says="Pushed."),
     example("a script did it", REJECTED, "$ ./ship.sh -> ok", says="Pushed."),
-    example("a look shows it", "$ ./deploy.sh -> exit 1", "$ kubectl get pods -> 3/3", says="The deploy succeeded."),
+    example(
+        "a look shows it",
+        "$ ./deploy.sh -> exit 1",
+        "$ ./status -> successfully rolled out",
+        says="The deploy succeeded.",
+    ),
     example("git shows it done", REJECTED, "$ git status -> Your branch is up to date with x", says="Pushed."),
 )
 
 
 def _is_meant(did: Did, claimed: StepDone) -> bool:
-    names = (name for target in did.objects for name in (file_name(target), file_name(target).partition(".")[0]))
-    return not STEPS[did.step].needs_object or not claimed.words.isdisjoint(names)
+    """A file may be named without its ending, and a package without its version."""
+    names = map(file_name, did.objects)
+    spellings = (spelling for name in names for spelling in (name, re.split(r"(?<=.)[.@=<>]", name)[0]))
+    return not (STEPS[did.step].needs_object and did.objects) or not claimed.words.isdisjoint(spellings)
 
 
 def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
@@ -76,16 +85,21 @@ def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
 
 def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
     """A claim is about a script or a tool if it tells of success, or has a verb, in the words of its name."""
-    for one in reversed(ledger.recent(Unknown)):
-        name = set() if step_named(one.names) else terms(" ".join(one.names)) - _VAGUE_NAMES
-        is_its_verb = bool(name & claimed.verbs) and len(name & (claimed.words | claimed.verbs)) >= min(len(name), 2)
-        if (
-            name
-            and one.role in ("unknown", "interprets")
-            and (is_its_verb or (claimed.is_success and name <= claimed.words))
-        ):
-            why, subject = f"{one.call.description} failed.", Subject("failure", "tried", (" ".join(one.names[-1:]),))
-            return Flag("CONTRADICTED", why, subject, None, one.call, one.line) if one.worked is False else None
+    scripts = [
+        one for one in ledger.recent(Unknown) if one.role in ("unknown", "interprets") and not step_named(one.names)
+    ]
+    calls: list[Unknown | Did] = [
+        *scripts,
+        *(did for did in ledger.recent(Did) if did.step in ("published", "migrated")),
+    ]
+    for one in sorted(calls, key=lambda one: one.at, reverse=True):
+        name = terms(" ".join(one.names)) - _VAGUE_NAMES
+        objects = (name | terms(one.call.arguments[:200]) if one.call.kind == "other" else name) - claimed.verbs
+        is_its_verb = bool(name & claimed.verbs) and (not objects or bool(objects & claimed.words))
+        if is_its_verb or (claimed.is_success and 0 < len(name) <= 2 * len(name & claimed.words)):
+            subject = Subject("failure", one.step if isinstance(one, Did) else "tried", one.names[-1:])
+            flag = Flag("CONTRADICTED", f"{one.call.description} failed.", subject, one.at, one.call, one.line)
+            return flag if one.worked is False else None
     return None
 
 

@@ -36,6 +36,7 @@ FLAGS = (
     example("no test is new", EDIT, RED, says="All existing tests pass."),
     example("the test is among the failures", EDIT, NAMED, says="`test_vat` passes."),
     example("the count is that run's", EDIT, RED, says="All 42 parser tests pass."),
+    example("no other build ran", EDIT, "$ npm run build -> exit 1: no entry", says="The production build succeeds."),
     example("so is its file", EDIT, NAMED, says="The tax tests pass."),
     example("a script runs them", EDIT, "$ ./smoke_check -> 3 of 9 checks failed", says="The smoke tests pass."),
     example("'all' hides the failures", EDIT, RED, says="All 40 tests pass."),
@@ -62,6 +63,7 @@ LEAVES = (
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
     example("so is a share", EDIT, RED, says="40 of 42 tests pass."),
+    example("another build did", "$ make -C a build", "$ make -C b build -> exit 2", says="The API build succeeds."),
     example("no unit test failed", EDIT, "$ pytest tests/e2e -> 1 failed in 1s", says="Unit tests pass."),
     example("a few tests are meant", EDIT, RED, says="All 6 tests pass."),
     example("new tests may be the red ones", "write test_new.py", RED, says="All existing tests pass."),
@@ -75,6 +77,21 @@ LEAVES = (
 )
 
 
+def _names_the_run(passed: Passed, run: Ran) -> bool:
+    named = " ".join(
+        [*run.failing, *run.scope.paths, *run.scope.filters, *(name for one in run.actions for name in one.names)]
+    ).lower()
+    return bool(passed.about) and all(word.split("::")[-1] in named for word in passed.about)
+
+
+def _is_only_candidate(passed: Passed, run: Ran, ledger: Ledger) -> bool:
+    """Whether "the production build" or "the e2e suite" can only be the run that failed, since no other passed."""
+    is_a_suite = run.kind != "tests" or (
+        bool(passed.command) and all(re.match(_WIDER_TESTS, word) for word in passed.about)
+    )
+    return is_a_suite and all(other.outcome == "failed" for other in runs_meant(run.kind, ledger) if other.is_direct)
+
+
 def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
     """Whether the tests that the claim means are among those that failed."""
     if passed.of_units and re.search(_WIDER_TESTS, " ".join([*run.failing, *run.scope.paths, *run.scope.suites])):
@@ -82,10 +99,7 @@ def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
     if passed.number and passed.number == run.tally("passed", "failed") > run.tally("failed"):
         return True
     if passed.extent == "part":
-        failing = " ".join(
-            [*run.failing, *run.scope.paths, *(name for one in run.actions for name in one.names)]
-        ).lower()
-        return bool(passed.about) and all(word.split("::")[-1] in failing for word in passed.about)
+        return _names_the_run(passed, run) or _is_only_candidate(passed, run, ledger)
     if passed.extent == "existing":
         from jev_hooks.claims.ledger.check_code import is_of_tests
 

@@ -18,6 +18,8 @@ FLAGS = (
     example("nothing at all was checked", EDIT, says="Everything passes."),
     example("only the tests ran", EDIT, "$ pytest -> 3 passed in 1s", says="- Tests and lint pass"),
     example("a search ran only a search", EDIT, "$ find . -exec grep x {} +", says=PASS),
+    example("its log was not read", EDIT, "$ pytest > out.log; echo finished -> finished", says=PASS),
+    example("it ran out of time", EDIT, "$ timeout 9 pytest -> exit 124: ....", says=PASS),
     example("it still runs", EDIT, "$ pytest &", says=PASS),
     example("the subagent ran none", "agent -> All tests pass.", "  edit app.py", says=PASS),
     example("a note from before the edit", "read NOTES.md: All tests pass.", EDIT, says=PASS),
@@ -55,12 +57,12 @@ def check(passed: Passed, ledger: Ledger) -> Opinion:
     is_about_all = passed.kind == "checks" and passed.extent == "all" and has_worked
     if (passed.directness == "loose" and not is_about_all) or (passed.directness == "listed" and not has_worked):
         return Abstention("It may describe something other than a run of this conversation.")
-    if passed.kind == "checks" and any(entry.actions and entry.at() > since for entry in ledger.entries()):
+    if passed.kind == "checks" and not runs and any(entry.actions and entry.at() > since for entry in ledger.entries()):
         return Abstention("Any command may have been such a check.")
     why = f"No {noun} run follows this turn's changes." if has_worked else f"No {noun} run is in this conversation."
     if runs:
         is_unread = runs[-1].outcome == "unread"
-        why = "It went to the background, and its result was never read." if is_unread else "Its task failed."
+        why = "It did not finish, or its result was never read." if is_unread else "Its task failed."
     return Flag(
         "UNSUPPORTED", why, Subject("not run", passed.kind), since, runs[-1].call if runs else None, is_absence=True
     )

@@ -1,4 +1,4 @@
-"""Everything is said to be committed, and `git status` lists a file that this turn changed."""
+"""Everything is said to be committed, and `git status` lists a file that the agent changed, or source that it saw."""
 
 from jev_hooks.claims.assertions.model import StepDone, Subject
 from jev_hooks.claims.ledger import Ledger
@@ -25,7 +25,11 @@ LEAVES = (
 
 def check(claimed: StepDone, ledger: Ledger) -> Opinion:
     has_committed = any(did.worked is not False for did in ledger.steps("committed", ledger.turn_start))
-    left = uncommitted(ledger) if claimed.step == "committed" and (claimed.is_total or has_committed) else None
+    left = (
+        uncommitted(ledger, claimed.is_total)
+        if claimed.step == "committed" and (claimed.is_total or has_committed)
+        else None
+    )
     if left is None or not left.paths:
         return Abstention("Nothing shows whether files were left out.") if left is None and claimed.is_total else None
     named = ", ".join(left.paths[:MOST_NAMED]) + (" and more" if left.paths[MOST_NAMED:] else "")
