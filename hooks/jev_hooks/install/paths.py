@@ -40,7 +40,7 @@ class Scope(NamedTuple):
 
     @property
     def settings(self) -> Path:
-        """The settings file. A project's local one is at the top of its repository, or of a worktree's main checkout."""
+        """The settings file. A project's local one is at the top of its repository's main checkout."""
         if not self.project or self.shared:
             return self.folder / "settings.json"
         return Path(folders.local_folder(str(self.project), self.config.user_home), folders.LOCAL)

@@ -246,7 +246,7 @@ class Versions:
         return [one for one in changes if not (uncommitted and one.kind is ChangeKind.UP_TO_HEAD)], [*later, *others]
 
     def _usual_bases(self, code: Workspace, name: str) -> tuple[Workspace, ...]:
-        """The versions to compare with if no diff is on record: a branch's start, or else the latest commit."""
+        """The versions to compare with if no diff is on record: the start of the branch, and the latest commit."""
         if isinstance(code, Commit):
             repository = code.repository
             bases = [repository.fork_point(code.commit) or repository.commit(f"{code.commit}^")]

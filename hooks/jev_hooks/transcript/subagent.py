@@ -21,7 +21,7 @@ def purpose(path: str) -> str:
 
 
 def is_code_review(path: str) -> bool:
-    """Whether it runs `/code-review`. Under `claude -p` it has no name, and is known by no tool call having started it."""
+    """Whether it runs `/code-review`. Under `claude -p` it has no name, and no tool call started it."""
     meta = files.read_object(side_folder(path) + ".meta.json")
     return meta.get("name") == "code-review" or (bool(meta) and "toolUseId" not in meta)
 

@@ -109,7 +109,7 @@ class Patched(Snapshot):
         return "".join(lines).encode("utf-8", "replace")
 
     def _rebuilt(self, name: str, patch: Patch) -> bytes | None:
-        """The whole file, from git's objects by the diff's hashes, or from the disk if that has one of the two sides."""
+        """The whole file, from git's objects by the diff's hashes, or from the disk if that has either side."""
         blobs = self._repository.blobs([patch.old_hash, patch.new_hash], LARGEST_FILE, MOST_BYTES)
         if patch.new_hash in blobs and patching.has_new_lines(blobs[patch.new_hash], patch):
             return blobs[patch.new_hash]
