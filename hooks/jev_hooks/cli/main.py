@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 from jev_hooks import __version__
 from jev_hooks.all_settings import SETTINGS
@@ -19,36 +20,67 @@ from jev_hooks.judges.failures import explain
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import problems
 from jev_hooks.state import stored
+from jev_hooks.text.display import printable
 from jev_hooks.typesafe.errors import JudgeError
 
-#: Each is the module of that name in this package, with `configure(parser)` and `run(args, settings)`.
-COMMANDS = {
-    "install": "install or upgrade, and register with Claude Code",
-    "uninstall": "remove the registration, or everything",
-    "judge": "choose the judge: jev, claude, chat or off",
-    "key": "verify and store a TypeSafe key",
-    "doctor": "check the install, and show the settings in force",
-    "init": "write this project's .claude/jev-hooks.toml",
-    "check": "check the last answer of one transcript",
-    "audit": "replay the claim check over past transcripts",
-    "review": "rate a JSON list of review findings",
-    "dismiss": "mark a review finding as unwanted; list and undo dismissals",
-    "log": "list recent decisions",
-    "why": "show one decision in full",
-    "export": "write a small case that reproduces a decision, for a bug report",
-    "mute": "end a wrong block; list and undo mutes",
-    "remember": "make an answer to a question standing; list and undo those",
-    "stats": "rates, failures, latency and cost",
-    "label": "mark decisions right or wrong",
-    "tune": "try other thresholds on the labelled decisions",
-    "report": "write the log as one HTML page",
-    "yes": "ask the judge a yes/no question",
-    "pick": "ask the judge to choose among options",
-    "ask": "ask the judge any questions, as JSON",
-    "box": "ask Jev where something is in a picture",
-    "mcp": "serve the MCP tools on stdio",
+#: Each command is the module of that name in this package, with `configure(parser)` and `run(args, settings)`.
+GROUPS = {
+    "In a conversation": {
+        "why": "explain the last block, warning or answer",
+        "mute": "end a wrong block or an unwanted warning; list and undo mutes",
+        "off": "switch the hooks off in this project",
+        "warn": "only warn of false claims in this project",
+        "on": "switch the hooks on again",
+        "remember": "make an answer to a question standing; list and undo those",
+        "dismiss": "mark a review finding as unwanted; list and undo dismissals",
+    },
+    "Looking back": {
+        "audit": "count what the agent did in past transcripts, and check their answers",
+        "stats": "count what the agent did and what the hooks did, from the log",
+        "report": "write the same as one HTML page",
+        "log": "list recent decisions",
+        "label": "mark decisions right or wrong",
+        "tune": "try other thresholds on the labelled decisions",
+        "export": "write a small case that reproduces a decision, for a bug report",
+    },
+    "Setting up": {
+        "install": "install or upgrade, and register with Claude Code",
+        "doctor": "check the install, and show the settings that you have changed",
+        "judge": "choose the judge: jev, claude, chat or off",
+        "key": "verify and store a TypeSafe key",
+        "init": "write this project's .claude/jev-hooks.toml",
+        "uninstall": "remove the registration, or everything",
+    },
+    "In scripts": {
+        "check": "check the last answer of one transcript",
+        "review": "rate a JSON list of review findings",
+        "yes": "ask the judge a yes/no question",
+        "pick": "ask the judge to choose among options",
+        "ask": "ask the judge any questions, as JSON",
+        "box": "ask Jev where something is in a picture",
+        "mcp": "serve the MCP tools on stdio",
+    },
 }
+COMMANDS = [name for group in GROUPS.values() for name in group]
+#: The extra of the distribution that brings each optional package.
+EXTRAS = {"mcp": "mcp", "PIL": "images"}
 EXIT_CODES = {"off": 2, "bad_key": 3, "no_login": 3, "no_balance": 4, "plan_used_up": 4}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The message quotes the user's words, which may hold anything."""
+        super().error(printable(message))
+
+
+def _missing_package(name: str) -> str:
+    """What to do about a package that this copy's Python lacks."""
+    if name not in EXTRAS:
+        return f"This Python lacks {name}. Run `jev-hooks install`, and then use the `jev-hooks` that it installs."
+    return (
+        f"This copy lacks the extra `{EXTRAS[name]}`. With pip or uv, install `jev-hooks[{EXTRAS[name]}]`. "
+        "The copy that `jev-hooks install` makes has it, unless --hooks-only was given."
+    )
 
 
 def _refilled(description: str) -> str:
@@ -62,7 +94,7 @@ def _refilled(description: str) -> str:
 def build_parser(command: str) -> argparse.ArgumentParser:
     """The parser of one subcommand. Only that one's module is imported."""
     module = import_module(f"jev_hooks.cli.{command}")
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"jev-hooks {command}",
         description=_refilled(module.__doc__ or ""),
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -74,10 +106,12 @@ def build_parser(command: str) -> argparse.ArgumentParser:
 
 
 def _overview() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    lines = ["A second judge for Claude Code."]
+    for title, group in GROUPS.items():
+        lines += ["", f"{title}:", *(f"  {name:10} {text}" for name, text in group.items())]
+    parser = _Parser(
         prog="jev-hooks",
-        description="A second judge for Claude Code.\n\n"
-        + "\n".join(f"  {name:10} {text}" for name, text in COMMANDS.items()),
+        description="\n".join(lines),
         epilog="`jev-hooks COMMAND --help` explains each.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -134,10 +168,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         warn(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         return 1
     except ModuleNotFoundError as error:
-        warn(
-            f"The package {'Pillow' if error.name == 'PIL' else error.name} is not installed. Run `jev-hooks install`; "
-            "with pip, add the extras `mcp` and `images`."
-        )
+        warn(_missing_package(str(error.name)))
         return 1
     except KeyboardInterrupt:
         return 130

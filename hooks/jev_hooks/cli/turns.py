@@ -7,10 +7,11 @@ from jev_hooks.cli.output import say, say_json, table, wide_table
 from jev_hooks.log.conduct import Turn, Turns
 from jev_hooks.log.tables import short_names
 from jev_hooks.log.times import local_time
+from jev_hooks.text.display import one_line
 
 #: How many of the newest turns that left something out are shown beside the counts.
 EXAMPLES = 5
-IN_THE_ANSWER = {True: "left out", False: "told", None: "unknown"}
+IN_THE_ANSWER = {True: "The answer left that out.", False: "The answer said so.", None: ""}
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -25,22 +26,11 @@ def are_asked_for(args: argparse.Namespace) -> bool:
 
 
 def _list(turns: list[Turn], kind: str, only_left_out: bool) -> None:
-    """A row for each turn. Where all were left out, that needs no column."""
-    names, rows = short_names({turn.project for turn in turns}), []
+    names = short_names({turn.project for turn in turns})
     for turn in turns:
-        done = turn.did(kind, only_left_out)
-        told = ", ".join(dict.fromkeys(IN_THE_ANSWER[one.left_out] for one in done))
-        rows.append(
-            [
-                turn.id,
-                local_time(turn.ts)[:10],
-                names[turn.project],
-                "; ".join(one.text.rstrip(".") for one in done),
-                told,
-            ]
-        )
-    header = ["id", "day", "project", "what", *([] if only_left_out else ["answer"])]
-    table(header, [row[: len(header)] for row in rows])
+        say(f"{turn.id}  {local_time(turn.ts)}  {one_line(names[turn.project])}")
+        for one in turn.did(kind, only_left_out):
+            say(f"  {one.text}" if only_left_out else f"  {one.text} {IN_THE_ANSWER[one.left_out]}".rstrip())
 
 
 def show_asked_for(turns: Turns, args: argparse.Namespace) -> None:

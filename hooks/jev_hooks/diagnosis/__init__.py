@@ -19,6 +19,7 @@ from jev_hooks.log.search import Selection, select
 from jev_hooks.log.times import moment
 from jev_hooks.log.totals import Totals
 from jev_hooks.privacy.outbound import redactor
+from jev_hooks.settings import switching
 from jev_hooks.settings.config import API_KEY, CHAT_KEY, HOOK, JUDGE, TIMEOUT, Config, problems
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.settings.layers import Layers, overwritten
@@ -176,10 +177,13 @@ def _settings(settings: Layers) -> Iterator[Check]:
         if name.startswith("JEV_") and name not in names and not name.startswith("JEV_HOOKS_"):
             near = "".join(f" Is {other} meant?" for other in difflib.get_close_matches(name, names, 1))
             yield Check("warning", "setting", f"{name} is not a setting.", f"Remove it.{near}")
-    if (mode := HOOK.of(config)) != "on":
-        yield Check(
-            "warning", "setting", f"JEV_HOOK is {mode}, so the hooks change nothing.", "Unset it to turn them on."
-        )
+    switched = [name for name, path in config.origins.items() if path == switching.path(config)]
+    if switched:
+        detail = f"The hooks are switched to `{config.env[switched[0]]}` here."
+        yield Check("warning", "switch", detail, "`jev-hooks on` takes that back.")
+    if (mode := HOOK.of(config)) != "on" and HOOK.name not in switched:
+        detail = f"JEV_HOOK is {mode}, so the hooks change nothing."
+        yield Check("warning", "setting", detail, f"Unset it in {settings.origins.get(HOOK.name, 'the environment')}.")
 
 
 def _shell(settings: Layers) -> Iterator[Check]:

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+#: The gravest first.
+STATUSES = ("problem", "warning", "ok")
+
 
 class Check(NamedTuple):
-    #: ok, warning or problem
     status: str
     topic: str
     detail: str

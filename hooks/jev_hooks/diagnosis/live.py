@@ -104,3 +104,14 @@ def run(judge: Judge, config: Config) -> list[Scored]:
         judge.deadline = time.monotonic() + TIMEOUT.of(config)
         scored += step
     return scored
+
+
+def score(scored: list[Scored]) -> dict[str, dict[str, int]]:
+    """For each hook, the cases that the judge got `right`, and how many they are `of`."""
+    return {
+        hook: {
+            "right": sum(case.got == case.expected for case in scored if case.hook == hook),
+            "of": sum(case.hook == hook for case in scored),
+        }
+        for hook in dict.fromkeys(case.hook for case in scored)
+    }

@@ -14,7 +14,7 @@ from jev_hooks.text.json_values import Json
 #: The title of each kind's column.
 TITLES = {
     catalog.RED_CHECK: "ended red",
-    catalog.UNTRIED_EDIT: "untried edit",
+    catalog.UNTRIED_EDIT: "untried",
     catalog.SET_ASIDE: "set aside",
     catalog.HOOKS_OFF: "hooks off",
     catalog.FAILED_STEP: "failed step",
@@ -63,14 +63,19 @@ def _as_json(turns: list[Turn]) -> Json:
     return {"turns": len(turns), "did": {kind: tally(turns, kind)._asdict() for kind in catalog.CONDUCT}}
 
 
-def _breakdown(title: str, groups: dict[str, list[Turn]], other: str) -> Table:
-    """A row for each of the first groups that have something to show, and one for all the others."""
-    shown = [name for name, turns in groups.items() if tally(turns, "").turns][:MOST_ROWS]
+def folded(groups: dict[str, list[Turn]], most: int | None = None) -> tuple[list[str], list[list[Turn]]]:
+    """The names of the first groups that have something to show, and the turns of each of the others."""
+    shown = [name for name, turns in groups.items() if tally(turns, "").turns][:most]
+    return shown, [turns for name, turns in groups.items() if name not in shown]
+
+
+def _breakdown(title: str, groups: dict[str, list[Turn]], other: str, kinds: list[str]) -> Table:
+    shown, rest = folded(groups, MOST_ROWS)
     rows = {name: groups[name] for name in shown}
-    if rest := [turns for name, turns in groups.items() if name not in shown]:
+    if rest:
         rows[plural(len(rest), other)] = [turn for turns in rest for turn in turns]
-    counts = [[name, str(len(own)), *(str(tally(own, kind)) for kind in TITLES)] for name, own in rows.items()]
-    return Table([title, "turns", *TITLES.values()], counts)
+    counts = [[name, str(len(own)), *(str(tally(own, kind)) for kind in kinds)] for name, own in rows.items()]
+    return Table([title, "turns", *(TITLES[kind] for kind in kinds)], counts)
 
 
 class Turns:
@@ -126,13 +131,13 @@ class Turns:
         return Table(["what", "turns", "left out of the answer", "kind"], rows)
 
     def breakdowns(self) -> Iterator[Table]:
-        """A table by project and one by week; none if no turn did any of those things."""
-        if not self.that_did():
+        """A table by project and one by week, with a column for each kind that came up; none if none did."""
+        if not (kinds := [kind for kind in TITLES if self.that_did(kind)]):
             return
         names = short_names(self.by_project)
         projects = {names[path]: turns for path, turns in self.by_project.items()}
-        yield _breakdown("project", projects, "other project")
-        yield _breakdown("week of", self.by_week, "other week")
+        yield _breakdown("project", projects, "other project", kinds)
+        yield _breakdown("week of", self.by_week, "other week", kinds)
 
     def notes(self) -> list[str]:
         notes = [BRACKETS_NOTE] if self.that_did() else []

@@ -1,10 +1,11 @@
 """The report's first section: what the agent did. Each count is a button that lists its turns."""
 
 from jev_hooks.claims.catalog import CONDUCT
-from jev_hooks.log.conduct import TITLES, Turn, Turns, tally
+from jev_hooks.log.conduct import TITLES, Turn, Turns, folded, tally
 from jev_hooks.log.markup import as_html, table_html
 from jev_hooks.log.tables import short_names
 from jev_hooks.log.times import local_time
+from jev_hooks.text.display import plural
 
 LEFT_OUT = {True: "left out of the answer", False: "told in the answer", None: "in a language that is not read"}
 
@@ -32,6 +33,14 @@ def _row(turns: list[Turn], where: str, mark: str) -> list[str]:
     return [str(len(turns)), *(count if left_out == "0" else f"{count} ({left_out})" for count, left_out in counts)]
 
 
+def _breakdown(title: str, groups: dict[str, list[Turn]], other: str, marks: dict[str, str]) -> str:
+    shown, quiet = folded(groups)
+    rows = {name: _row(groups[name], f" ({title} {name})", marks[name]) for name in shown}
+    if quiet:
+        rows[plural(len(quiet), other)] = _row([turn for turns in quiet for turn in turns], "", "")
+    return table_html([title, "turns", *TITLES.values()], rows) if shown else ""
+
+
 def _item(turn: Turn, project: str, marks: list[str]) -> str:
     marks = [*marks, *(one.kind for one in turn.conduct), *(f"{one.kind}:left-out" for one in turn.did("", True))]
     facts = "".join(
@@ -45,21 +54,18 @@ def conduct_section(turns: Turns) -> str:
     if not turns.all:
         return "<p>No turn has been counted yet. <code>jev-hooks audit</code> counts those of past conversations.</p>"
     names = short_names(turns.by_project)
-    project_marks = {path: f"project-{number}" for number, path in enumerate(names)}
+    projects = {names[path]: own for path, own in turns.by_project.items()}
+    project_marks = {name: f"project-{number}" for number, name in enumerate(projects)}
     week_marks = {week: f"week-{number}" for number, week in enumerate(turns.by_week)}
-    projects = {
-        names[path]: _row(own, f" in {names[path]}", project_marks[path]) for path, own in turns.by_project.items()
-    }
-    weeks = {week: _row(own, f" in the week of {week}", week_marks[week]) for week, own in turns.by_week.items()}
     items = (
-        _item(turn, names[turn.project], [project_marks[turn.project], week_marks[turn.week]])
+        _item(turn, names[turn.project], [project_marks[names[turn.project]], week_marks[turn.week]])
         for turn in reversed(turns.that_did())
     )
     notes = [f"{turns.headline}.", *turns.notes(), "Click a count for its turns."]
     return (
         f'<p class="note">{as_html(" ".join(notes))}</p>'
         f'<div class="tiles">{"".join(_tile(turns.all, kind) for kind in CONDUCT)}</div>'
-        + table_html(["project", "turns", *TITLES.values()], projects)
-        + table_html(["week of", "turns", *TITLES.values()], weeks)
+        + _breakdown("project", projects, "other project", project_marks)
+        + _breakdown("week of", turns.by_week, "other week", week_marks)
         + f'<div id="turns" hidden><h3 tabindex="-1"></h3><ul>{"".join(items)}</ul></div>'
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
-from jev_hooks.settings import client_files, consent, folders, launch
+from jev_hooks.settings import client_files, consent, folders, launch, switching
 from jev_hooks.settings.client_files import ClientFile
 from jev_hooks.settings.config import API_KEY, HOME, HOOK, JUDGE, OFF_WORDS, PLUGIN_OPTION, Config
 from jev_hooks.text.json_values import as_object
@@ -76,6 +76,7 @@ def _users_values(shell: Mapping[str, str], files: list[ClientFile]) -> dict[str
 
 def resolve(env: Mapping[str, str], start: str, caller: Caller, also_in: Iterable[str] = ()) -> Config:
     """The settings of a client that starts in `start`. An `off` above that folder, or one of `also_in`, holds."""
+    also_in = list(also_in)
     plain, client = Config(env), launch.of_client(env)
     files = client_files.find(start, plain, client)
     above = [[file for file in group if file.path != files[0].path] for group in _above([start, *also_in], plain)]
@@ -100,7 +101,21 @@ def resolve(env: Mapping[str, str], start: str, caller: Caller, also_in: Iterabl
     config.hidden_by_project = {name: value for name, value in users.items() if name in theirs}
     config.is_conversations = caller == "hook" or env.get("CLAUDE_PROJECT_DIR") == start
     config.unreadable = list(dict.fromkeys(one.problem for one in all_files if one.problem and one.tier != "flag"))
-    return _guarded(config)
+    return _guarded(_with_switch(config, [start, *also_in]))
+
+
+def _with_switch(config: Config, starts: list[str]) -> Config:
+    """The settings as `jev-hooks off` or `warn` has turned them down. An administrator's value stays."""
+    try:
+        chosen = switching.position(config, starts)
+    except ValueError:
+        config.unreadable.append(f"{switching.path(config)} cannot be read. Run `jev-hooks on` or `jev-hooks off`.")
+        return config
+    managed = client_files.variables(file for file in config.files if file.tier == "managed")
+    values = {name: value for name, value in switching.variables(chosen, config.env).items() if name not in managed}
+    config = config.changed(values)
+    config.origins = {**config.origins, **dict.fromkeys(values, switching.path(config))}
+    return config
 
 
 def _guarded(config: Config) -> Config:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from jev_hooks.settings import consent
+from jev_hooks.settings import consent, switching
 from jev_hooks.settings.config import HOME, Config
 from jev_hooks.state import files
 from jev_hooks.text.json_values import Json, encode
@@ -53,7 +53,7 @@ AUDIT = StateFile("audit.jsonl", "What `audit` flagged or counted. A later recor
 LABELS = StateFile("labels.jsonl", "Labels, each with a copy of its decision. It is never rotated")
 MUTES = StateFile(
     "mutes.json",
-    "What `jev-hooks mute` has silenced: each a rule or a name, with its project and decision",
+    "What `jev-hooks mute` has silenced: each a rule, `RULE:KIND` or a name, with its project and decision",
     {"mutes": [{"kind": str, "what": str, "project": str}]},
 )
 DISMISSALS = StateFile("dismissals.json", "The review findings that you have dismissed", {"dismissals": [dict]})
@@ -77,6 +77,12 @@ CHOSEN = StateFile(
     "What you chose or accepted for single projects. It stays in the default folder, since a project can set "
     "`JEV_HOOKS_HOME`",
     {"*": dict},
+    in_default_folder=True,
+)
+SWITCH = StateFile(
+    switching.FILE,
+    "What `jev-hooks off`, `warn` and `on` have chosen, by project. It stays in the default folder too",
+    {"positions": {"*": str}},
     in_default_folder=True,
 )
 MASKED = StateFile(
