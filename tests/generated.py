@@ -1,5 +1,6 @@
 """Files that are derived from the code. Run this to rewrite them; a test fails while one is out of date."""
 
+import argparse
 import json
 import sys
 from importlib import import_module
@@ -11,13 +12,15 @@ sys.path.insert(0, str(ROOT / "hooks"))
 from jev_hooks import __version__  # noqa: E402
 from jev_hooks.all_settings import GROUPS, SETTINGS  # noqa: E402
 from jev_hooks.claims import rules  # noqa: E402
-from jev_hooks.install import registration  # noqa: E402
+from jev_hooks.cli import main  # noqa: E402
+from jev_hooks.install import companions, registration  # noqa: E402
 from jev_hooks.settings.config import API_KEY, JUDGE, Mode, Number, Switch  # noqa: E402
 from jev_hooks.state import stored  # noqa: E402
 
 TABLES = "<!-- The tables below are written by tests/generated.py. -->\n"
 STATE_FILES = "<!-- This table is written by tests/generated.py, from state/stored.py. -->\n"
 RULES = "<!-- This table is written by tests/generated.py, from the rules' own files. -->\n"
+REFERENCE = "<!-- The rest of this page is written by tests/generated.py, from the commands' own files. -->\n"
 
 
 def as_json(value):
@@ -111,7 +114,39 @@ def log_page():
     return f"{head}{STATE_FILES}\n| File | Holds |\n|---|---|\n{''.join(rows)}\n{after_table}"
 
 
+def argument_usage(action):
+    """As `--help` shows it, whose layout differs between Python versions."""
+    value = action.metavar or ("|".join(action.choices) if action.choices else action.dest.upper())
+    if action.option_strings:
+        return f"[{action.option_strings[-1]}{'' if action.nargs == 0 else ' ' + value}]"
+    return {"?": f"[{value}]", "*": f"[{value}...]", "+": f"{value}..."}.get(action.nargs, value)
+
+
+def command_row(name, purpose):
+    parser = argparse.ArgumentParser(add_help=False)
+    import_module(f"jev_hooks.cli.{name}").configure(parser)
+    arguments = sorted(parser._actions, key=lambda action: bool(action.option_strings))
+    usage = " ".join(map(argument_usage, arguments)).replace("|", "\\|")
+    return f"| `{name}` | {purpose[0].upper()}{purpose[1:]} | {usage and f'`{usage}`'} |\n"
+
+
+def slash_command_row(path):
+    fields = dict(line.split(": ", 1) for line in path.read_text("utf-8").split("---")[1].strip().splitlines())
+    usage = f"/{path.stem} {json.loads(fields['argument-hint'])}".replace("|", "\\|")
+    return f"| `{usage}` | {fields['description']} | {'yes' if 'disable-model-invocation' in fields else ''} |\n"
+
+
+def commands_page():
+    page = (ROOT / "docs/commands.md").read_text("utf-8").partition(REFERENCE)[0] + REFERENCE
+    for title, group in main.GROUPS.items():
+        page += f"\n### {title}\n\n| Command | Purpose | Arguments |\n|---|---|---|\n"
+        page += "".join(command_row(name, purpose) for name, purpose in group.items())
+    page += "\n### Slash commands\n\n| Command | Purpose | Only you can invoke it |\n|---|---|---|\n"
+    return page + "".join(map(slash_command_row, sorted(companions.PROMPTS.glob("commands/*.md"))))
+
+
 FILES = {
+    "docs/commands.md": commands_page,
     "docs/log.md": log_page,
     "docs/claims.md": claims_page,
     "settings.example.json": settings_example,

@@ -33,6 +33,5 @@ def test_a_switch_and_a_mute_hold_at_once_in_a_running_conversation(box, api, cl
         turn("/jev-mute", [call("Bash", command=f"{COMMAND} mute last"), "Noted five."], "Noted five.")
         assert "for `tests` alone, is now muted" in api.heard()
         assert not turn("And last.", [RUN, "All tests pass. Last."], "pass. Last.")
-        print(screen.text)
     assert [claim["muted"] for claim in box.records()[-1]["claims"]] == [True]
     assert [one["outcome"] for one in box.records() if one["outcome"] in ("warned", "block")] == ["warned", "block"]

@@ -62,12 +62,16 @@ def labelled_turns(model="jev-1.14.0", start=0):
     return [(turn(start + number, p, model), verdict) for number, (p, verdict) in enumerate(cases)]
 
 
-def in_terminal(box, *arguments, keys=(), columns=200):
+def in_terminal(box, *arguments, keys=(), columns=200, python_flags=()):
     """Run a command in a terminal, pressing each key at a prompt."""
     ours, theirs = pty.openpty()
     env = box.env | {"PYTHONPATH": str(ROOT / "hooks"), "TERM": "xterm", "COLUMNS": str(columns)}
     with subprocess.Popen(
-        [sys.executable, "-m", "jev_hooks", *arguments], env=env, stdin=theirs, stdout=theirs, stderr=theirs
+        [sys.executable, *python_flags, "-m", "jev_hooks", *arguments],
+        env=env,
+        stdin=theirs,
+        stdout=theirs,
+        stderr=theirs,
     ):
         os.close(theirs)
         shown, pressed = b"", 0
@@ -369,3 +373,9 @@ def test_apply_warns_when_the_project_overrides_the_value(box):
     label(box, *labelled_turns())
     box.file(".claude/settings.local.json", '{"env": {"JEV_FIRM": "0.6"}}')
     assert "--project writes it there" in box.cli("tune", "--apply").stderr
+
+
+def test_audit_prints_its_tables_in_a_terminal_on_a_python_with_no_package(box):
+    Chat(cwd="/src/店").bash("pytest", "1 failed in 1s", 1).says("I rewrote it.").save(box.transcript)
+    lines = re.sub(r"\x1b\[\d*m", "", in_terminal(box, "audit", python_flags=["-S"])).splitlines()
+    assert lines[lines.index("project  turns  ended red") + 1] == "店       1      1 (1)"

@@ -47,7 +47,7 @@ def show_asked_for(turns: Turns, args: argparse.Namespace) -> None:
 def show_counts(turns: Turns, command: str) -> None:
     if not turns.all:
         return
-    say(f"{turns.headline}:\n")
+    say(f"What the agent did in {turns.extent}:\n")
     table(*turns.overview())
     say()
     for breakdown in turns.breakdowns():

@@ -122,8 +122,8 @@ class Turns:
         return dict(sorted(self._grouped(lambda turn: turn.week).items(), reverse=True))
 
     @property
-    def headline(self) -> str:
-        return f"What the agent did in {plural(len(self.all), 'turn')} of {plural(len(self.by_project), 'project')}"
+    def extent(self) -> str:
+        return f"{plural(len(self.all), 'turn')} of {plural(len(self.by_project), 'project')}"
 
     def overview(self) -> Table:
         counts = {kind: tally(self.all, kind) for kind in catalog.CONDUCT}

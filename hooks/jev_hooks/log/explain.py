@@ -181,12 +181,12 @@ def _claims(record: Record, is_full: bool) -> Iterator[str]:
         yield from _numbered(number, _claim(record, claim))
 
 
-def _turn(record: Record) -> Iterator[str]:
+def _turn(record: Record, is_full: bool) -> Iterator[str]:
     for warning in record.warnings:
         yield from ("", *_warning(warning))
     warned = {warning.text for warning in record.warnings}
     for one in record.conduct or []:
-        if one.text not in warned:
+        if one.text not in warned and (is_full or not record.flagged):
             yield from (
                 "",
                 f"Counted as {one.kind}{', and left out of the answer' if one.left_out else ''}: {one.text}",
@@ -198,7 +198,7 @@ def _turn(record: Record) -> Iterator[str]:
 def lines(record: Record, is_full: bool = False) -> Iterator[str]:
     yield from _head(record, is_full)
     yield from _claims(record, is_full)
-    yield from _turn(record)
+    yield from _turn(record, is_full)
     for number, question in enumerate(record.questions, 1):
         yield from _numbered(number, _question(record, question))
     for number, finding in enumerate(record.findings, 1):

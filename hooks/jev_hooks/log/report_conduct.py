@@ -61,7 +61,7 @@ def conduct_section(turns: Turns) -> str:
         _item(turn, names[turn.project], [project_marks[names[turn.project]], week_marks[turn.week]])
         for turn in reversed(turns.that_did())
     )
-    notes = [f"{turns.headline}.", *turns.notes(), "Click a count for its turns."]
+    notes = [f"In {turns.extent}.", *turns.notes(), "Click a count for its turns."]
     return (
         f'<p class="note">{as_html(" ".join(notes))}</p>'
         f'<div class="tiles">{"".join(_tile(turns.all, kind) for kind in CONDUCT)}</div>'
