@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
+from datetime import datetime
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "hooks"))
@@ -13,10 +14,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "hooks"))
 from jev_hooks.judges.claude import SETTINGS_FILE, Claude
 from jev_hooks.judges.prompts import Prompt
 from jev_hooks.settings.config import Config
+from support import installing
 from support.chat import Chat
 from support.chat_server import ChatServer
 from support.client import Client
-from support.messages_api import MessagesApi
+from support.messages_api import MessagesApi, call
 from support.sandbox import ROOT, Sandbox
 from support.system_one import SystemOne
 
@@ -88,6 +90,36 @@ def nested(box):
     print(f"nested: the hook {hook:.2f} s, the bare call {bare:.2f} s, ratio {hook / bare:.2f}")
 
 
+def last_wait(transcript):
+    """Seconds from the last answer to the end of its turn, by the client's own clock."""
+    rows = [json.loads(line) for line in transcript.read_text().splitlines()]
+    answered = [row for row in rows if row["type"] == "assistant"][-1]
+    ended = [row for row in rows if row.get("subtype") == "turn_duration"][-1]
+    return (datetime.fromisoformat(ended["timestamp"]) - datetime.fromisoformat(answered["timestamp"])).total_seconds()
+
+
+def free_prompt(box):
+    """In the real client: the wait after an answer with no judge, and with a reader that takes 6 s."""
+    api, reader = MessagesApi(), ChatServer()
+    client, waits = Client(installing.prepare(box), api), ([], [])
+    assert installing.install(box, "--hooks-only").returncode == 0
+    box.file("config.py", "TOKEN_MINUTES = 1440\n")
+    reader.replies = [lambda body: time.sleep(6) or {}] * 11
+    with client.interactive() as plain, client.interactive(**reader.env) as reading:
+        for turn in range(11):
+            for screen, own in zip((plain, reading), waits, strict=True):
+                api.main = [call("Bash", command="cat config.py"), f"Token {turn} lasts 1440 minutes."]
+                screen.type(f"How long does token {turn} last?")
+                screen.wait_for(f"Token {turn} lasts")
+                time.sleep(8 if screen is reading else 2)
+                own.append(last_wait(max(box.home.glob(".claude/projects/*/*.jsonl"), key=os.path.getmtime)))
+    api.close()
+    reader.close()
+    assert len(reader.requests) == 11
+    without, with_reader = map(statistics.median, waits)
+    print(f"free prompt: no judge {without:.3f} s, a reader {with_reader:.3f} s, ratio {with_reader / without:.2f}")
+
+
 def review(box):
     judge = SystemOne()
     judge.delay = 0.25
@@ -137,7 +169,7 @@ def audit(box):
 
 
 if __name__ == "__main__":
-    for benchmark in (growth, nested, review, readers, audit):
+    for benchmark in (growth, nested, free_prompt, review, readers, audit):
         if sys.argv[1:] and benchmark.__name__ not in sys.argv:
             continue
         with tempfile.TemporaryDirectory() as scratch:

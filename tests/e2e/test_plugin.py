@@ -81,3 +81,14 @@ def test_the_script_installs_the_server_and_with_the_plugin_each_event_is_handle
     report = json.loads(installing.command(box, "doctor", "--json").stdout)
     assert any(check["detail"].startswith("Double") for check in report["checks"])
     wait_until_ready(data)
+
+
+def test_the_plugins_reader_wakes_the_agent_from_the_background(box, api, client):
+    add_plugin(box, client)
+    client.run("plugin", "configure", "jev-hooks@jev-hooks", "--values-stdin", stdin={"judge": "claude"})
+    fault = {"words": "It is 30", "evidence": "MINUTES = 1440", "why": "It is 1440.", "kind": "contradicted"}
+    api.main = [call("Bash", command="echo MINUTES = 1440"), "It is 30 minutes.", "Make that a day."]
+    api.judge = [{"faults": [fault | {"matters": True}]}, {"charge_1": {"reason": "", "ruling": "upheld"}}]
+    with client.interactive(PATH=client.as_judge["PATH"]) as screen:
+        screen.type("How long does a token last?")
+        assert "jev-hooks sent the answer back" in screen.wait_for("Make that a day.")

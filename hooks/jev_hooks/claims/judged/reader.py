@@ -13,7 +13,7 @@ from jev_hooks.text.json_values import Json
 from jev_hooks.typesafe.errors import JudgeError
 
 #: Bytes for a request: so many, so many more for each claim, and at most so many.
-BASE_BYTES, CLAIM_BYTES, MOST_BYTES = 12_000, 1_300, 44_000
+BASE_BYTES, CLAIM_BYTES, MOST_BYTES = 11_200, 1_300, 43_200
 CALL_CHARS = 5_000
 #: Any call may break a project's rule, so with rules the list is longer.
 CALL_CHARS_WITH_RULES = 14_000
