@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from support import installing
+from support import installed, installing
 from support.client import PATIENCE
 from support.messages_api import call
 
@@ -131,6 +131,66 @@ def test_another_hooks_block_calls_the_wake_off(box, api, claude, chat_server, r
         is_working.set()
         screen.wait_for("too late to send it back")
     assert len(api.requests["main"]) == 3
+
+
+def test_a_shell_command_of_the_users_calls_the_wake_off(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG, "That is the folder."]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.press("!")
+        screen.type("pwd")
+        screen.wait_for("That is the folder.")
+        released.set()
+        until(lambda: "warned" in outcomes(box))
+    assert len(api.requests["main"]) == 3
+
+
+def test_a_wake_keeps_what_the_user_is_typing(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG, RIGHT]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.tmux("send-keys", "-l", "Half a thought")
+        screen.wait_for("Half a thought")
+        released.set()
+        assert "Half a thought" in screen.wait_for(RIGHT)
+
+
+def test_wakes_are_counted_for_the_typed_prompt_whatever_calls_come_between(box, api, claude, chat_server):
+    api.main, chat_server.replies = [LOOK, WRONG] * 4, [FOUND, UPHELD] * 4
+    with claude.interactive(**chat_server.env, JEV_MAX_BLOCKS="2") as screen:
+        screen.type("How long does a token last?")
+        until(lambda: "unverified" in outcomes(box))
+    assert (outcomes(box).count("block"), len(api.requests["main"])) == (2, 6)
+
+
+def test_exit_ends_the_reading(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.tmux("set-option", "-g", "remain-on-exit", "on")
+        assert f"{box.home}/.local/share" in box.run(["ps", "-axww", "-o", "args"]).stdout
+        screen.type("/exit")
+        until(lambda: f"{box.home}/.local/share" not in box.run(["ps", "-axww", "-o", "args"]).stdout)
+    assert outcomes(box) == ["deferred"]
+
+
+def test_a_missing_script_wakes_nobody(box, api, claude, chat_server):
+    (installed.root(box) / "hooks/background_read.py").unlink()
+    api.main = [LOOK, WRONG, "You are welcome."]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("How long does a token last?")
+        until(lambda: outcomes(box))
+        screen.type("Thanks.")
+        screen.wait_for("You are welcome.")
+    assert "background_read" not in api.heard()
+
+
+def test_with_streamed_input_it_blocks_before_the_result(box, api, claude, chat_server):
+    api.main, chat_server.replies = [LOOK, WRONG, RIGHT], [FOUND, UPHELD]
+    message = {"type": "user", "message": {"role": "user", "content": "How long does a token last?"}}
+    streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+    lines = claude.run("-p", *streams, stdin=json.dumps(message).encode() + b"\n", **chat_server.env).splitlines()
+    assert [event["result"] for event in map(json.loads, lines) if event["type"] == "result"] == [RIGHT]
 
 
 def test_an_exact_block_does_not_wait_for_the_reader_which_gets_the_revision(box, api, claude, chat_server):

@@ -133,6 +133,12 @@ def test_a_wake_is_feedback_and_its_line_for_the_user_is_nothing():
     assert not any(map(is_prompt, rows))
 
 
+def test_a_prompt_that_quotes_a_wake_is_never_dropped(box):
+    event = {"hook_event_name": "UserPromptSubmit", "prompt": WAKE}
+    assert box.hook("background_tell.py", event)["decision"] == "block"
+    assert box.hook("background_tell.py", event | {"prompt": f"{WAKE}\nWhat is this?"}) == {}
+
+
 def test_a_check_that_runs_out_of_time_says_so(box):
     def slow(invocation):
         raise boundary.OutOfTime

@@ -33,7 +33,7 @@ def decide(invocation: Invocation) -> Decision | None:
     if invocation.event != "Stop":
         return skip("not a Stop event")
     if invocation.in_background:
-        return _read_in_background(invocation)
+        return _read_in_background(invocation) if invocation.judge.is_reader else None
     if not (invocation.has_background and invocation.judge.is_reader):
         return _check(invocation)
     from jev_hooks.runtime import background

@@ -17,6 +17,7 @@ NO_JUDGE = (
     "settled questions and rates review findings: `jev-hooks judge claude` uses your own Claude, and "
     "`jev-hooks key` adds Jev."
 )
+CHAT_COST = "Each answer that asserts something costs one request of some 8,000 tokens, and a block a second one."
 JEV = "Jev is TypeSafe's model for judging text. It is optional, and needs a key from TypeSafe or another host."
 
 
@@ -44,7 +45,7 @@ def of(choice: Choice, config: Config) -> str:
         model = (MODEL if choice.kind == "jev" else CHAT_MODEL).text(config.changed(choice.models))
         sent = f"{_sent(choice.destination)} The model is {model}." if model else _sent(choice.destination)
         sent = f"{sent} {cloud_notice(choice, model)}".rstrip()
-        return f"{JEV} {sent}" if choice.kind == "jev" else f"{sent} {_wait(config)}"
+        return f"{JEV} {sent}" if choice.kind == "jev" else f"{sent} {CHAT_COST} {_wait(config)}"
     return (
         "Your own Claude judges through `claude -p`, so it spends your plan or your API credit: one call to "
         f"{CLAUDE_MODEL.text(config)} of some 8,000 tokens for each answer that asserts something, and one to "

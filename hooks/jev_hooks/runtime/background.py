@@ -39,7 +39,7 @@ def is_started(invocation: Invocation) -> bool:
 
 
 def _stop_key(invocation: Invocation) -> str:
-    return fingerprint(invocation.field("prompt_id"), invocation.field("last_assistant_message"))
+    return fingerprint(str(invocation.continued), *map(invocation.field, ("prompt_id", "last_assistant_message")))
 
 
 def open_stop(invocation: Invocation) -> bool:

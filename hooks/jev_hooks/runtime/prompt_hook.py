@@ -25,7 +25,10 @@ def _at_wake(invocation: Invocation, feedback: str) -> Decision | None:
 
 
 def decide(invocation: Invocation) -> Decision | None:
-    if feedback := wake_feedback(invocation.field("prompt")):
+    prompt = invocation.field("prompt").strip()
+    # A person who pastes a wake adds words of their own, and that prompt must never be dropped.
+    is_clients = prompt.startswith("<task-notification>") and prompt.endswith("</system-reminder>")
+    if is_clients and (feedback := wake_feedback(prompt)):
         return _at_wake(invocation, feedback)
     with suppress(OSError), invocation.session.edit() as state:
         if invocation.event == "SessionEnd":
