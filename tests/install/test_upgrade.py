@@ -2,9 +2,9 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
-import tarfile
 import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -27,15 +27,15 @@ def prepared(box):
 
 @pytest.fixture
 def released(box, judge):
-    """The home folder of someone who has used the first release. Only its environment is made anew."""
+    """The home folder of someone who has used the first release. Its code and its environment are made anew."""
     for source in filter(Path.is_file, (RECORDED / "home").rglob("*")):
         path = box.home / str(source.relative_to(RECORDED / "home")).replace("dot-", ".")
         path.parent.mkdir(parents=True, exist_ok=True)
         text = source.read_text("utf-8").replace("/home/dev", str(box.home)).replace("/srv/shop", str(box.project))
         path.write_text(text.replace("http://judge.invalid", judge.url), "utf-8")
         path.chmod(0o755 if path.parent.name == "bin" else 0o600)
-    with tarfile.open(RECORDED / "hooks.tar.xz") as archive:
-        archive.extractall(root(box), filter="data")
+    # That release installed its code as a plain folder. Today's code stands in for it.
+    shutil.copytree(installing.checkout(box) / "hooks", root(box) / "hooks")
     venv.create(root(box) / ".venv", symlinks=True)
 
 

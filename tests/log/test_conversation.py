@@ -43,6 +43,7 @@ def test_a_mute_by_id_covers_one_kind_of_check_and_a_mute_by_rule_all(box):
     stop(box)
     assert "`failed-run`, for `tests` alone, is now muted" in box.cli("mute", "last").stdout
     assert ("decision" in stop(box), "decision" in stop(box, BUILDS, broken_build(box))) == (False, True)
+    assert "The rules are: " in box.cli("mute", "failed_run").stderr
     box.cli("mute", "failed-run")
     assert "decision" not in stop(box, BUILDS, broken_build(box))
     box.cli("mute", "--undo", "last")

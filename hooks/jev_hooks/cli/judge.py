@@ -14,13 +14,12 @@ import argparse
 from jev_hooks.cli import disclosure
 from jev_hooks.cli.output import say, warn
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
-from jev_hooks.errors import Refusal
-from jev_hooks.judges import route, trust
-from jev_hooks.judges.choice import NO_KEY, choose, held_back, proposed
+from jev_hooks.install import choosing
+from jev_hooks.judges import route
+from jev_hooks.judges.choice import NO_KEY, choose, held_back
 from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings import layers
-from jev_hooks.settings.config import CHAT_KEY, CHAT_MODEL, CHAT_URL, JUDGE, Config
-from jev_hooks.typesafe.hosts import origin
+from jev_hooks.settings.config import JUDGE, Config
 
 NAMES = ("jev", "claude", "chat", "off")
 
@@ -37,46 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def variables(args: argparse.Namespace, config: Config) -> dict[str, str]:
-    """What to write for the judge that the arguments name. Raises Refusal if they do not make one."""
-    if args.judge != "chat":
-        if args.url or args.model:
-            raise Refusal("--url and --model go only with the judge `chat`. Nothing was changed.")
-        return {JUDGE.name: "on" if args.judge == "jev" else args.judge} if args.judge else {}
-    projects_model, _ = config.held_back.get(CHAT_MODEL.name, ("", ""))
-    url = args.url or CHAT_URL.raw(config)
-    model = args.model or (projects_model if args.project else "") or CHAT_MODEL.raw(config)
-    if not (url.startswith(("http://", "https://")) and model):
-        raise Refusal("The judge `chat` needs --url http(s)://HOST/v1 and --model NAME. Nothing was changed.")
-    theirs = trust.set_by_project(config)
-    own = trust.without_project(config, theirs)
-    if args.url and not args.project and CHAT_KEY.raw(own) and origin(CHAT_URL.raw(own)) not in ("", origin(url)):
-        raise Refusal(
-            f"{CHAT_KEY.name} was given for another server, and would go to this one. Nothing was changed; "
-            f"remove it, or set {CHAT_URL.name} with it."
-        )
-    if CHAT_URL in theirs and not args.url:
-        if not args.project:
-            raise Refusal("Only this project names that server. Add --project to accept it, or give --url.")
-        return {JUDGE.name: "chat", CHAT_MODEL.name: model}
-    return {JUDGE.name: "chat", CHAT_URL.name: url, CHAT_MODEL.name: model}
-
-
-def _accept(values: dict[str, str], settings: layers.Layers) -> None:
-    """Record the user's choice for this project, and all that its files name for that judge."""
-    trust.remember_choice(settings.config, values)
-    config = settings.for_hooks().config
-    if (named := proposed(config)).kind == "none":
-        return
-    accepted = {name: value for name, (value, _) in config.held_back.items()}
-    for name, value in accepted.items():
-        say(redactor(config)(f"Accepted for this project: {name}={value}."))
-    for name, file in trust.unaccepted_proxies(config).items():
-        accepted[name] = trust.digest(file.env[name])
-        say(f"Accepted for this project: {name}, as {file.path} sets it.")
-    if named.kind == "claude" and (part := route.projects_part(config)):
-        accepted[trust.ROUTE] = part.digest
-        say(f"Accepted for this project: {', '.join(part.names)}, with which {part.file} routes Claude's requests.")
-    trust.remember_choice(config, accepted | {trust.DESTINATION: named.destination})
+    return choosing.variables(args.judge, args.url, args.model, args.project, config)
 
 
 def _warn_of_shell(settings: layers.Layers, for_hooks: Config) -> None:
@@ -89,7 +49,7 @@ def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -
     scope = scope_of(for_project, settings)
     set_variables(scope, values, settings)
     if for_project:
-        _accept(values, settings)
+        choosing.accept(values, settings, say)
     config = settings.for_hooks().config
     choice = choose(config)
     say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")

@@ -10,13 +10,9 @@ from itertools import groupby
 
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
 from jev_hooks.cli.scope import add_scope_flag, scope_of, set_variables
-from jev_hooks.errors import Refusal
 from jev_hooks.install.paths import Scope
-from jev_hooks.judges.choice import choose
-from jev_hooks.log import search
 from jev_hooks.log.tuning import labelled, sweep
 from jev_hooks.log.tuning.replay import FEATURES
-from jev_hooks.settings.config import READERS
 from jev_hooks.settings.layers import Layers
 from jev_hooks.text.display import plural
 
@@ -58,21 +54,11 @@ def _row(name: str, trials: list[sweep.Trial], in_force: float) -> tuple[str, st
     return name, f"{span} (now)" if in_force in values else span, f"{bound}{outcome.right}", f"{bound}{outcome.wrong}"
 
 
-def _kind(tuning: sweep.Tuning) -> str:
-    """The kind of judge whose decisions these were."""
-    back_end = tuning.model.partition(":")[0]
-    return back_end if back_end in READERS else "jev"
-
-
-def _is_named(tuning: sweep.Tuning, model: str) -> bool:
-    return tuning.model in (model, f"{_kind(tuning)}:{model}")
-
-
 def _show(tuning: sweep.Tuning) -> None:
     unit, rightly, wrongly = tuning.feature.words
     labelled_count = tuning.current.right.of + tuning.current.wrong.of
     say(f"{tuning.feature.hook}, {tuning.model}: {labelled_count} {unit}(s) labelled")
-    if _kind(tuning) != "jev":
+    if tuning.kind != "jev":
         say("This judge gives words, and each stands for a fixed number. The values below are no probabilities.")
     rows = [
         _row(name, list(same), tuning.current.values[name])
@@ -104,18 +90,7 @@ def _show_uses(uses: list[labelled.LabelUse]) -> None:
 
 
 def _apply(tunings: list[sweep.Tuning], args: argparse.Namespace, settings: Layers) -> tuple[sweep.Values, Scope]:
-    config = settings.config
-    last = {record.hook: record.judged_by for record in search.decisions(config) if record.model}
-    # Every judge reads the same variables, so what suits one that is no longer in use is applied only by name.
-    in_use = choose(config).kind
-    current = [
-        t
-        for t in tunings
-        if args.model or (t.model == last.get(t.feature.hook, t.model) and in_use in ("none", _kind(t)))
-    ]
-    if len({tuning.feature.hook for tuning in current}) < len(current):
-        raise Refusal("There are labels for several model versions. Name one with --model.")
-    changes = {name: value for tuning in current for name, value in tuning.changes.items()}
+    changes = sweep.changes_to_apply(tunings, settings.config, is_named=bool(args.model))
     scope = scope_of(args.project, settings)
     if changes:
         set_variables(scope, {name: f"{value:g}" for name, value in changes.items()}, settings)
@@ -127,7 +102,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     tunings = [
         t
         for t in sweep.tune(labels, settings.config, args.budget)
-        if args.hook in (None, t.feature.hook) and (args.model is None or _is_named(t, args.model))
+        if args.hook in (None, t.feature.hook) and (args.model is None or t.is_of(args.model))
     ]
     uses = [use for use in labels.uses if args.hook in (None, use.hook)]
     applied, scope = _apply(tunings, args, settings) if args.apply else ({}, None)

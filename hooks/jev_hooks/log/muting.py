@@ -1,5 +1,7 @@
 """Muting what a decision showed, and finding the mutes that are in force."""
 
+import string
+
 from jev_hooks.claims import catalog, policy
 from jev_hooks.errors import Refusal
 from jev_hooks.log import explain, search
@@ -33,6 +35,8 @@ def add(target: str, everywhere: bool, settings: Layers) -> tuple[list[Mute], bo
     config, here = settings.config, str(settings.project)
     if target in catalog.RULE_NAMES:
         added, is_wrong = [Mute("rule", target, "" if everywhere else here)], False
+    elif target != search.LAST and not set(target) <= set(string.hexdigits):
+        raise Refusal(f"{target!r} is no decision's id and no rule. The rules are: {', '.join(catalog.RULE_NAMES)}.")
     else:
         record = search.find(config, target)
         added = _narrowest(record, "" if everywhere else record.project or here)

@@ -4,13 +4,12 @@
     .venv/bin/python tests/install/format_1/record.py /tmp/release
 
 It installs that release in a scratch home and uses it against the scripted judge. `home/` gets the files that it
-wrote, with made-up paths, and `hooks.tar.xz` its installed code. Never edit either by hand.
+wrote, with made-up paths. Never edit them by hand.
 """
 
 import json
 import shutil
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -61,19 +60,9 @@ def use(box, judge):
         assert installing.command(box, "label", decision, label).returncode == 0
 
 
-def anonymous(member):
-    if "__pycache__" in member.name:
-        return None
-    member.uid = member.gid = member.mtime = 0
-    member.uname = member.gname = ""
-    return member
-
-
 def keep(box, judge):
     shutil.rmtree(HERE / "home", ignore_errors=True)
     root = box.home / ".local/share/jev-hooks"
-    with tarfile.open(HERE / "hooks.tar.xz", "w:xz") as archive:
-        archive.add(root / "hooks", "hooks", filter=anonymous)
     for unwanted in (root / "hooks", root / ".venv", box.home / ".claude/projects"):
         shutil.rmtree(unwanted)
     for path in filter(Path.is_file, box.home.rglob("*")):

@@ -4,9 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from jev_hooks.errors import Refusal
+from jev_hooks.judges.choice import choose
+from jev_hooks.log import search
 from jev_hooks.log.tuning.labelled import Labelled, Sample
 from jev_hooks.log.tuning.replay import FEATURES, Feature
-from jev_hooks.settings.config import Config
+from jev_hooks.settings.config import READERS, Config
 from jev_hooks.text.json_values import Json
 
 BUDGET = 0.03
@@ -72,6 +75,15 @@ class Tuning(NamedTuple):
     advice: str
     #: For questions: how often the judge's answers agree with the user, and how often the recommended option does.
     agreement: dict[str, Share]
+
+    @property
+    def kind(self) -> str:
+        """The kind of judge whose decisions these were."""
+        back_end = self.model.partition(":")[0]
+        return back_end if back_end in READERS else "jev"
+
+    def is_of(self, model: str) -> bool:
+        return self.model in (model, f"{self.kind}:{model}")
 
     @property
     def changes(self) -> Values:
@@ -158,3 +170,18 @@ def tune(labelled: Labelled, config: Config, budget: float = BUDGET) -> list[Tun
         recommended, advice = _recommend(feature, samples, current, budget)
         tunings.append(Tuning(feature, model, current, curves, recommended, advice, agreement if hook == "ask" else {}))
     return tunings
+
+
+def changes_to_apply(tunings: list[Tuning], config: Config, is_named: bool) -> Values:
+    """The values that are recommended for the judge in use; or if the user named a model, for that one."""
+    last = {record.hook: record.judged_by for record in search.decisions(config) if record.model}
+    # Every judge reads the same variables, so what suits one that is no longer in use is applied only by name.
+    in_use = choose(config).kind
+    current = [
+        one
+        for one in tunings
+        if is_named or (one.model == last.get(one.feature.hook, one.model) and in_use in ("none", one.kind))
+    ]
+    if len({tuning.feature.hook for tuning in current}) < len(current):
+        raise Refusal("There are labels for several model versions. Name one with --model.")
+    return {name: value for tuning in current for name, value in tuning.changes.items()}
