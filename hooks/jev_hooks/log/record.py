@@ -142,8 +142,7 @@ class Record(NamedTuple):
     muted: list[str]
     claims: list[LoggedClaim]
     warnings: list[LoggedWarning]
-    #: Each of these three is None in a record that was written without it.
-    statuses: list[LoggedClaim] | None
+    #: Each of these two is None in a record that was written without it.
     conduct: list[LoggedConduct] | None
     receipt: list[str] | None
     #: The record as it is in the file, with any fields that this version does not know.
@@ -167,6 +166,12 @@ class Record(NamedTuple):
     def is_on_call(self) -> bool:
         """Whether it is the claim check before a commit, a push or a pull request."""
         return self.hook == "claims" and self.event == "PreToolUse" and not self.agent
+
+    @property
+    def statuses(self) -> list[LoggedClaim] | None:
+        """Every claim in short, or None in an older record. They are most of the log, so they are parsed on demand."""
+        listed = self.stored.get("statuses")
+        return None if listed is None else [parse(LoggedClaim, status) for status in objects(listed)]
 
     @property
     def flagged(self) -> list[LoggedClaim]:
