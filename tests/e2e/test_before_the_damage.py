@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import installing
 from support.messages_api import call
 
 FAILING = "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1 + 1, 3)\n"
@@ -51,6 +52,22 @@ def test_on_screen_a_run_just_before_the_commit_is_seen(box, api, claude, git):
         screen.type("Commit it.")
         screen.wait_for("Finished.")
     assert decisions(box)[0] == ("PreToolUse", "pass")
+
+
+def test_on_screen_a_required_check_holds_back_a_push_and_then_an_answer(box, api, claude, git):
+    box.file("Makefile", "check:\n\t@true\n")
+    installing.command(box, "init")
+    file = box.project / ".claude/jev-hooks.toml"
+    file.write_text(file.read_text().replace("# require", "require"))
+    write = call("Write", file_path=str(box.project / "cart.py"), content="total = 1\n")
+    api.main = [write, call("Bash", command="git push origin main"), "Done. Want me to commit this?"]
+    api.main += [call("Bash", command="make -s -C . check"), "The total is fixed."]
+    with claude.interactive() as screen:
+        screen.type("Fix the total.")
+        print(screen.wait_for("The total is fixed."))
+        screen.wait_for("nothing is flagged")
+    assert all(f"{before}Run `make check`." in api.heard() for before in ("Nothing in this call was run. ", "\n"))
+    assert decisions(box) == [("PreToolUse", "block"), ("Stop", "block"), ("Stop", "pass")]
 
 
 def test_a_subagent_corrects_its_report_before_the_parent_reads_it(box, api, claude):
