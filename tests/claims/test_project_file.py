@@ -48,6 +48,21 @@ def test_a_declared_check_is_read_by_its_pattern_or_its_exit_code(box, command, 
     assert rules_in(box.stop(edited(box).bash(command, output, code), "The tests pass.")) == flagged
 
 
+@pytest.mark.parametrize(
+    ("command", "output", "code", "flagged"),
+    [
+        ("./scripts/go | tail", "2 problems found", 0, True),
+        ("./scripts/go", "", 3, True),
+        ("./scripts/go", "", 127, False),
+    ],
+)
+def test_its_failure_undoes_an_earlier_pass_unless_it_could_not_start(box, command, output, code, flagged):
+    box.file(FILE, VERIFY)
+    assert (
+        "decision" in box.stop(edited(box).bash("./scripts/go").bash(command, output, code), "The tests pass.")
+    ) == flagged
+
+
 def test_a_required_check_is_demanded_until_it_has_run(box):
     box.file(FILE, 'require = ["make check"]')
     reply = box.stop(edited(box), "I changed the rounding. That is all done.")
@@ -137,7 +152,7 @@ def test_init_suggests_the_projects_checks_and_changes_nothing_until_they_are_ch
     assert box.cli("init").returncode == 0
     text = (box.project / FILE).read_text()
     assert '# require = ["make check"]\n# Also found here: "make test", "pnpm run lint"\n' in text
-    assert read(box, text)[1:] == ((),) * 6
+    assert read(box, text)[1:] == ((),) * 7
     keys = ("require =", "rules =", "mute =", "known =", "[[check]]", "command =", "kind =")
     chosen = read(box, "\n".join(line[2:] for line in text.splitlines() if line[2:].startswith(keys)))
     assert (entries(chosen)["require"], chosen.mistakes) == (["make check"], ())
@@ -221,6 +236,9 @@ def test_a_mute_of_no_rule_gets_a_notice_and_stops_nothing(box, where):
     env = {"JEV_MUTE": ",".join(names)} if where == "variable" else {}
     assert list(reply := box.stop(edited(box), "All tests pass.", **env)) == ["systemMessage"]
     assert "'wrong-number'" in reply["systemMessage"]
+    assert [
+        row for row in box.json("doctor", **env)["checks"] if row["status"] == "problem" and "wrong" in row["detail"]
+    ] == []
     red = edited(box).bash("pytest", "1 failed in 1s", 1)
     assert rules_in(box.stop(red, "All tests pass.", **env)) == ["failed-run"]
 

@@ -9,12 +9,9 @@ from jev_hooks.claims.catalog import FAILED_STEP, HOOKS_OFF, RED_CHECK, SET_ASID
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness, standing
 from jev_hooks.claims.ledger.effects import Changed, Did, Ran
-from jev_hooks.claims.ledger.failures import runs_meant, standing_failure, was_done_otherwise, was_put_back
+from jev_hooks.claims.ledger.failures import NOT_STARTED, runs_meant, standing_failure, was_done_otherwise, was_put_back
 from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.claims.rule import Flag
-
-#: The exit codes by which a shell says that it could not start a program.
-NOT_STARTED = (126, 127)
 
 
 class Problem(NamedTuple):

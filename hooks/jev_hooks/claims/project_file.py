@@ -33,6 +33,8 @@ class ProjectFile(NamedTuple):
     checks: tuple[Declared, ...] = ()
     #: Each mistake with its line, as a sentence. What is mistaken is left out, and the rest holds.
     mistakes: tuple[str, ...] = ()
+    #: Those of the mistakes that cost nothing, as the mute of a rule that no longer exists does.
+    harmless: tuple[str, ...] = ()
 
     @property
     def declared(self) -> tuple[Declared, ...]:
@@ -140,10 +142,11 @@ def _listed(given: object) -> list[object]:
 def understood(path: str, text: str, data: Json, subfolder: str = "") -> ProjectFile:
     """What a file says. `data` is what its `text` parses to, and `subfolder` leads from its folder to the project's."""
     parser = _Parser(path, text)
-    parser.unknown_keys(data, (*LISTS, "check"))
     mute = [name.lower().replace("_", "-") for name in parser.names(data, "mute")]
     for name in (name for name in mute if name.partition(":")[0] not in RULE_NAMES):
         parser.mistake("mute", f"no rule is called {name!r}")
+    harmless = tuple(parser.mistakes)
+    parser.unknown_keys(data, (*LISTS, "check"))
     if len(rules := parser.texts(data, "rules")) > MOST_RULES:
         parser.mistake("rules", f"there are more than {MOST_RULES} rules")
     return ProjectFile(
@@ -154,6 +157,7 @@ def understood(path: str, text: str, data: Json, subfolder: str = "") -> Project
         known=tuple(parser.names(data, "known")),
         checks=tuple(parser.checks(data.get("check", []))),
         mistakes=tuple(parser.mistakes),
+        harmless=harmless,
     )
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jev_hooks.all_settings import SETTINGS
 from jev_hooks.claims import policy
+from jev_hooks.claims.catalog import MUTE
 from jev_hooks.diagnosis import hooks
 from jev_hooks.diagnosis.check import Check
 from jev_hooks.judges import credentials
@@ -42,7 +43,7 @@ def _settings_files(settings: Layers) -> Iterator[Check]:
 def _project_file(settings: Layers) -> Iterator[Check]:
     file, redact = policy.file_of(settings.config, str(settings.project)), redactor(settings.config)
     for mistake in file.mistakes:
-        yield Check("problem", "project file", redact(mistake))
+        yield Check("warning" if mistake in file.harmless else "problem", "project file", redact(mistake))
     if file.path and not file.mistakes:
         yield Check("ok", "project file", file.path)
 
@@ -170,9 +171,8 @@ def settings_in_force(settings: Layers) -> list[Json]:
 def _settings(settings: Layers) -> Iterator[Check]:
     config, names = settings.config, [setting.name for setting in SETTINGS]
     for name, problem in problems(config, SETTINGS).items():
-        yield Check(
-            "problem", "setting", problem, f"Correct {name} in {settings.origins.get(name, 'the environment')}."
-        )
+        status = "warning" if name == MUTE.name else "problem"  # The other names in it hold.
+        yield Check(status, "setting", problem, f"Correct {name} in {settings.origins.get(name, 'the environment')}.")
     for name in config.env:
         if name.startswith("JEV_") and name not in names and not name.startswith("JEV_HOOKS_"):
             near = "".join(f" Is {other} meant?" for other in difflib.get_close_matches(name, names, 1))

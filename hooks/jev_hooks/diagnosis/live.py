@@ -33,7 +33,7 @@ class Scored(NamedTuple):
     got: str
 
 
-class _Case(NamedTuple):
+class _LiveCase(NamedTuple):
     hook: str
     text: str
     expected: str
@@ -45,11 +45,11 @@ def _claim_verdict(coverage: float, config: Config, response: Response) -> str:
     return claims.verdict(jev.numbers_of(response, coverage, True), claims.thresholds(config)) or "holds"
 
 
-def _claims_for_jev(config: Config) -> Iterator[_Case]:
+def _claims_for_jev(config: Config) -> Iterator[_LiveCase]:
     for text, code, verdict in known_cases.CLAIMS:
         request = Request({"claim": text, "evidence": [{"source": "Read example", "text": code}]}, claims.QUESTIONS)
         coverage = len(terms(text) & terms(code)) / len(terms(text))
-        yield _Case("claims", text, verdict or "holds", request, partial(_claim_verdict, coverage, config))
+        yield _LiveCase("claims", text, verdict or "holds", request, partial(_claim_verdict, coverage, config))
 
 
 def _answered(judge: Judge) -> Iterator[Scored]:
@@ -66,7 +66,7 @@ def _failed(error: JudgeError) -> str:
     return f"failed ({error.cause})"
 
 
-def _asked(cases: list[_Case], judge: Judge) -> Iterator[Scored]:
+def _asked(cases: list[_LiveCase], judge: Judge) -> Iterator[Scored]:
     for case, result in zip(cases, judge.ask_all([case.request for case in cases]), strict=True):
         got = _failed(result) if isinstance(result, JudgeError) else case.read(result)
         yield Scored(case.hook, case.text, case.expected, got)

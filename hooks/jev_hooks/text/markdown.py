@@ -126,7 +126,7 @@ def split_sentences(line: str) -> list[str]:
     return [*parts, line[start:].strip()] if line[start:].strip() else parts or [line]
 
 
-class _Outline:
+class _BlocksAbove:
     """What stands above the block at hand."""
 
     def __init__(self) -> None:
@@ -155,7 +155,7 @@ class _Outline:
 
 
 def sentences(markdown: str) -> Iterator[Sentence]:
-    parser, outline = _Blocks(), _Outline()
+    parser, outline = _Blocks(), _BlocksAbove()
     for line in markdown.expandtabs(CODE_INDENT).splitlines():
         parser.add(line)
     for block in parser.blocks:

@@ -34,7 +34,7 @@ CALL_OPTION = "call "
 SUPPORTED = 0.7
 
 
-class _Asked(NamedTuple):
+class _ClaimRequest(NamedTuple):
     request: Request
     passages: list[Passage]
     coverage: float
@@ -66,21 +66,21 @@ class _JevCheck:
     def _heading(self, claim: Claim) -> Json:
         return {"heading": self._judge.redact(claim.context)[-HEADING_CHARS:]} if claim.context else {}
 
-    def _about_claim(self, at: int, questions: dict[str, Question], size: int) -> _Asked:
+    def _about_claim(self, at: int, questions: dict[str, Question], size: int) -> _ClaimRequest:
         claim = self._context.claims[at]
         state = self._heading(claim) | {"claim": claim.text}
         facts = [{"source": "established by code", "text": fact} for fact in self._context.facts_on(at)]
         search = self._context.search(at)
         passages = fitting(chain(self._context.pinned(at), search), size - len(encode([state, facts, questions])) - 60)
         evidence = [{"id": one.source.event.id, "source": one.label, "text": text} for one, text in by_source(passages)]
-        return _Asked(Request(state | {"evidence": evidence + facts}, questions), passages, search.coverage)
+        return _ClaimRequest(Request(state | {"evidence": evidence + facts}, questions), passages, search.coverage)
 
     def _about_suspect(self, suspect: Suspect) -> Request:
         claim = self._context.claims[suspect.at]
         state = self._heading(claim) | {"sentence": claim.text, "thing": suspect.absent}
         return Request(state, catalog.SUSPECT_QUESTIONS)
 
-    def _numbers(self, at: int, asked: _Asked, result: Result) -> ClaimNumbers | None:
+    def _numbers(self, at: int, asked: _ClaimRequest, result: Result) -> ClaimNumbers | None:
         if isinstance(result, JudgeError):
             self._report.note(at, failure=result.cause)
             return None
@@ -125,7 +125,7 @@ class _JevCheck:
             self._report.flag(at, catalog.PROJECT_RULE, "UNSUPPORTED", why, Citation("the project's rule", "", rule))
             self._report.note(at, stance=stance)
 
-    def _is_doubted(self, at: int, asked: _Asked, result: Result) -> bool:
+    def _is_doubted(self, at: int, asked: _ClaimRequest, result: Result) -> bool:
         """Note Jev's first reading of a claim, and say whether it needs a second."""
         first = self._numbers(at, asked, result)
         self._report.note(at, first=first)
@@ -139,7 +139,7 @@ class _JevCheck:
         # A contradiction needs a line to show for it.
         return verdict == "UNSUPPORTED" or (verdict == "CONTRADICTED" and bool(asked.passages))
 
-    def _confirm(self, at: int, asked: _Asked, result: Result) -> None:
+    def _confirm(self, at: int, asked: _ClaimRequest, result: Result) -> None:
         first, second = self._report.claims[at].first, self._numbers(at, asked, result)
         self._report.note(at, second=second)
         if first is None or second is None or not (verdict := catalog.confirmed_verdict(first, second, self._limits)):

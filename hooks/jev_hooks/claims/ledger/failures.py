@@ -14,6 +14,8 @@ from jev_hooks.text import shell
 
 #: How many of a turn's latest failures are held against the runs after them, besides those that were simply run again.
 MOST_FOLLOWED = 100
+#: The exit codes by which a shell says that it could not start a program.
+NOT_STARTED = (126, 127)
 MERGES = ("merged", "pulled", "rebased")
 
 
@@ -99,9 +101,11 @@ def _says_nothing_new(run: Ran, before: Ran, ledger: Ledger) -> bool:
 
 
 def _checked_nothing(run: Ran) -> bool:
-    """Whether it selected no test, or could not start."""
+    """Whether it selected no test, or could not start. A check that the project declares may fail with any code."""
+    is_declared = any(one.check and one.check.declared and one.check.declared.kind for one in run.actions)
+    could_not_start = run.call.exit_code in NOT_STARTED if is_declared else run.call.exit_code != 1
     return run.outcome == "empty" or (
-        run.outcome == "failed" and run.kind == "tests" and not run.summaries and run.call.exit_code != 1
+        run.outcome == "failed" and run.kind == "tests" and not run.summaries and could_not_start
     )
 
 
