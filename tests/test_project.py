@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+from collections import Counter
 
 import pytest
 
@@ -50,6 +51,13 @@ def test_imports_point_down_and_no_feature_imports_another():
     assert ("claims", "transcript") in edges
     assert [(part, other) for part, other in edges if part != other and HEIGHT[other] >= HEIGHT[part]] == []
     assert [other for part, other in edges if part == "typesafe"] == []
+
+
+def test_no_class_name_is_defined_twice():
+    nodes = (node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert names["Ledger"] == 1
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_only_the_gate_reaches_the_network():

@@ -43,7 +43,7 @@ class ProjectFile(NamedTuple):
         return (*self.checks, *map(Declared, required))
 
 
-class _Parser:
+class _FileParser:
     """It takes values from the parsed TOML, and notes each mistake with its line in the text."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -141,7 +141,7 @@ def _listed(given: object) -> list[object]:
 
 def understood(path: str, text: str, data: Json, subfolder: str = "") -> ProjectFile:
     """What a file says. `data` is what its `text` parses to, and `subfolder` leads from its folder to the project's."""
-    parser = _Parser(path, text)
+    parser = _FileParser(path, text)
     mute = [name.lower().replace("_", "-") for name in parser.names(data, "mute")]
     for name in (name for name in mute if name.partition(":")[0] not in RULE_NAMES):
         parser.mistake("mute", f"no rule is called {name!r}")
