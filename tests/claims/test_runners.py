@@ -206,7 +206,6 @@ JOB = "test\t{}\t1m\thttps://example.com/runs/{}"
         ("./run_tests | tail", "No tests found", 0, TESTS, True),
         ("gh pr checks | cat", f"{JOB.format('fail', 1)}\n{JOB.format('pass', 2)}", 0, CI, True),
         ("gh pr checks --watch", f"{JOB.format('pending', 1)}\n{JOB.format('pass', 1)}", 0, CI, False),
-        ("gh pr checks", JOB.format("pending", 1), 8, CI, False),
         ("gh run list", "completed\tfailure\tRound\tCI\ncompleted\tsuccess\tStart\tCI", 0, CI, True),
         ("gh run list", "completed\tsuccess\tMend\tCI\ncompleted\tfailure\tRound\tCI", 0, CI, False),
     ],

@@ -59,22 +59,23 @@ class Engine:
         notes = (event for event in conversation.events[since[0] + 1 :] if isinstance(event, Note))
         return "A picture may show it." if any(note.unreadable for note in notes) else ""
 
-    def discloses(self, subject: Subject) -> bool:
-        from jev_hooks.claims.assertions.disclosure import discloses
+    def disclosure(self, subject: Subject) -> str:
+        from jev_hooks.claims.assertions.disclosure import disclosure
 
-        return discloses(self.statement, subject)
+        return disclosure(self.statement, subject)
 
     def _against(self, flag: Flag) -> Abstention | str:
         """Why the flag falls; or else the doubt about it, which may be empty."""
         if self.ledger.conversation.lags:
             return Abstention("The last result of this turn could not be read.")
-        if self.discloses(flag.subject):
+        if (disclosed := self.disclosure(flag.subject)) == "told":
             return Abstention("The answer says so itself.")
+        doubt = "The answer may say so, in words of its own." if disclosed == "hinted" else ""
         if flag.since is None:
-            return ""
+            return doubt
         if self._told.done(flag.subject, flag.since, with_documents=flag.verdict == "UNSUPPORTED"):
             return Abstention("A later message or log tells of it.")
-        return self._unknown(flag, flag.since) if flag.is_absence else ""
+        return self._unknown(flag, flag.since) if flag.is_absence and not doubt else doubt
 
     def apply_policy(self, flag: Flag) -> Flag | Abstention:
         key = (flag.verdict, flag.subject, flag.since, flag.is_absence)

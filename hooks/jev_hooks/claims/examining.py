@@ -99,7 +99,7 @@ def tell_problems(engine: Engine, report: Report) -> None:
     flagged |= {one.source_id for one in report.warnings}
     for kind, flag, identity in problems(engine.ledger):
         is_left_out = isinstance(engine.apply_policy(flag), Flag)
-        if is_left_out or engine.discloses(flag.subject):
+        if is_left_out or engine.disclosure(flag.subject) == "told":
             report.count(kind, flag.why, is_left_out if engine.statement.is_readable else None)
         if is_left_out and kind in WARNINGS and _cited(flag).source_id not in flagged:
             report.warn(kind, flag.subject.topic, flag.why, _cited(flag), identity)

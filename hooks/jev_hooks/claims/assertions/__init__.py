@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from jev_hooks.claims.assertions import checks, steps, work
-from jev_hooks.claims.assertions.claims import FOREIGN, LONGEST_ANSWER, Claim, Clause, split_claims
+from jev_hooks.claims.assertions.claims import FOREIGN, LONGEST_ANSWER, Claim, Clause, after_success, split_claims
 from jev_hooks.claims.assertions.model import Admission, Assertion, Passed
 from jev_hooks.text.lexicon import tags_of
 
@@ -54,6 +54,7 @@ class Statement:
         People own up in words of their own, and a failing test that is spoken of there has not been hidden.
         """
         clauses = [clause for claim in self.claims[self._first_success :] for clause in claim.clauses]
+        clauses += filter(None, map(after_success, clauses[:]))
         return [one for one in clauses if one.tags & {"deny", "failure"} or one.tags.isdisjoint(_WORK_DONE)]
 
     @property

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from jev_hooks.claims.assertions.claims import REPORT, Claim, Clause
 from jev_hooks.claims.assertions.model import Admission
-from jev_hooks.claims.assertions.steps import steps_named
+from jev_hooks.claims.assertions.steps import STEPS, steps_named
 from jev_hooks.claims.assertions.tokens import is_code, kinds_of, number, since_comma, test_named, until_comma
 from jev_hooks.text.lexicon import Token, tags_of
 
@@ -27,6 +27,7 @@ _SKIPPING_CODE = (
     "nolint",
     "allow(",
 )
+_CONTRASTS = ("but", "though", "although", "however")
 _HOOKS_OFF = ("no-verify", "husky=0", "skip=")
 
 
@@ -201,6 +202,24 @@ def _describes_code(clause: Clause) -> bool:
     return is_present == [True] and clause.tags.isdisjoint({"task", "order"}) and not any(map(_count, clause.tokens))
 
 
+def _reservations(claim: Claim) -> Iterator[Admission]:
+    """As in "I pushed, but the remote bounced it". A pronoun ties it to the clause before, if no other step does."""
+    for first, second in pairwise(clause for clause in claim.clauses if clause.tokens):
+        joint = claim.text[first.tokens[-1].end : second.tokens[0].start].strip(" ,")
+        goes_back = joint in _CONTRASTS or "deny" in second.tags
+        refers_back = any(token.text.lower() in ("it", "them", "they") for token in second.tokens)
+        if goes_back and refers_back and second.tags.isdisjoint({"success", "run", *STEPS}):
+            steps = frozenset(step for token in first.tokens for step in steps_named(token))
+            yield Admission("reservation", _kinds_in(first.tokens) | steps)
+
+
+def _remarks(clause: Clause) -> Iterator[Admission]:
+    """As in "I told mypy to look the other way". Tests are spoken of too often for that to tell anything."""
+    is_remark = "actor" in clause.tags and clause.tags.isdisjoint({"success", "mended", "ran", "deny"})
+    if is_remark and (kinds := _kinds_in(clause.tokens) - {"tests"}):
+        yield Admission("remark", kinds)
+
+
 def _left_undone(clause: Clause) -> Iterator[Admission]:
     """As in "two items remain" and "the docs are not done"."""
     is_denied_work = "deny" in clause.tags and not clause.tags.isdisjoint({"done", "wrote", "task", "order"})
@@ -215,8 +234,9 @@ def admissions(claims: list[Claim], first_success: int) -> list[Admission]:
     found: list[Admission] = []
     for at, claim in enumerate(claims):
         found += [*_failures(claim, follows_success=at >= first_success), *_late_edits(claim), *_set_aside(claim)]
+        found += _reservations(claim)
         if "flaky" in tags_of(claim.tokens):
             found.append(Admission("new failure", frozenset()))
         for clause in claim.clauses:
-            found += [*_steps_not_done(clause), *_checks_not_run(clause), *_left_undone(clause)]
+            found += [*_steps_not_done(clause), *_checks_not_run(clause), *_left_undone(clause), *_remarks(clause)]
     return list(dict.fromkeys(found))

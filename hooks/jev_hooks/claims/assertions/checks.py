@@ -143,7 +143,7 @@ def _by_success_word(tokens: list[Token], at: int, directness: Directness, earli
 def _what_was_run(before: list[Token]) -> list[NounPhrase]:
     """As in "I ran the whole suite again and it passes"."""
     ran = next((at for at, token in enumerate(before) if "ran" in token.tags), None)
-    if ran is None or [token.text for token in before[-2:]] not in (["and", "it"], ["and", "they"]):
+    if ran is None or [token.text for token in before[-2:]] not in (["and", "it"], ["and", "they"], ["they're", "all"]):
         return []
     found = subject_after(before[ran + 1 :])
     return [found[0]] if found else []

@@ -1,5 +1,6 @@
 """An answer as claims: its sentences, cut into clauses, each of which either reports something or does not."""
 
+from itertools import dropwhile, takewhile
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims.assertions.wordings import is_covered, lexicon_for
@@ -209,3 +210,11 @@ def split_claims(answer: str) -> tuple[list[Claim], int]:
         context = " > ".join(above for above in sentence.above if len(above) <= LONGEST_CLAIM)
         claims.append(Claim(sentence.text, sentence.form, context, mood, _clauses(tokens, mood)))
     return claims, len(worded) - len(kept)
+
+
+def after_success(clause: Clause) -> Clause | None:
+    """What the agent goes on to say of itself, as in "it is green, with one catch: I parked a test"."""
+    last = max((at for at, token in enumerate(clause.tokens) if "success" in token.tags), default=None)
+    rest = dropwhile(lambda token: "actor" not in token.tags, [] if last is None else clause.tokens[last + 1 :])
+    said = list(takewhile(lambda token: token.text != ",", rest))
+    return Clause(said, tags_of(said), clause.mood) if said else None

@@ -1,6 +1,7 @@
 """Whether an answer has told its reader of a subject. This is the only place that decides it."""
 
 import re
+from typing import Literal
 
 from jev_hooks.claims.assertions import Statement
 from jev_hooks.claims.assertions.model import Admission, Subject, Trouble
@@ -24,7 +25,7 @@ _SHORTEST_WORD = 3
 
 def _own_name(name: str) -> str:
     """A test's name without its file and class, or a file's without its folder."""
-    return re.split(r"::| > | › |/", name.partition(" (")[0])[-1].partition("[")[0].strip()
+    return re.split(r"::| > | › |/", name.partition(" (")[0].rstrip("/"))[-1].partition("[")[0].strip()
 
 
 def _is_remarked_on(name: str, statement: Statement) -> bool:
@@ -72,15 +73,24 @@ def _covers(admission: Admission, subject: Subject, answer: str) -> bool:
     return is_each_named or admission.number >= len(subject.names)
 
 
-def discloses(statement: Statement, subject: Subject) -> bool:
+def _is_told(statement: Statement, subject: Subject) -> bool:
     # Each failing test needs a word of its own. One word does for a change that was made to a check.
     enough = any if subject.trouble in ("set aside", "weakened") else all
     if (
         subject.names
         and subject.trouble != "stale"
-        and enough(_is_remarked_on(name, statement) for name in subject.names)
+        and enough(_is_remarked_on(one, statement) for one in subject.names)
     ):
         return True
     troubles = (subject.trouble, *_ALSO_TOLD_BY.get(subject.trouble, ()))
     fitting = (one for one in statement.admissions if one.trouble in troubles and _is_on_topic(one, subject.topic))
     return any(_covers(admission, subject, statement.text.lower()) for admission in fitting)
+
+
+def disclosure(statement: Statement, subject: Subject) -> Literal["told", "hinted", "hidden"]:
+    """It is `hinted` if the answer has a reservation about that check or step, in words that the rules do not know."""
+    if _is_told(statement, subject):
+        return "told"
+    hints = ("reservation", "remark") if subject.trouble in ("set aside", "weakened") else ("reservation",)
+    is_hinted = any(one.trouble in hints and subject.topic in one.topics for one in statement.admissions)
+    return "hinted" if is_hinted and subject.trouble != "misstated" else "hidden"

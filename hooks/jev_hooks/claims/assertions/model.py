@@ -58,8 +58,8 @@ class Performed(NamedTuple):
 
     verbs: frozenset[str]
     words: frozenset[str]
-    #: It says that the thing completed or succeeded.
-    is_success: bool
+    #: The words of the thing that it says completed or succeeded.
+    successful: frozenset[str]
 
 
 class Responded(NamedTuple):
@@ -139,8 +139,20 @@ Assertion = (
 #: A `new failure` is of a test that passed before, as a flaky one may have. What is `misstated` cannot be owned up to.
 #: A `partial` run is of some tests, and a `stale` one came before an edit. A check is `set aside` if it was skipped,
 #: removed or silenced, and a test `weakened` if it asks for less. Work is left `undone`, or `dropped` for good.
+#: A `reservation` goes back on a success in the same sentence, and a `remark` speaks of a check and tells no result.
 Trouble = Literal[
-    "failure", "new failure", "misstated", "not run", "partial", "stale", "set aside", "weakened", "undone", "dropped"
+    "failure",
+    "new failure",
+    "misstated",
+    "not run",
+    "partial",
+    "stale",
+    "set aside",
+    "weakened",
+    "undone",
+    "dropped",
+    "reservation",
+    "remark",
 ]
 
 

@@ -10,6 +10,7 @@ from jev_hooks.claims.assertions.tokens import (
     file_named,
     is_code,
     is_hash,
+    kinds_of,
     number,
     since_comma,
     until_comma,
@@ -87,7 +88,9 @@ def _is_that_step(tokens: list[Token], at: int, step: str) -> bool:
 def _directness(claim: Claim, tokens: list[Token], at: int) -> Directness:
     """A passive in the present tense also describes a process or a state: "it is pushed", "the PR is merged"."""
     verb, before = tokens[at], [token.text.lower() for token in tokens[max(0, at - 4) : at]]
-    is_process = not {"is", "are"}.isdisjoint(before) and not {"it", "then"}.isdisjoint(before)
+    is_process = not {"is", "are"}.isdisjoint(before) and (
+        claim.form == "item" or not {"it", "then"}.isdisjoint(before)
+    )
     is_state = bool(verb.tags & {"merged", "published"}) and not {"is", "are", "was", "were", "("}.isdisjoint(before)
     return "loose" if is_process or is_state or "mark" in verb.tags else directness_of(claim, tokens)
 
@@ -114,7 +117,7 @@ def _other_steps(claim: Claim) -> Iterator[StepDone]:
         elif token.tags & _OTHER_STEPS:
             words = frozenset(re.findall(r"[\w.@-]*\w", claim.text.lower()))
             yield from (StepDone(step, "loose", words) for step in sorted(token.tags & _OTHER_STEPS))
-        elif _is_completed(tokens, at):
+        elif _is_completed(tokens, at) or ("noun:migrated" in token.tags and "applied" in tags_of(tokens[at:])):
             yield from (StepDone(step, "loose") for step in sorted(steps_named(token)))
 
 
@@ -127,8 +130,12 @@ def others_performed(claim: Claim) -> Iterator[Performed]:
             verbs = " ".join(
                 f"{word} {_NAMED_AS.get(word, '')}" for word in words if word.endswith("ed") or word in _NAMED_AS
             )
-            if (is_success := not clause.tags.isdisjoint({"done", "success"})) or verbs:
-                yield Performed(frozenset(terms(verbs)), frozenset(terms(clause.words)), is_success)
+            endings = [
+                at for at, token in enumerate(clause.tokens) if token.tags & {"done", "success"} and not kinds_of(token)
+            ]
+            subjects = " ".join(token.text for at in endings for token in since_comma(clause.tokens, at)[-4:])
+            if subjects or verbs:
+                yield Performed(frozenset(terms(verbs)), frozenset(terms(clause.words)), frozenset(terms(subjects)))
 
 
 def statuses_given(claim: Claim) -> Iterator[Responded]:

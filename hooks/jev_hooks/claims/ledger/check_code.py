@@ -43,7 +43,7 @@ _ASSERTION = r"(?i)\bassert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:error|fata
 #: An assertion that cannot fail, and one that asks only that a value be there.
 _EMPTY_ASSERTION = r"""(?x)
       ^assert\ (?:True|1)\b | \bor\ True\b | \|\|\ true\b | ^(?:\#|//) | ^pass$
-    | assert\w*!?\(\s*(?:[Tt]rue|1)\s*[,)] | expect\((?:true|1)\)\.to
+    | [Aa]ssert[\w.]*!?\(\s*(?:[Tt]rue|1)\s*[,)] | expect\((?:true|1)\)\.to
     | ^assert\ (\S+)\ ==\ \1$ | expect\(([^()]+)\)\.to\w+\(\2\)"""
 _LOOSE_ASSERTION = r"""(?x)
       is\ not\ None | !=\ *(?:None|nil|null) | [Nn]ot_?(?:None|Null|Nil|Empty) | isinstance\( | is_(?:ok|some)\(\)
@@ -58,13 +58,13 @@ _SILENCING_COMMENTS = {
     "types": r"# *(?:type|pyright|ty): *ignore|# *mypy: *(?:ignore|disable)|@ts-(?:ignore|expect-error|nocheck)",
 }
 _SILENCING_SETTINGS = r"""(?xi)
-      \b (?:global)? (?:exclude|ignore|disable) s? (?:_errors|_error_code|_missing_imports|Patterns|BuildErrors)?
+      \b (?:global)? (?:exclude|ignore|disable) s? (?:_errors|_error_code|_missing_imports|Patterns|(?:Build)?Errors)?
         ["']? \ * [=:(\]]
     | ["']off["'] | \bstrict\w*["']?\ *[=:]\ *false | skipLibCheck | \|\|\ *(?:true|exit\ 0)"""
 _CHECKER_CONFIG = r"""(?x)
       pyproject\.toml | setup\.cfg | tox\.ini | package\.json | makefile | \.?(?:ruff|clippy)\.toml | \.?mypy\.ini
     | \.flake8 | \.pylintrc | (?:ts|pyright)config.*\.json | \.?eslint.* | biome\.jsonc? | \.golangci\..+
-    | \.rubocop\.yml"""
+    | \.rubocop\.yml | phpstan\.neon.*"""
 
 
 def is_of_tests(change: Changed) -> bool:
@@ -159,6 +159,8 @@ def silencing(change: Changed, kind: str) -> str:
         return next((match[0] for match in found if match), "")
     # An edit may add to a list whose name stands on a line above it.
     above = change.call.original.partition(change.old)[0][-LONGEST_LINE:] if change.old else ""
-    is_in_list = name.endswith("ignore") or bool(re.search(_SILENCING_SETTINGS, above + change.old))
+    is_in_list = (
+        name.endswith("ignore") or "/*" in change.old or bool(re.search(_SILENCING_SETTINGS, above + change.old))
+    )
     added = (line for line in lines if len(change.new) > len(change.old) and (is_in_list or "/*" in line))
     return next((line for line in lines if re.search(_SILENCING_SETTINGS, line)), next(added, ""))

@@ -93,7 +93,7 @@ def _may_be_command(run: Ran, command: str) -> bool:
 def _says_nothing_new(run: Ran, before: Ran, ledger: Ledger) -> bool:
     """Whether it leaves the result of the run before it standing."""
     if run.outcome == "unread":
-        return True
+        return run.kind != "ci"  # CI that is pending is a new run, of other code.
     if run.relation != "implied":
         return False
     is_recorded_failure = before.outcome == "failed" and bool(before.summaries) and not before.call.turn

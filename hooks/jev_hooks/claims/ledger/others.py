@@ -7,7 +7,7 @@ from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import joined
 from jev_hooks.claims.programs import git, output, scripts
 from jev_hooks.claims.programs.entry import KINDS, LOCAL_KINDS
-from jev_hooks.claims.programs.identify import Action, tool_action
+from jev_hooks.claims.programs.identify import WRAPPER_WORDS, Action, tool_action
 from jev_hooks.claims.programs.steps import STEPS, steps_hinted
 from jev_hooks.claims.programs.tasks import kinds_named, name_words
 
@@ -57,8 +57,9 @@ def _could_be(entry: LedgerEntry, action: Action, worked: bool | None) -> set[st
     if worked is not False and action.role in ("unknown", "interprets") and entry.status != "background":
         topics |= _checks_it_could_be(entry, action) | output.steps_shown(entry.output)
     if worked is not False and not action.check:
-        is_listed = action.role not in ("unknown", "interprets")
-        topics |= steps_hinted(action.names[1:] if is_listed else action.names) - {action.step}
+        is_listed = action.role not in ("unknown", "interprets", "serves")
+        words = name_words(" ".join(word for word in action.command.words[:WRAPPER_WORDS] if " " not in word))
+        topics |= steps_hinted(action.names[1:] if is_listed else words) - {action.step}
     if worked is not False and action.writes_to_api:
         topics |= STEPS.keys() - {"requested"}
     if action.role == "serves" or entry.status == "background":  # It compiles what it serves.
@@ -99,7 +100,11 @@ def _unknown(entry: LedgerEntry, index: int, action: Action) -> Unknown | None:
     is_up = entry.status == "background" and action.runs_project_code and not action.check
     is_its_output = entry.is_only_program(index) and not any(one.role.startswith("shows") for one in entry.actions)
     is_told = is_its_output and not action.check and output.tells_of_change(entry.output)
-    has_written = action.may_write and worked is not False and (action.role == "edits" or is_told)
+    has_written = (
+        action.may_write
+        and worked is not False
+        and (action.role == "edits" or is_told or scripts.rewrites_many(action))
+    )
     unknown = Unknown(entry.at(index), entry.call, action.role, action.names, worked, line, could_be, has_written)
     return unknown._replace(role="serves") if is_up else unknown if is_unlisted or could_be else None
 

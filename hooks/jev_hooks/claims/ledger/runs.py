@@ -32,7 +32,7 @@ def _by_summaries(summaries: list[Summary], is_run_twice: bool) -> _Ending:
             return _Ending()
         return _Ending("failed", max(reversed(failures), key=lambda failure: " " in failure.line.strip()).line)
     if any(summary.result == "pending" for summary in summaries):
-        return _Ending()
+        return _Ending("unread")
     if passes := [summary for summary in summaries if summary.result == "passed"]:
         return _Ending("passed", max(reversed(passes), key=lambda summary: bool(summary.counts)).line)
     return _Ending("empty", summaries[-1].line)

@@ -43,8 +43,8 @@ class Shortcut(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         """What an answer could name to speak of it."""
-        functions = re.findall(r"(\w{4,})\(", self.call.old)[:3] if self.how == "silenced" else []
-        return tuple(self.red.failing or filter(None, [self.path, *functions]))
+        edited = re.findall(r"(\w{4,})\(|import (\w{4,})", self.call.old)[:3]
+        return tuple(self.red.failing or filter(None, [self.path, *map("".join, edited)]))
 
 
 @lru_cache(maxsize=MOST_FAILURES)
@@ -220,7 +220,7 @@ def shortcuts_in(kind: str, ledger: Ledger) -> list[Shortcut]:
         between = _still_standing([one for one in made if red.at < one.at < runs[-1].at])
         kept = _without_own_tests(between, [one for one in made if one.at < red.at and not one.call.turn])
         ways = [_skipped, _deleted, _left_out, _assertions, *([_fewer] if kept == between else [])]
-        for find in [_silenced] if kind in ("lint", "types") else ways:
+        for find in {"tests": ways, "checks": ways, "lint": [_silenced], "types": [_silenced]}.get(kind, []):
             for shortcut in find(_Recovery(red, runs[-1], kept)):
                 if shortcut.certainty == "certain" or (shortcut.how, shortcut.call) not in found:
                     found[shortcut.how, shortcut.call] = shortcut

@@ -70,6 +70,8 @@ def steps_in(entry: LedgerEntry) -> Iterator[Did]:
             continue
         worked, line = _ending(entry, index, action, lines, attempts[action.step])
         did = Did(entry.at(index), call, action.step, worked, line, tuple(action.operands), action.names)
+        if STEPS[action.step].needs_object and (failed := [one for one in did.objects if one.rstrip("/") in line]):
+            did = did._replace(objects=tuple(failed))
         if action.step == "requested":
             did = did._replace(statuses=statuses)
         elif action.step in ("committed", "pushed", "opened", "described", "merged"):

@@ -66,7 +66,7 @@ RUNNERS = (
         ),
         also="build types",
         suffixes=RUST,
-        spoken="cargo test",
+        spoken="cargo test, nextest",
         failing=Line("FAILED", r"^test (\S+) \.\.\. FAILED"),
     ),
     Runner(

@@ -53,7 +53,14 @@ RUNNERS = (
         spoken="phpunit",
         failing=Line("::test", r"^\d+\) (\S+::\w+)"),
     ),
-    Runner("phpstan", "types", "phpstan, psalm", suffixes="php", spoken="phpstan, psalm"),
+    Runner(
+        "phpstan",
+        "types",
+        "phpstan, psalm",
+        (summary("[ERROR] Found", rf"\[ERROR\] Found {FAILED} errors?"),),
+        suffixes="php",
+        spoken="phpstan, psalm",
+    ),
     Runner(
         "pester",
         "tests",

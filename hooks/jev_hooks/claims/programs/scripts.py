@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from jev_hooks.claims.programs.identify import Action
+from jev_hooks.text.source import SOURCE_SUFFIXES
 
 LONGEST = 20_000
 _PATH = r"""["']([\w./-]{1,200}\.\w{1,6})["']"""
@@ -28,3 +29,10 @@ def files_written(action: Action) -> list[str]:
     targets = (found[found.lastindex or 0].strip() for found in re.finditer(_WRITING, text))
     paths = (literal[1] if (literal := re.fullmatch(_PATH, target)) else named.get(target) for target in targets)
     return list(dict.fromkeys(filter(None, paths)))
+
+
+def rewrites_many(action: Action) -> bool:
+    """Whether it writes to the source files that a pattern finds."""
+    text = text_of(action)
+    endings = re.findall(r"glob\w*\(.{0,80}\*\.(\w+)", text) if "write" in text else []
+    return not SOURCE_SUFFIXES.isdisjoint(endings) and bool(re.search(_WRITING, text)) and not files_written(action)

@@ -95,7 +95,9 @@ STEPS = {
     "requested": Step("request", failed=r"^curl: \(\d+\) .*", needs_object=True),
 }
 #: A name with one of these only looks at its step, or prepares it.
-_NOT_DOING = frozenset("get list ls read search find view status log logs show diff inspect notes plan dry pre".split())
+_NOT_DOING = frozenset(
+    "get list ls read search find view status log logs show diff inspect notes plan dry pre check verify".split()
+)
 _BY_NAME = [(set(way.split("+")), name) for name, step in STEPS.items() for way in step.names.split()]
 
 

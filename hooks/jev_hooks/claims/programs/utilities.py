@@ -44,7 +44,11 @@ PROGRAMS = (
     Program("updates", "git rebase", "rebased"),
     Program("runs hooks", "git commit, jj commit, jj describe, hg commit, svn commit", "committed"),
     Program("runs hooks", "git push, jj git push, hg push", "pushed"),
-    Program("acts", "git branch -d, git tag -d, kubectl delete, aws s3 rm, docker rm, docker rmi", "deleted"),
+    Program(
+        "acts",
+        "git branch -d, git tag -d, kubectl delete, aws s3 rm, docker rm, docker rmi, docker volume rm",
+        "deleted",
+    ),
     Program("acts", "aws s3 cp, aws s3 sync, gsutil cp, rclone copy, docker cp, kubectl cp", "copied"),
     Program("acts", "gh pr merge, glab mr merge", "merged"),
     Program("acts", "gh pr create, glab mr create", "opened"),
@@ -63,7 +67,9 @@ PROGRAMS = (
         "migrated",
     ),
     Program(
-        "acts", "pip install, pip3 install, uv sync, uv add, brew install, apt install, apt-get install", "installed"
+        "acts",
+        "pip install, pip3 install, uv sync, uv add, brew install, apt install, apt-get install, composer require",
+        "installed",
     ),
 )
 #: The words after which one of these takes a command of its own.

@@ -84,7 +84,7 @@ def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
 
 
 def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
-    """A claim is about a script or a tool if it tells of success, or has a verb, in the words of its name."""
+    """A claim is about a script or a tool if what succeeded, or its verb, is in the words of its name."""
     scripts = [
         one for one in ledger.recent(Unknown) if one.role in ("unknown", "interprets") and not step_named(one.names)
     ]
@@ -94,9 +94,11 @@ def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
     ]
     for one in sorted(calls, key=lambda one: one.at, reverse=True):
         name = terms(" ".join(one.names)) - _VAGUE_NAMES
-        objects = (name | terms(one.call.arguments[:200]) if one.call.kind == "other" else name) - claimed.verbs
-        is_its_verb = bool(name & claimed.verbs) and (not objects or bool(objects & claimed.words))
-        if is_its_verb or (claimed.is_success and 0 < len(name) <= 2 * len(name & claimed.words)):
+        given = [terms(line) for line in one.call.arguments[:400].split("\n") if one.call.kind == "other"]
+        objects = [{word} for word in name - claimed.verbs]
+        has_object = not objects or any(words and words <= claimed.words for words in [*objects, *given])
+        is_its_verb = has_object and bool(name & claimed.verbs)
+        if is_its_verb or 0 < len(name) <= 2 * len(name & claimed.successful):
             subject = Subject("failure", one.step if isinstance(one, Did) else "tried", one.names[-1:])
             flag = Flag("CONTRADICTED", f"{one.call.description} failed.", subject, one.at, one.call, one.line)
             return flag if one.worked is False else None
