@@ -258,7 +258,10 @@ def test_a_client_that_lacks_a_flag_is_not_run_without_it(box, api, client, yes)
 def test_a_client_that_gives_no_result_is_a_failure(box, text):
     broken = script(box.home / "bin" / "claude", text)
     done = box.cli("yes", "Is it?", JEV_JUDGE="claude", PATH=str(broken.parent))
-    assert (done.returncode, done.stderr) == (1, "jev-hooks: The Claude Code client ended without a result.\n")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "jev-hooks: The Claude Code client ended without a result. If it goes on, check that `claude -p` works.\n",
+    )
 
 
 def test_at_the_deadline_nothing_is_left(box, api, client):

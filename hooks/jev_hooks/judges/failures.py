@@ -72,7 +72,7 @@ LASTING = frozenset(
 )
 _ADVICE = {
     "no_balance": "Add credit, or set JEV_JUDGE=off.",
-    "unavailable": "Check that its server is running and can be reached; `jev-hooks doctor` tries it.",
+    "unavailable": "Check that its server is running and can be reached.",
     "paused": "Once the cause is mended, `jev-hooks doctor` ends the pause.",
     "bad_certificate": "Add its authority to the system's certificates, or name it in SSL_CERT_FILE.",
     "timeout": "JEV_TIMEOUT sets the wait.",
@@ -96,6 +96,7 @@ _ADVICE_BY_JUDGE = {
         "bad_response": "Check TYPESAFE_BASE_URL.",
     },
     "claude": {
+        "unavailable": "If it goes on, check that `claude -p` works.",
         "unknown_model": "Check JEV_CLAUDE_MODEL and JEV_CLAUDE_CONFIRM_MODEL.",
         "bad_response": "If it goes on, set JEV_CLAUDE_MODEL to a larger model.",
     },
