@@ -1,3 +1,3 @@
 """Claude Code hooks that give the agent a second judge."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
