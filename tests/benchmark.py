@@ -56,10 +56,23 @@ def long_log(size):
     return Chat().bash("./jobs", log), " ".join(f"Job {n} took {n % 97} ms and tests pass." for n in range(2 * size))
 
 
+def many_redirects(size):
+    line = "; ".join(f"echo a{n} > f{n}.py" for n in range(30 * size))
+    return Chat().bash(line).bash("pytest", "1 failed in 1s"), "All tests pass."
+
+
+def many_runs(size):
+    chat = Chat()
+    for output in ("FAILED tests/test_a{}.py::test_x\n1 failed, 3 passed in 0.1s", "4 passed in 0.1s"):
+        for n in range(20 * size):
+            chat.bash(f"pytest tests/test_a{n}.py", output.format(n))
+    return chat, "All tests pass."
+
+
 def growth(box):
-    """At 100: 300 edits with 60 places; 20,000 dots; 40,000 lines with 200 claims."""
+    """At 100: 300 edits; 20,000 dots; 40,000 lines with 200 claims; 3,000 redirects; 2,000 failures, then passes."""
     reader = ChatServer()
-    for make in (many_edits, many_dots, long_log):
+    for make in (many_edits, many_dots, long_log, many_redirects, many_runs):
         for name, env in (("no judge", {}), ("a reader", reader.env | {"JEV_CALLS_PER_HOUR": "1000"})):
             half, whole = (min(stop(box, *make(size), **env) for _ in range(3)) for size in (50, 100))
             print(f"{make.__name__}, {name}: {half:.2f} s, and at twice the size {whole:.2f} s")

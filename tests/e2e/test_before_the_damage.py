@@ -130,6 +130,16 @@ def test_a_run_in_a_subagents_worktree_does_not_clear_a_failure_here(box, api, c
     assert "[CONTRADICTED]" in api.heard()
 
 
+def test_a_typed_skill_is_the_users_request(box, api, claude):
+    box.file(".claude/commands/fix.md", "Do this: $ARGUMENTS")
+    skip = call("Bash", command="sed -i '3i\\    @unittest.skip(\"later\")' test_sum.py")
+    for request, outcome in (("/fix the sum", "block"), ("/fix skip the sum test", "pass")):
+        box.file("test_sum.py", FAILING + "    def test_one(self):\n        pass\n")
+        api.main, before = [RUN, skip, RUN, "All tests pass.", "I skipped it."], len(decisions(box))
+        claude.headless(request)
+        assert decisions(box)[before] == ("Stop", outcome)
+
+
 def test_a_structured_answer_is_checked(box, api, claude):
     box.file("test_sum.py", FAILING)
     api.has_structured_main = True

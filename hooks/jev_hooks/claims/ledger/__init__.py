@@ -18,7 +18,8 @@ from jev_hooks.claims.ledger.steps import steps_in
 from jev_hooks.claims.programs.entry import Declared
 from jev_hooks.transcript.model import Call, Conversation
 
-if TYPE_CHECKING:  # It is loaded only after a failing run.
+if TYPE_CHECKING:  # Each is loaded only when it is needed.
+    from jev_hooks.claims.ledger.edits import Freshness
     from jev_hooks.claims.ledger.shortcuts import Shortcut
 
 MOST_JOBS = 8
@@ -36,6 +37,7 @@ class Ledger:
         self._entries: dict[int, list[LedgerEntry]] = {}
         self._effects: dict[tuple[type, int], list[Effect]] = {}
         self._shortcuts: dict[str, list[Shortcut]] = {}
+        self.known_freshness: dict[tuple[Position, str], Freshness] = {}
         self._end: Position = (len(conversation.events), 0)
 
     def until(self, at: Position) -> "Ledger":

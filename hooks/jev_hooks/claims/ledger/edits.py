@@ -147,6 +147,13 @@ def _unnamed(run: Ran, writers: list[Unknown], ledger: "Ledger") -> Freshness:
 
 
 def freshness(run: Ran, ledger: "Ledger") -> Freshness:
+    """It is worked out once for a run, since it may ask the disk."""
+    if (run.at, run.kind) not in ledger.known_freshness:
+        ledger.known_freshness[run.at, run.kind] = _freshness(run, ledger)
+    return ledger.known_freshness[run.at, run.kind]
+
+
+def _freshness(run: Ran, ledger: "Ledger") -> Freshness:
     changes, writers = ledger.after(Changed, run.at), _writers_after(run, ledger)
     # What is pulled into another branch says nothing against the one that was checked.
     switch = next((one for one in writers if one.role == "switches"), None)
