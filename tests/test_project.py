@@ -14,6 +14,7 @@ from jev_hooks.install import environment
 from support.sandbox import ROOT
 
 PACKAGE = ROOT / "hooks" / "jev_hooks"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
 #: From the top. A part may import only from the layers below its own.
 LAYERS = [
     ["__main__"],
@@ -92,13 +93,39 @@ def test_every_rule_and_command_is_in_the_manual():
     assert [name for name in COMMANDS if f"| `{name}" not in commands] == []
 
 
+def outside_code(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """The anchors that GitHub makes of a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", outside_code(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 def test_links_in_the_manual_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [
-        (page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text("utf-8"))
-    ]
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^):]+)\)", outside_code(page))]
+    assert any("#" in link for _, link in links)
+    assert [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
+
+
+def test_pages_that_the_code_names_exist():
+    files = [path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".md", ".html", ".sh")]
+    texts = (path.read_text("utf-8") for path in files if path.parent.name != "rules")  # Examples name made-up pages.
+    links = {link for text in texts for link in re.findall(r"\bdocs/\w+\.md(?:#[\w-]+)?", text)}
     assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not leads_somewhere(ROOT / "README.md", link)] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"(?m)^\| \[.*?\]\((docs/.*?)\)", outside_code(ROOT / "README.md").partition("## Manual")[2])
+    assert sorted(ROOT / name for name in listed) == sorted(ROOT.glob("docs/*.md"))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
