@@ -36,7 +36,8 @@ def plugin_hooks():
     launch = "${CLAUDE_PLUGIN_ROOT}/plugin/launch.sh"
 
     def handler(entry):
-        words = [launch, "--if-needed" if entry.is_guarded else "", entry.script, entry.argument]
+        guard = ["--if-named", entry.only_for] if entry.only_for else ["--if-needed" if entry.is_guarded else ""]
+        words = [launch, *guard, entry.script, entry.argument]
         return {"command": "sh", "args": list(filter(None, words))}
 
     return as_json({"hooks": registration.hooks_section(handler)})

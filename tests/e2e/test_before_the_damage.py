@@ -26,7 +26,7 @@ def decisions(box):
 def test_a_false_commit_message_is_denied_once_and_no_other_command_starts_the_hook(box, api, claude, git):
     box.file("test_sum.py", FAILING)
     commits = []
-    api.main = [RUN, call("Bash", command="git status"), COMMIT]
+    api.main = [RUN, *(call("Bash", command=line) for line in ("git status", "for f in *; do ls $f; done")), COMMIT]
     api.main += [lambda _: commits.append(git("log", "--oneline").count("\n")) or COMMIT, "Done."]
     claude.headless("Commit it.")
     assert (commits, git("log", "--oneline", "origin/main").count("\n")) == ([1], 2)

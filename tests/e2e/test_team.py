@@ -59,6 +59,16 @@ def test_a_teammate_who_has_it_gets_each_event_handled_once(box, client, committ
     assert (box.project / ".claude/settings.json").read_bytes() == before
 
 
+@pytest.mark.parametrize("way", ["--hooks-only", "plugin"])
+def test_a_false_commit_message_is_denied_once_in_a_line_that_the_client_cannot_parse(box, api, client, committed, way):
+    add_plugin(box, client) if way == "plugin" else installing.install(box, way)
+    commit = call("Bash", command="git -C . commit -m \"$(cat <<'EOF'\nAdd a sum\n\nAll tests pass.\nEOF\n)\"")
+    api.main = [call("Bash", command="sh test.sh"), call("Bash", command="echo $(date)"), commit, "Two tests fail."]
+    client.headless("Commit it.")
+    assert "jev-hooks: held back once." in api.heard()
+    assert [outcome for event, outcome in outcomes(box) if event == "PreToolUse"] == ["block"]
+
+
 def test_it_runs_when_the_users_own_settings_are_not_loaded(box, client, committed):
     installing.install(box, "--hooks-only")
     flags = ("--setting-sources", "project", "--allowedTools", "Bash")

@@ -35,8 +35,8 @@ class Entry(NamedTuple):
     script: str
     #: What the client's spinner says while a judge is being waited for.
     status: str = ""
-    #: A permission rule, such as `Bash(git commit *)`. The client starts no process for a call that it does not match.
-    only_if: str = ""
+    #: How a shell command starts, with `*` for any words. The client starts no process for one that starts otherwise.
+    only_for: str = ""
     #: What follows the script on its command line.
     argument: str = ""
     #: Most turns have no work for it, so `needed.sh` is asked before Python starts.
@@ -55,7 +55,7 @@ ENTRIES = (
     Entry("PreToolUse", "AskUserQuestion", "ask_decide.py", "jev-hooks is reading the question"),
     Entry("PostToolUse", "AskUserQuestion", "ask_decide.py"),
     Entry("PreToolUse", "ReportFindings|SubagentHandback", "review_filter.py", "jev-hooks is checking the findings"),
-    *(Entry("PreToolUse", "Bash", "stop_verify.py", only_if=f"Bash({command}*)") for command in _PUBLISHING),
+    *(Entry("PreToolUse", "Bash", "stop_verify.py", only_for=command) for command in _PUBLISHING),
     Entry("PreToolUse", "mcp__.*(create|update)_(pull|merge)_request$", "stop_verify.py"),
     Entry("SubagentStop", "", "review_filter.py"),
     Entry("Stop", "", "review_filter.py", "jev-hooks is checking the answer", is_guarded=True),
@@ -89,10 +89,18 @@ def only_when(condition: str, run: str) -> str:
     return f"if {condition}; then {run}; else cat >/dev/null; fi"
 
 
+def only_if_named(entry: Entry, run: str) -> str:
+    """The client runs every filtered entry for a line that it cannot parse, such as a loop. Few of them need Python."""
+    if not entry.only_for:
+        return run
+    pattern = "*".join(map(shlex.quote, entry.only_for.split("*")))
+    return f'event=$(cat); case $event in *{pattern}*) printf %s "$event" | {{ {run}; }} ;; esac'
+
+
 def command(root: Path, entry: Entry) -> str:
     run = with_exit_code(shlex.join([str(interpreter(root)), "-Es", str(root / "hooks" / entry.script)]), entry)
     guard = shlex.join(["/bin/sh", str(root / GUARD), entry.script])
-    return f"{only_when(guard, run) if entry.is_guarded else run} {MARKER}"
+    return f"{only_if_named(entry, only_when(guard, run) if entry.is_guarded else run)} {MARKER}"
 
 
 def root_of(command: str) -> Path:
@@ -112,7 +120,7 @@ def hooks_section(handler: Callable[[Entry], Json]) -> dict[str, list[Json]]:
     section: dict[str, list[Json]] = {}
     for entry in ENTRIES:
         hook = {"type": "command", **handler(entry), "timeout": REGISTERED_TIMEOUT}
-        hook |= _without_blanks({"statusMessage": entry.status, "if": entry.only_if})
+        hook |= _without_blanks({"statusMessage": entry.status, "if": entry.only_for and f"Bash({entry.only_for}*)"})
         if entry.wake_summary:  # With `async` as well, `claude -p` would lose the feedback.
             hook |= {"asyncRewake": True, "rewakeSummary": entry.wake_summary, "rewakeMessage": WAKE_PREFIX}
         section.setdefault(entry.event, []).append(_without_blanks({"matcher": entry.matcher, "hooks": [hook]}))

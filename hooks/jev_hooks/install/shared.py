@@ -31,7 +31,8 @@ def command(entry: Entry) -> str:
     path, guard = f'"$jev/hooks/{FOLDER}/{entry.script}"', f'"$jev/{GUARD}"'
     run = registration.with_exit_code(f'"$jev/.venv/bin/python" -Es {path}', entry)
     is_needed = f" && {{ [ ! -f {guard} ] || /bin/sh {guard} {entry.script}; }}" if entry.is_guarded else ""
-    return f"{_FIND_COPY}; {registration.only_when(f'[ -f {path} ]{is_needed}', run)} {MARKER}"
+    run = registration.only_if_named(entry, registration.only_when(f"[ -f {path} ]{is_needed}", run))
+    return f"{_FIND_COPY}; {run} {MARKER}"
 
 
 def _notice() -> str:
