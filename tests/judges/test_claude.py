@@ -221,6 +221,13 @@ def test_a_failure_is_never_an_answer_and_is_not_tried_for_minutes(box, api, cli
     assert leftovers(box) == []
 
 
+def test_a_key_that_the_server_echoes_is_redacted(api, yes):
+    key = "AKIA" + "QWERTYUIOP234567"
+    api.judge = [Failure(500, f"Rejected {key}")] * 20
+    said = yes().stderr
+    assert ("Rejected" in said, key.lower() in said.lower()) == (True, False)
+
+
 def test_prose_is_paid_for_too(box, api, yes):
     api.judge = ["I think yes."] * 2
     yes()

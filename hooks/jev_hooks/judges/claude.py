@@ -59,7 +59,7 @@ def find_client(config: Config) -> str:
 
 
 def _failure(result: Json, complaint: str) -> errors.JudgeError:
-    """Why there is no answer. The result's `subtype` says "success" even then, and its words are never passed on."""
+    """Why there is no answer. The result's `subtype` says "success" even then."""
     if flag := re.search(r"unknown option '(--[a-z-]+)", complaint):
         return OldClient(f"this Claude Code is too old to judge: it has no {flag[1]}")
     if not result:
@@ -70,7 +70,8 @@ def _failure(result: Json, complaint: str) -> errors.JudgeError:
 
 
 def _api_failure(result: Json) -> errors.JudgeError:
-    said, status = as_text(result.get("result")).lower(), result.get("api_error_status")
+    message, status = as_text(result.get("result")), result.get("api_error_status")
+    said = message.lower()
     if re.search(_USED_UP, said):
         return PlanUsedUp("your plan is used up")
     if result.get("api_error") == "no_credential" or status == 401:
@@ -84,7 +85,7 @@ def _api_failure(result: Json) -> errors.JudgeError:
     if status == 404:
         return errors.UnknownModel("Claude Code does not know the model")
     if isinstance(status, int):
-        return errors.from_response(status, said, None)
+        return errors.from_response(status, message, None)
     if "prompt is too long" in said:
         return errors.TooManyTokens("a request was over the judge's size limit")
     return errors.Unavailable("the Claude Code client got no answer from its API")
