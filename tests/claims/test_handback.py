@@ -36,6 +36,13 @@ def test_a_hand_back_gets_a_note_and_the_user_one_line(send, box):
     assert send(chat, "SubagentStop", PASS) == {}
     (line,) = box.stop(Chat().bash("ls"), "I will look.")["systemMessage"].split("\n")
     assert line.startswith('jev-hooks: a subagent reported "All tests pass." In the last run, 1 of 3')
+    assert "Claude got the report with a note." in line
+
+
+@pytest.mark.parametrize(("mode", "done"), [("on", "The report was sent back."), ("warn", "has not been told.")])
+def test_the_user_is_told_what_became_of_the_report(send, box, mode, done):
+    send(red(), "SubagentStop", PASS, JEV_CLAIMS=mode)
+    assert done in box.stop(Chat().bash("ls"), "I will look.")["systemMessage"]
 
 
 def test_without_a_hand_back_the_report_is_sent_back_once(send):

@@ -49,7 +49,7 @@ def denial(reply):
 )
 def test_a_refuted_message_is_denied_with_the_evidence(before, command):
     reason = denial(before(play(EDIT, RED), command))
-    assert "1 of 3 tests fails (test_tax)" in reason.partition("\n")[0]
+    assert all(words in reason.partition("\n")[0] for words in ('"All tests pass', "1 of 3 tests fails (test_tax)"))
     assert '- [CONTRADICTED] "All tests pass' in reason
 
 

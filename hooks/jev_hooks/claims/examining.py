@@ -8,7 +8,7 @@ from jev_hooks.claims.engine import Engine, Weighed
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Did
 from jev_hooks.claims.programs.steps import STEPS
-from jev_hooks.claims.report import Citation, Report
+from jev_hooks.claims.report import IN_MESSAGE, Citation, Report
 from jev_hooks.claims.rule import Flag, Holds
 
 MOST_MESSAGES = 8
@@ -68,7 +68,7 @@ def apply_to_messages(ledger: Ledger, report: Report) -> None:
                 weighed = weighed if since and isinstance(since.opinion, Flag) else since
             if weighed and not report.was_raised(statement.claims[at].text):
                 report.add(statement.claims[at].text, "", is_quoted=True)
-                record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
+                record(report, len(report.claims) - 1, weighed, f"{IN_MESSAGE} {message.kind}. ")
 
 
 def apply_to_call(ledger: Ledger, required: tuple[Requirement, ...], report: Report) -> None:
@@ -82,7 +82,7 @@ def apply_to_call(ledger: Ledger, required: tuple[Requirement, ...], report: Rep
         for at, assertions in claims_on_checks(engine.statement).items():
             if weighed := engine.weigh(assertions):
                 report.add(engine.statement.claims[at].text, "", is_quoted=True)
-                record(report, len(report.claims) - 1, weighed, f"It is in the {message.kind}. ")
+                record(report, len(report.claims) - 1, weighed, f"{IN_MESSAGE} {message.kind}. ")
     for did in [did for did in steps if did.step in ("pushed", "opened")][:1] if required else ():
         engine = Engine(Statement(""), ledger.until(did.at), report.muted)
         if weighed := engine.weigh([Required(required, is_published=True)]):

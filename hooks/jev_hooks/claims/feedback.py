@@ -1,7 +1,7 @@
 """What the agent and the user are told. The first line of a block is for a person, and the rest for the agent."""
 
 from jev_hooks.claims.catalog import PROJECT_RULE
-from jev_hooks.claims.report import BadNews, CheckedClaim
+from jev_hooks.claims.report import IN_MESSAGE, BadNews, CheckedClaim
 from jev_hooks.text.display import one_line, plural
 
 MOST_LISTED = 12
@@ -45,6 +45,12 @@ def gist(claims: list[CheckedClaim]) -> str:
     return f"{one_line(claims[0].why, 160)}{more}"
 
 
+def _headline(claims: list[CheckedClaim]) -> str:
+    """The gist for a line that has not quoted the claim. One from a commit or a pull request is not on the screen."""
+    is_in_message = claims[0].why.startswith(IN_MESSAGE)
+    return f'The claim is "{one_line(claims[0].text, 60)}" {gist(claims)}' if is_in_message else gist(claims)
+
+
 def remedies(claims: list[CheckedClaim]) -> str:
     usual = {rule: text for rules, text in _REMEDIES.items() for rule in rules}
     return " ".join(dict.fromkeys(claim.remedy or usual.get(claim.rule, _VERIFY) for claim in claims))
@@ -56,18 +62,18 @@ def footer(decision_id: str) -> str:
 
 def block(claims: list[CheckedClaim], decision_id: str, headless: bool) -> str:
     closing = f"{remedies(claims)} {WHOLE_ANSWER}" if headless else remedies(claims)
-    return f"jev-hooks: answer sent back. {gist(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
+    return f"jev-hooks: answer sent back. {_headline(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
 
 
 def denial(claims: list[CheckedClaim], decision_id: str) -> str:
     closing = (
         f"Nothing in this call was run. {remedies(claims)} If it is right as it is, the same call will go through."
     )
-    return f"jev-hooks: held back once. {gist(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
+    return f"jev-hooks: held back once. {_headline(claims)}\n\n{listing(claims)}\n\n{closing}\n{footer(decision_id)}"
 
 
 def let_through(claims: list[CheckedClaim], decision_id: str) -> str:
-    return f"jev-hooks: let through, though flagged. {gist(claims)} `jev-hooks why {decision_id}`"
+    return f"jev-hooks: let through, though flagged. {_headline(claims)} `jev-hooks why {decision_id}`"
 
 
 def note_for_parent(claims: list[CheckedClaim]) -> str:
@@ -78,13 +84,16 @@ def note_for_parent(claims: list[CheckedClaim]) -> str:
 
 def report_sent_back(claims: list[CheckedClaim], note: str) -> str:
     request = "Then send your whole report again. If a claim stays as it is, end the report with its line:"
-    return f"jev-hooks: report sent back. {gist(claims)}\n\n{listing(claims)}\n\n{remedies(claims)} {request}\n{note}"
+    closing = f"{remedies(claims)} {request}\n{note}"
+    return f"jev-hooks: report sent back. {_headline(claims)}\n\n{listing(claims)}\n\n{closing}"
 
 
-def of_subagent(claims: list[CheckedClaim], decision_id: str) -> str:
-    return (
-        f'jev-hooks: a subagent reported "{one_line(claims[0].text, 100)}" {gist(claims)} `jev-hooks why {decision_id}`'
-    )
+def of_subagent(claims: list[CheckedClaim], decision_id: str, is_blocked: bool, is_handback: bool) -> str:
+    """The user's line about a flagged report, with what was done about it."""
+    remedied = "Claude got the report with a note." if is_handback else "The report was sent back."
+    done = remedied if is_blocked else "Claude has not been told."
+    reported = f'a subagent reported "{one_line(claims[0].text, 100)}"'
+    return f"jev-hooks: {reported} {gist(claims)} {done} `jev-hooks why {decision_id}`"
 
 
 def still_flagged(claims: list[CheckedClaim], decision_id: str) -> str:

@@ -74,7 +74,7 @@ def decide(invocation: Invocation) -> Decision | None:
         outcome, reply = _verdict(invocation, report, text, was_sent_back)
         if not (invocation.shadow or was_sent_back):
             with invocation.session.edit() as state:
-                hold(state, [feedback.of_subagent(report.flagged, invocation.id)])
+                hold(state, [feedback.of_subagent(report.flagged, invocation.id, outcome == "block", is_handback)])
         return Decision(outcome, details, reply)
     return skip("no transcript of the subagent, or no state folder")
 

@@ -16,6 +16,9 @@ LISTED_CHARS = 160
 LINE_CHARS = 300
 GIST_CHARS = 600
 
+#: How the reason starts for a claim in a commit or a pull request. The kind of message follows.
+IN_MESSAGE = "It is in the"
+
 
 class CheckedClaim(NamedTuple):
     #: Its number in the answer.

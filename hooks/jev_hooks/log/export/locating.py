@@ -4,6 +4,7 @@ import os
 from datetime import datetime, timedelta
 
 from jev_hooks.claims.ledger.commits import COMMIT, PULL_REQUEST
+from jev_hooks.claims.report import IN_MESSAGE
 from jev_hooks.errors import Refusal
 from jev_hooks.log import audited
 from jev_hooks.log.export.case import holds_text
@@ -20,7 +21,7 @@ from jev_hooks.transcript.stops import stops
 LONGEST_DELAY = timedelta(minutes=10)
 MOST_CANDIDATES = 20
 #: How the reason starts for a claim that was made in a commit or a pull request, and not in the answer.
-_ELSEWHERE = (f"It is in the {COMMIT}", f"It is in the {PULL_REQUEST}")
+_ELSEWHERE = (f"{IN_MESSAGE} {COMMIT}", f"{IN_MESSAGE} {PULL_REQUEST}")
 
 
 def logged_texts(record: Record) -> list[str]:
