@@ -31,6 +31,7 @@ def test_a_new_user_with_no_key_no_uv_and_an_old_python3(tmp_path):
     done = installing.install(box, "--hooks-only")
     assert (done.returncode, done.stderr) == (0, "")
     assert all(words in done.stdout for words in ("No judge is on", "is not on PATH", "[CONTRADICTED]"))
+    assert "jev-hooks why" not in done.stdout  # The example is in no log.
     shutil.rmtree(tmp_path / "checkout")
     assert run_stop_hook(box)["decision"] == "block"
     assert installing.command(box, "--version").stdout.startswith("jev-hooks 0.")

@@ -52,7 +52,7 @@ def select(values: dict[str, str], for_project: bool, settings: layers.Layers) -
         choosing.accept(values, settings, say)
     config = settings.for_hooks().config
     choice = choose(config)
-    say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}, from the next Claude Code session.")
+    say(f"JEV_JUDGE is {values[JUDGE.name]} in {scope.settings}. That holds in open Claude Code sessions too.")
     _warn_of_shell(settings, config)
     if choice.why_off == NO_KEY:
         warn("Jev has no key yet, so nothing is sent. Run `jev-hooks key`.")

@@ -47,8 +47,9 @@ def _entries(path: Path, found: list[tuple[str, Json]], settings: Layers) -> Ite
 def _team(path: Path, data: Json, is_only_one: bool, settings: Layers) -> Iterator[Check]:
     """The commands of a shared registration are compared with ours, and never run."""
     if not registration.holds(data, shared.hooks_section()):
-        detail = f"The shared entries in {path} are not those that this version writes. They were not run."
-        yield Check("warning", "registration", detail, "Read them, or run `jev-hooks install --shared`.")
+        detail = f"The shared entries in {path} are not those that this version writes, so some checks may be missing."
+        fix = "Run `jev-hooks install --shared`, and commit the file. Or read them: `doctor` does not run them."
+        yield Check("warning", "registration", detail, fix)
     root = paths.install_root(settings.config)
     if shared.folder(root).is_dir() or not is_only_one:
         yield Check("ok", "registration", f"{path}, shared with the team. Each event is handled once.")

@@ -29,4 +29,4 @@ def run(root: Path) -> str:
             check=False,
         )
     # Its last line names a decision that is in no log.
-    return as_text(parse_object(done.stdout).get("reason")).partition("\n(Decision ")[0]
+    return as_text(parse_object(done.stdout).get("reason")).rpartition("\n")[0]

@@ -49,7 +49,7 @@ class Installer(NamedTuple):
     def _write_command(self) -> None:
         path, on_path = paths.launcher(self.scope.config), self.scope.config.env.get("PATH", "").split(os.pathsep)
         if not environment.write_launcher(path, self.root):
-            self.say(f"{path} is another program's, and was left as it is.")
+            self.say(f"{path} was left as it is: something else, such as pip or uv, put it there.")
         elif str(path.parent) not in (folder.rstrip("/") for folder in on_path):
             self.say(f'{path.parent} is not on PATH. To run `jev-hooks`, add: export PATH="$HOME/.local/bin:$PATH"')
 

@@ -26,7 +26,7 @@ from jev_hooks.typesafe.hosts import is_loopback, origin
 Kind = Literal["jev", "claude", "chat", "none"]
 NO_KEY = (
     "no key is set and no judge is chosen, so nothing is sent. "
-    "Run `jev-hooks judge claude`, or `jev-hooks key` or set TYPESAFE_API_KEY for Jev"
+    "For your own Claude, run `jev-hooks judge claude`. For Jev, run `jev-hooks key` or set TYPESAFE_API_KEY"
 )
 _MODELS = {"jev": (MODEL,), "chat": (CHAT_MODEL,), "claude": (CLAUDE_MODEL, CLAUDE_CONFIRM_MODEL, *consent.ALIASES)}
 

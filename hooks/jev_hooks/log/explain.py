@@ -151,7 +151,7 @@ def _head(record: Record, is_full: bool) -> Iterator[str]:
         "Project": record.project,
         "Transcript": record.transcript if is_full else "",
         "Reason": record.reason,
-        "About": record.about,
+        "Follows from": record.about,
         "Failures": "; ".join(record.failures),
         "Not checked": "; ".join(record.left_out),
         "Trace": "; ".join(record.trace),

@@ -133,7 +133,7 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str 
 
 def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
     address = "" if judge.choice.kind == "claude" else f" at {judge.choice.destination}"
-    opening = f"The {hook.title} ran without the judge, in whole or in part: {judge.name}{address}."
+    opening = f"The {hook.title} ran without the judge, {judge.name}{address}, in whole or in part."
     notices = {cause: f"{opening} {judge.explain(failure)}" for cause, failure in judge.failures.items()}
     if judge.config.unreadable:
         notices["unreadable"] = f"Nothing is sent to a judge: {judge.config.unreadable[0].removesuffix(UNCHANGED)}"
