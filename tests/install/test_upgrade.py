@@ -1,4 +1,4 @@
-"""Upgrades: from format version 1, as format_1/record.py recorded it, and beside other installers and running hooks."""
+"""Upgrades: from each release, as a record.py recorded it, and beside other installers and running hooks."""
 
 import json
 import os
@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from jev_hooks.install import environment, registration
+from jev_hooks.install import environment, registration, shared
 from support import installing
+from support.chat import Chat
 from support.installed import files, root, run_stop_hook
 from support.system_one import KEY
 
-RECORDED = Path(__file__).with_name("format_1")
+FIRST_RELEASE, SECOND_RELEASE = (Path(__file__).with_name(name) for name in ("format_1", "release_0_2"))
 INSTALLERS = 4
 
 
@@ -25,18 +26,32 @@ def prepared(box):
     installing.prepare(box)
 
 
-@pytest.fixture
-def released(box, judge):
-    """The home folder of someone who has used the first release. Its code and its environment are made anew."""
-    for source in filter(Path.is_file, (RECORDED / "home").rglob("*")):
-        path = box.home / str(source.relative_to(RECORDED / "home")).replace("dot-", ".")
+def restore(recorded, folder, box, judge):
+    for source in filter(Path.is_file, recorded.rglob("*")):
+        path = folder / str(source.relative_to(recorded)).replace("dot-", ".")
         path.parent.mkdir(parents=True, exist_ok=True)
         text = source.read_text("utf-8").replace("/home/dev", str(box.home)).replace("/srv/shop", str(box.project))
         path.write_text(text.replace("http://judge.invalid", judge.url), "utf-8")
         path.chmod(0o755 if path.parent.name == "bin" else 0o600)
+
+
+@pytest.fixture
+def released(box, judge):
+    """The home folder of someone who has used the first release. Its code and its environment are made anew."""
+    restore(FIRST_RELEASE / "home", box.home, box, judge)
     # That release installed its code as a plain folder. Today's code stands in for it.
     shutil.copytree(installing.checkout(box) / "hooks", root(box) / "hooks")
     venv.create(root(box) / ".venv", symlinks=True)
+
+
+@pytest.fixture
+def teammate(box, judge):
+    """Someone who has used 0.2.0 in a team's project, and has upgraded. The project's files are still the old ones."""
+    restore(SECOND_RELEASE / "home", box.home, box, judge)
+    restore(SECOND_RELEASE / "project", box.project, box, judge)
+    stored = {path: path.read_bytes() for path in (*box.state.iterdir(), *(box.project / ".claude").iterdir())}
+    upgrade(box, "--hooks-only")
+    assert {path: path.read_bytes() for path in stored} == stored
 
 
 def printed(box, *arguments):
@@ -114,6 +129,41 @@ def test_the_old_commands_run_the_new_code_and_the_new_entries_replace_them(box,
     assert settings_of(box) == {"env": old["env"], "hooks": wanted}
     (server,) = json.loads((box.home / ".claude.json").read_text())["mcpServers"].values()
     assert box.run([server["command"], *server["args"]]).returncode == 0
+
+
+def test_the_log_labels_mutes_key_and_project_file_of_0_2_are_in_force(box, judge, teammate):
+    decisions = box.records()
+    assert printed(box, "log", "--all", "--json") == decisions
+    labels = [printed(box, "why", decision["id"], "--json")["labels"] for decision in decisions]
+    assert [label["label"] for (label,) in labels] == ["right", "wrong", "wrong"]
+    assert printed(box, "stats", "--json")["rules"] == {"failed-run": 1, "no-run": 1, "unknown-name": 1}
+    assert all(name in printed(box, "mute") for name in ("no-run", "compute_discount_rate", "stale-run"))
+    printed(box, "yes", "Is the key kept?")
+    assert judge.headers[-1]["Authorization"] == f"Bearer {KEY}"
+
+    def stop(command, output, answer, session):
+        return box.stop(Chat(cwd=box.project).bash(command, output), answer, {"session_id": session}, JEV_JUDGE="off")
+
+    declared = stop("./verify", "3 problems found", "All tests pass.", "declared")
+    assert "(rule: failed-run)" in declared["reason"]
+    assert "no rule is called 'wrong-number'" in declared["systemMessage"]
+    # A mute of a whole rule still covers every kind of check, and not only that of its decision.
+    assert "decision" not in stop("ls", "cart.py", "All tests pass.", "muted")
+    printed(box, "mute", "--undo", decisions[1]["id"])
+    assert "(rule: no-run)" in stop("ls", "cart.py", "All tests pass.", "not muted")["reason"]
+
+
+def test_a_shared_registration_of_0_2_runs_the_new_code_until_it_is_replaced(box, teammate):
+    team = box.project / ".claude/settings.json"
+    assert run_stop_hook(box, team, JEV_JUDGE="off")["decision"] == "block"
+    for event, hook in registration.registered(json.loads(team.read_text())):
+        done = box.run(["sh", "-c", hook["command"]], {"hook_event_name": event, "session_id": "old"})
+        assert (done.returncode, done.stderr, "could not" in done.stdout) == (0, "", False)
+    assert "error" not in {record["outcome"] for record in box.records()}
+    assert "jev-hooks install --shared" in printed(box, "doctor")
+
+    upgrade(box, "--shared")
+    assert json.loads(team.read_text()) == {"hooks": shared.hooks_section()}
 
 
 def test_installers_at_once_leave_one_whole_copy(box, released):
