@@ -92,7 +92,9 @@ def test_a_bad_value_gives_the_default_and_one_notice(box, value):
 def test_a_muted_rule_is_logged_and_does_not_block(box):
     assert box.stop(failed(), "All tests pass.", JEV_MUTE="stale-run, Failed-Run") == {}
     assert box.records()[0]["claims"][0]["muted"]
-    assert "no rule called 'typo'" in box.stop(failed(), "Two fail.", JEV_MUTE="typo")["systemMessage"]
+    for name, advice in (("wrong-file", "That part is not used."), ("stalerun", "Did you mean stale-run?")):
+        told = box.stop(failed(), "Two fail.", {"session_id": name}, JEV_MUTE=name)["systemMessage"]
+        assert f"no rule is called '{name}'. {advice}" in told
 
 
 @pytest.mark.parametrize("name", ["JEV_HOOK", "JEV_CLAIMS"])

@@ -215,8 +215,13 @@ class Names(Setting):
         return frozenset(self.raw(config).lower().replace(",", " ").replace("_", "-").split())
 
     def problem(self, config: Config) -> str:
-        unknown = ", ".join(map(repr, sorted(self.names(config) - {*self.known})))
-        return unknown and f"{self.name} names no {self.noun} called {unknown}. There are: {', '.join(self.known)}."
+        if not (unknown := sorted(self.names(config) - {*self.known})):
+            return ""
+        from difflib import get_close_matches
+
+        near = " or ".join(match for name in unknown for match in get_close_matches(name, self.known, 1, 0.85))
+        advice = f"Did you mean {near}?" if near else "That part is not used."
+        return f"{self.name}: no {self.noun} is called {' or '.join(map(repr, unknown))}. {advice}"
 
 
 def declared_in(namespace: Mapping[str, object]) -> tuple[Setting, ...]:
