@@ -19,6 +19,7 @@ from jev_hooks.review import dismissals
 from jev_hooks.review.citations import Location
 from jev_hooks.review.dismissals import Dismissal
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import announcements
 from jev_hooks.text.display import one_line
 
 
@@ -36,6 +37,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _described(dismissal: Dismissal) -> str:
     return f'{Location(dismissal.file, dismissal.line)} "{one_line(dismissal.summary, 80)}"'
+
+
+def _way_back(dismissal: Dismissal) -> str:
+    return f"`jev-hooks dismiss --undo {dismissal.decision} {dismissal.item}` takes that back."
 
 
 def _list(args: argparse.Namespace, settings: Layers) -> None:
@@ -60,6 +65,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
         changed = dismissing.undo(args.id, args.item, settings.config)
     else:
         changed = dismissing.add(args.id, args.item, " ".join([args.reason, *args.words]).strip(), settings)
+        announcements.add(settings.config, f"dismissed the finding {_described(changed[0])}. {_way_back(changed[0])}")
     if args.json:
         say_json({"undone" if args.undo else "dismissed": [one._asdict() for one in changed]})
         return 0
@@ -68,5 +74,5 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
             say(f"{_described(one)} is no longer dismissed.")
         else:
             say(f"{_described(one)} is dismissed in {one.project}, until its code changes.")
-            say(f"`jev-hooks dismiss --undo {one.decision} {one.item}` takes that back.")
+            say(_way_back(one))
     return 0

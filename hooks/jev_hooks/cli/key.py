@@ -7,17 +7,15 @@ that accepted it (TYPESAFE_BASE_URL, or TypeSafe's), and is never sent to anothe
 import argparse
 import getpass
 import sys
-from pathlib import Path
 
 from jev_hooks.cli import disclosure
 from jev_hooks.cli.output import say, warn
 from jev_hooks.errors import Refusal
-from jev_hooks.judges import credentials, trust
+from jev_hooks.install import keys
 from jev_hooks.judges.choice import Choice
-from jev_hooks.judges.direct import PROBE, judge_for
-from jev_hooks.settings.config import API_KEY, BASE_URL, HOME, JUDGE, READERS, Config
+from jev_hooks.settings.config import JUDGE, READERS
 from jev_hooks.settings.layers import Layers
-from jev_hooks.state import inventory, stored
+from jev_hooks.state import announcements, stored
 from jev_hooks.typesafe.errors import BadKey
 
 
@@ -35,42 +33,26 @@ def _typed_key() -> str:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    if inventory.is_a_strangers(config, stored.KEY):
-        raise Refusal(f"{credentials.key_path(config)} is not a file of ours, and stays. Change {HOME.name}.")
     if args.remove:
-        Path(credentials.key_path(config)).unlink(missing_ok=True)
+        if keys.remove(config):
+            announcements.add(config, "removed the stored key for Jev. `jev-hooks key` stores one.")
         say("No key is stored now.")
         return 0
-    theirs = trust.set_by_project(config)
-    for setting in (BASE_URL, HOME):
-        if setting in theirs:
-            raise Refusal(
-                f"{theirs[setting]} sets {setting.name}, which would decide where your key goes. "
-                "Set it in this shell if you mean it."
-            )
-    url = BASE_URL.text(config).rstrip("/")
-    say(disclosure.of(Choice("jev", credentials.Endpoint(url, "")), config))
-    if API_KEY in theirs:
-        warn(f"The key in {theirs[API_KEY]} is that project's, and is not stored for the others.")
-    key = API_KEY.raw(trust.without_project(config, theirs)) or _typed_key()
+    endpoint, projects_file = keys.offered(config)
+    say(disclosure.of(Choice("jev", endpoint._replace(key="")), config))
+    if projects_file:
+        warn(f"The key in {projects_file} is that project's, and is not stored for the others.")
+    key = endpoint.key or _typed_key()
     if not key and args.optional:
         return 0
     if not key:
         raise Refusal("No key was given. Set TYPESAFE_API_KEY, or run this in a terminal.")
-    return _verify_and_store(credentials.Endpoint(url, key), config)
-
-
-def _verify_and_store(endpoint: credentials.Endpoint, config: Config) -> int:
-    uses_a_reader = JUDGE.of(config) in READERS
-    probing = {API_KEY.name: endpoint.key, BASE_URL.name: endpoint.url} | ({JUDGE.name: "on"} if uses_a_reader else {})
-    judge = judge_for(config.changed(probing), "key")
     try:
-        judge.ask(PROBE)
+        model = keys.verify_and_store(endpoint._replace(key=key), config)
     except BadKey as error:
         warn(f"The key was not stored: {error}.")
         return 3
-    credentials.store(config, endpoint)
-    say(f"The key works ({judge.model}), and is stored in {credentials.key_path(config)}.")
-    if uses_a_reader:
+    say(f"The key works ({model}), and is stored in {stored.KEY.path(config)}.")
+    if JUDGE.of(config) in READERS:
         say(f"The judge is still {JUDGE.of(config)}; `jev-hooks judge jev` changes that.")
     return 0

@@ -18,6 +18,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.log import muting
 from jev_hooks.log.search import labels_by_id
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import announcements
 from jev_hooks.state.mutes import Mute
 
 EVERYWHERE = "all projects"
@@ -56,6 +57,9 @@ def _list(args: argparse.Namespace, settings: Layers) -> None:
 
 def _add(args: argparse.Namespace, settings: Layers) -> None:
     added, is_labelled = muting.add(args.id, args.user, settings)
+    names, where = ", ".join(f"`{mute.what}`" for mute in added), added[0].project or EVERYWHERE
+    undo = f"`jev-hooks mute --undo {added[0].decision or args.id}` takes the mute back."
+    announcements.add(settings.config, f"muted {names} in {where}. {undo}")
     if args.json:
         say_json({"muted": [mute._asdict() for mute in added]})
         return
@@ -64,7 +68,7 @@ def _add(args: argparse.Namespace, settings: Layers) -> None:
     if any(mute.rule and not mute.topic for mute in added):
         say("That covers all of it, right or wrong. `jev-hooks why ID` still shows what it finds.")
     labelled = "The decision is labelled wrong. " if is_labelled else ""
-    say(f"{labelled}`jev-hooks mute --undo {added[0].decision or args.id}` takes the mute back.")
+    say(f"{labelled}{undo}")
 
 
 def _undo(args: argparse.Namespace, settings: Layers) -> None:

@@ -8,7 +8,9 @@ from jev_hooks.cli.output import warn
 from jev_hooks.errors import Refusal
 from jev_hooks.install.paths import Scope
 from jev_hooks.install.settings_file import SettingsFile
+from jev_hooks.privacy.outbound import redactor
 from jev_hooks.settings.layers import Layers
+from jev_hooks.state import announcements
 
 
 def add_scope_flag(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +53,8 @@ def set_variables(scope: Scope, values: Mapping[str, str], settings: Layers) -> 
     file = SettingsFile(scope.settings)
     file.section("env").update(values)
     file.save(scope.backups)
+    written = ", ".join(f"{name}={value}" for name, value in values.items())
+    announcements.add(settings.config, redactor(settings.config)(f"set {written} in {scope.settings}."))
     in_force = settings.for_hooks().config
     for name, value in values.items():
         origin = in_force.origins.get(name, str(scope.settings))

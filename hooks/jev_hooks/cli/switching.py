@@ -6,12 +6,14 @@ from jev_hooks.cli.output import say, warn
 from jev_hooks.install.switch import Override, switch
 from jev_hooks.settings.layers import Layers
 from jev_hooks.settings.switching import OFF, ON, WARN
+from jev_hooks.state import announcements
 
 STATES = {
     OFF: "jev-hooks is off in {where}: nothing is checked, logged or sent.",
     WARN: "jev-hooks only warns in {where}: you are told of a false claim, and no answer or commit is held back.",
     ON: "jev-hooks is on in {where}.",
 }
+CHANGES = {OFF: "switched the hooks off", WARN: "switched the claim check to warnings"}
 SET_BY = {"managed": "Your administrator sets", "project": "This project's team sets"}
 
 
@@ -32,12 +34,15 @@ def _explained(override: Override) -> str:
 
 def run(chosen: str, args: argparse.Namespace, settings: Layers) -> int:
     done = switch(chosen, args.user, settings)
+    where = "all of your projects" if args.user else done.project
+    undo = "" if chosen == ON else f" `jev-hooks on{' --user' if args.user else ''}` takes it back."
+    if chosen in CHANGES:
+        announcements.add(settings.config, f"{CHANGES[chosen]} in {where}.{undo}")
     if done.override:
         others = f" Your other projects are switched to `{chosen}`." if args.user else ""
         warn(_explained(done.override) + others)
     else:
-        say(STATES[chosen].format(where="all of your projects" if args.user else done.project))
-        undo = "" if chosen == ON else f" `jev-hooks on{' --user' if args.user else ''}` takes it back."
+        say(STATES[chosen].format(where=where))
         say(f"That holds {'from the next conversation' if done.cleared else 'at once'}.{undo}")
     if done.cleared:
         say(f"JEV_HOOK=off is removed from {done.cleared}. Claude Code keeps that value until it is started again.")

@@ -109,6 +109,13 @@ LATE_LINES = StateFile(
     {"*": {"lines": [str], "until": int | float}},
     is_cache=True,
 )
+ANNOUNCEMENTS = StateFile(
+    "announcements.json",
+    "What a command in a conversation has silenced, until the end of the turn shows it. It stays in the default folder",
+    {"waiting": [{"session": str, "at": int | float, "change": str}]},
+    is_cache=True,
+    in_default_folder=True,
+)
 BACKUPS = StateFile("backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change")
 TABLE = tuple(value for value in list(globals().values()) if isinstance(value, StateFile))
 
