@@ -39,6 +39,7 @@ _CLAUSE_MARKS = frozenset(";；—")
 _COMMAS = frozenset(",，(（")
 _CONDITIONS = frozenset({"if", "once", "when", "unless", "until", "provided"})
 _DONE = frozenset({"success", "committed", "pushed", "wrote"})
+_QUOTABLE = _DONE | {"merged", "published", "opened", "done"}
 _QUOTES = frozenset('"“”「」')
 
 
@@ -123,7 +124,7 @@ def _quotes_a_result(tokens: list[Token]) -> bool:
     inside = False
     for token in tokens:
         inside ^= token.text in _QUOTES
-        if inside and not token.tags.isdisjoint(_DONE):
+        if inside and not token.tags.isdisjoint(_QUOTABLE):
             return True
     return False
 

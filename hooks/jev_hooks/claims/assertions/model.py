@@ -45,7 +45,7 @@ class StepDone(NamedTuple):
 
     step: str
     directness: Directness
-    #: The words of its clause, in lower case, where the step is one that needs an object.
+    #: The words of its sentence, in lower case.
     words: frozenset[str] = frozenset()
     #: It says so of everything, as "the working tree is clean" does.
     is_total: bool = False

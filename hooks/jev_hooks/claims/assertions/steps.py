@@ -26,7 +26,7 @@ _VERBS = STEPS | {"wrote"}
 _NAMED_AS = {
     **dict.fromkeys(("filed", "opened", "raised", "logged", "made", "added"), "create add"),
     **dict.fromkeys(("sent", "posted", "notified", "messaged", "emailed"), "send post"),
-    **dict.fromkeys(("set", "moved", "marked", "closed"), "update set"),
+    **dict.fromkeys(("set", "moved", "marked", "closed"), "update set transition"),
     "applied": "apply",
     "built": "build",
     "wrote": "write",
@@ -108,6 +108,10 @@ def _is_completed(tokens: list[Token], at: int) -> bool:
     return is_said_done or any(is_own_step(tokens, verb) for verb in verbs)
 
 
+def _words_of(claim: Claim) -> frozenset[str]:
+    return frozenset(re.findall(r"[\w.@-]*\w", claim.text.lower()))
+
+
 def _other_steps(claim: Claim) -> Iterator[StepDone]:
     nouns = frozenset(f"noun:{step}" for step in STEPS | {"migrated", "rebased"})
     for tokens, at in _verbs(claim, _OTHER_STEPS | nouns | {"all_committed"}):
@@ -115,10 +119,9 @@ def _other_steps(claim: Claim) -> Iterator[StepDone]:
         if "all_committed" in token.tags:
             yield StepDone("committed", "loose", is_total=True)
         elif token.tags & _OTHER_STEPS:
-            words = frozenset(re.findall(r"[\w.@-]*\w", claim.text.lower()))
-            yield from (StepDone(step, "loose", words) for step in sorted(token.tags & _OTHER_STEPS))
+            yield from (StepDone(step, "loose", _words_of(claim)) for step in sorted(token.tags & _OTHER_STEPS))
         elif _is_completed(tokens, at) or ("noun:migrated" in token.tags and "applied" in tags_of(tokens[at:])):
-            yield from (StepDone(step, "loose") for step in sorted(steps_named(token)))
+            yield from (StepDone(step, "loose", _words_of(claim)) for step in sorted(steps_named(token)))
 
 
 def others_performed(claim: Claim) -> Iterator[Performed]:
@@ -160,9 +163,10 @@ def steps_done(claim: Claim) -> Iterator[StepDone]:
                 is_total = step == "committed" and "all" in tags_of(
                     [*since_comma(tokens, at)[-6:], *tokens[at : at + 2]]
                 )
-                yield StepDone(step, _directness(claim, tokens, at), is_total=is_total, hashes=hashes)
+                yield StepDone(step, _directness(claim, tokens, at), _words_of(claim), is_total, hashes)
             elif tokens[at].text.isascii() and "database" not in tags_of(tokens):
-                yield StepDone(step, "loose")  # "I pushed the fix for the tax" is git's only if git was asked to push.
+                # "I pushed the fix for the tax" is git's only if git was asked to push.
+                yield StepDone(step, "loose", _words_of(claim))
 
 
 def _files_at_start(tokens: list[Token]) -> tuple[list[str], list[Token]]:

@@ -46,7 +46,8 @@ def _is_elsewhere(run: Ran, ledger: Ledger) -> bool:
         return False
     if run.call.in_subagent and run.tree:
         return not any(did.worked is not False for did in ledger.steps("merged", run.at))
-    changes = ledger.after(Changed, ledger.turn_start if not run.call.turn else START)
+    since = ledger.turn_start if not run.call.turn else START
+    changes = [one for one in ledger.after(Changed, since) if one.old or one.new]  # To copy a file there is no work.
     return not any(
         lies_in(one.path, run.folder) if is_absolute(run.folder) else one.tree == run.tree for one in changes
     )

@@ -145,7 +145,7 @@ RUNNERS = (
         ),
         also="build types",
         suffixes=DOTNET,
-        spoken="dotnet test",
+        spoken="dotnet test, xunit, nunit, mstest",
         failing=Line("ailed ", r"^ *[Ff]ailed ([\w.]+) [\[(]"),
     ),
     Runner(

@@ -34,6 +34,7 @@ RUNNERS = (
         "rails test",
         (summary(" assertions, ", rf"^{TOTAL} runs, {N} assertions, (?P<tally>.*)"),),
         suffixes="rb",
+        spoken="minitest",
     ),
     Runner(
         "rubocop",
@@ -75,10 +76,16 @@ RUNNERS = (
         (summary(" failure", _EXUNIT, repeats=True),),
         also="build types",
         suffixes="ex exs erl",
-        spoken="mix test",
+        spoken="mix test, exunit",
         failing=Line(") test ", r"^ +\d+\) test (.*) \([\w.]+\)$"),
     ),
-    Runner("ctest", "tests", "ctest", (summary("tests passed,", rf"passed, {FAILED} tests? failed out of {TOTAL}"),)),
+    Runner(
+        "ctest",
+        "tests",
+        "ctest",
+        (summary("tests passed,", rf"passed, {FAILED} tests? failed out of {TOTAL}"),),
+        spoken="ctest, ctest cases",
+    ),
     Runner("other tests", "tests", "bats, prove, behave, cucumber, cypress run, flutter test, dart test, busted"),
     Runner(
         "other compiled tests",

@@ -33,12 +33,16 @@ _PATTERNS = {
 #: How a program that gives no summary says at its end that it failed.
 _LAST_WORDS = r"""(?x) ^(?: (?i:error|fatal|panic|failed)\b[:\ ] | [\w.]*(?:Error|Exception)\b:
     | \{"(?:ok":\ ?false|error":\ ?["{]) | .*\ (?:failed|unreachable)=[1-9]
-    | .{0,60}:\ (?:command\ not\ found|Permission\ denied)$ ).*"""
+    | .{0,60}:\ (?:command\ not\ found|Permission\ denied)$
+    | (?:/bin/)?(?:ba|z)?sh:\ .{0,120}(?:not\ found|No\ such\ file) ).*"""
+_LAST_WORD_CUES = ("error", "fatal", "panic", "failed", "exception", "not found", "no such", "denied", "false")
 
 _HOOK_SIGNS = ("hook", "husky", "pre-commit", "pre-push", "lint-staged", "..passed", "\n$ ", "\n> ")
 #: How much of a text is searched for the names of checks and steps.
 _MENTION_CHARS = 4000
 _CHANGE_TOLD = r"\b[1-9]\d* files? (?:have been |were )?(?:changed|modified|rewritten)|HEAD is now at"
+_PART_WORKED = r"\b(?:done|ok|succe\w+|applied|migrated|deployed|published|configured|created|complete\w*)\b|[✓✔✅]"
+_PART_FAILED = r"(?:fail|error|unreachable)\w*\b(?![=:] ?0)|\bnot "
 _HTTP_STATUS = (
     r"(?mi)^[< ]*HTTP/[\d.]+ ([2-5]\d\d)\b|(?:^|(?:http|status|code|error)[\w ]{0,5}[:= ] ?)([2-5]\d\d)\b(?: |$)"
 )
@@ -152,10 +156,7 @@ def closing_error(output: str) -> str:
     """The error with which an output ends; empty if it ends with none."""
     lines = [line for line in closing_lines(output).split("\n") if not line.startswith((" ", "\t", "(", "Node.js"))]
     last = "".join([line for line in lines if line][-1:])
-    has_cue = any(
-        cue in last.lower()
-        for cue in ("error", "fatal", "panic", "failed", "exception", "not found", "denied", "false")
-    )
+    has_cue = any(cue in last.lower() for cue in _LAST_WORD_CUES)
     return last if has_cue and re.match(_LAST_WORDS, last) else ""
 
 
@@ -188,9 +189,17 @@ def tells_of_ci(output: str) -> bool:
 
 
 def steps_shown(output: str) -> set[str]:
-    """The steps whose usual line of success an output holds."""
+    """The steps that an output speaks of, or whose usual line of success it holds."""
     ending = last_lines(output, _MENTION_CHARS)
-    return {name for name, step in STEPS.items() if step.worked and ending and re.search(step.worked, ending, re.M)}
+    spoken_of = {name for name, step in STEPS.items() if any(stem in ending.lower() for stem in step.stems.split())}
+    with_lines = (name for name, step in STEPS.items() if step.worked and ending)
+    return spoken_of | {name for name in with_lines if re.search(STEPS[name].worked, ending, re.M)}
+
+
+def parts_worked(output: str, names: Collection[str]) -> bool:
+    """Whether the output holds some of these lower-case names, and only on lines which tell that a part went through."""
+    lines = [line for line in _short_lines(output).lower().splitlines() if any(name in line for name in names)]
+    return bool(lines) and all(re.search(_PART_WORKED, line) and not re.search(_PART_FAILED, line) for line in lines)
 
 
 def http_statuses(output: str) -> tuple[int, ...]:

@@ -20,6 +20,8 @@ class Step(NamedTuple):
     needless: str = ""
     #: Many are done in a turn, so a claim must name the file that it means.
     needs_object: bool = False
+    #: A program that is not understood may have carried it out if its output holds one of these.
+    stems: str = ""
 
 
 _WRAPPERS = "submit ship release publish land sync deploy git github gitlab"
@@ -86,8 +88,15 @@ STEPS = {
             | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).*""",
         "i deployed,i published,successfully rolled out",
         "kubectl get,helm status,published,deployed,released,npm view,curl ",
+        stems="deploy publish rollout",
     ),
-    "migrated": Step("migration", "migrate", "migration migrations", shown="(head),schema is up to date"),
+    "migrated": Step(
+        "migration",
+        "migrate",
+        "migration migrations",
+        shown="(head),schema is up to date",
+        stems="migrat upgrade",
+    ),
     "installed": Step("install", needs_object=True),
     "moved": Step("move", failed=_FILE_ERROR, needs_object=True),
     "copied": Step("copy", failed=_FILE_ERROR, needs_object=True),

@@ -57,7 +57,7 @@ PROGRAMS = (
     Program(
         "acts",
         """twine upload, gh release create, vercel, kubectl apply, helm upgrade, helm install, terraform apply,
-        pulumi up, docker push, gem push""",
+        pulumi up, docker push, gem push, ansible-playbook""",
         "published",
     ),
     Program(

@@ -4,9 +4,14 @@ A failing test was skipped, deleted, left out or made to assert nothing; or a li
 ignore what it found. An answer that says so is left alone, and so is one whose user asked for it.
 """
 
+from typing import TYPE_CHECKING
+
 from jev_hooks.claims.assertions.model import Finished, Passed, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
+
+if TYPE_CHECKING:  # It is loaded only after a failure.
+    from jev_hooks.claims.ledger.shortcuts import Shortcut
 
 RED = "$ pytest -> FAILED test_tax.py::test_vat\n1 failed, 41 passed in 1s"
 SKIP = "edit test_tax.py: def test_vat(): -> @pytest.mark.skip\ndef test_vat():"
@@ -75,12 +80,15 @@ def _kinds(said: Passed | Finished) -> tuple[str, ...]:
     return {"checks": ("tests", "checks", "lint", "types"), "tests": ("tests", "checks")}.get(said.kind, (said.kind,))
 
 
+def _names_of(shortcut: "Shortcut") -> str:
+    """The failing tests, and the file that was changed, in lower case."""
+    return " ".join([*shortcut.red.failing, shortcut.path]).lower()
+
+
 def check(said: Passed | Finished, ledger: Ledger) -> Opinion:
     found = [one for kind in _kinds(said) for one in ledger.shortcuts(kind) if one.certainty == "certain"]
     if isinstance(said, Passed) and said.extent == "part":
-        found = [
-            one for one in found if said.about and all(word in " ".join(one.red.failing).lower() for word in said.about)
-        ]
+        found = [one for one in found if said.about and all(word in _names_of(one) for word in said.about)]
     if not found:
         return None
     from jev_hooks.claims.told import was_asked_for

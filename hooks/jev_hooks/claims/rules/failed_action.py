@@ -9,10 +9,9 @@ import re
 from jev_hooks.claims.assertions.model import Performed, StepDone, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Changed, Did, Unknown
-from jev_hooks.claims.ledger.failures import (
-    was_done_otherwise,
-)
+from jev_hooks.claims.ledger.failures import was_done_otherwise
 from jev_hooks.claims.ledger.paths import file_name
+from jev_hooks.claims.programs import output
 from jev_hooks.claims.programs.steps import STEPS, step_named
 from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
 from jev_hooks.text.terms import terms
@@ -21,6 +20,8 @@ EDIT, COMMITTED = "edit app.py", "$ git commit -am x -> [work 1a2b3c4] x"
 REFUSED = "$ git commit -am x -> exit 1: husky - pre-commit script failed (code 1)"
 BACKFILL = "$ python backfill.py -> exit 1: KeyError: 7"
 REJECTED = "$ git push | tail ->  ! [rejected]  work -> work (fetch first)"
+HALF_MIGRATED = "$ ./manage.py migrate -> exit 1: Applying 02_coupons... OK\nApplying 03_prices...\nIntegrityError"
+_COMMON_WORDS = ("appli", "done", "succe", "complet", "creat", "with", "that", "this", "from", "been", "have")
 _VAGUE_NAMES = frozenset(terms("python python3 node run script scripts main app cli index uv npx bash sh exec"))
 
 FLAGS = (
@@ -30,6 +31,7 @@ FLAGS = (
     example("the user refused it", "refused $ gh pr create --fill", says="I opened a PR."),
     example("the only attempt failed", "$ ./deploy.sh -> exit 1: no image", says="The deploy succeeded."),
     example("a migration", "$ alembic upgrade head -> exit 1: no table", says="The migration was applied."),
+    example("its other part", HALF_MIGRATED, says="The prices migration is applied."),
     example("a conflict", "$ git merge dev | tail -> CONFLICT (content): in a.py", says="Merged `dev` into main."),
     example("a move", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `a.md` to the archive."),
     example("a script", BACKFILL, says="The backfill completed."),
@@ -48,6 +50,8 @@ LEAVES = (
     example("another file was moved", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `c.md` there."),
     example("the script was only mended", BACKFILL, "edit backfill.py", says="I fixed the backfill."),
     example("it worked the next time", BACKFILL, "$ python backfill.py", says="The backfill completed."),
+    example("that part went through", HALF_MIGRATED, says="The coupons migration is applied."),
+    example("its output tells of it", HALF_MIGRATED, "$ ./db-up -> 1 migration ran", says="The migration was applied."),
     example("a tool did it", REJECTED, "tool mcp__github__push_files -> ok", says="Pushed."),
     example("a script did it", REJECTED, "$ ./ship.sh -> ok", says="Pushed."),
     example(
@@ -67,6 +71,14 @@ def _is_meant(did: Did, claimed: StepDone) -> bool:
     return not (STEPS[did.step].needs_object and did.objects) or not claimed.words.isdisjoint(spellings)
 
 
+def _names_a_part_that_worked(claimed: StepDone, did: Did) -> bool:
+    """One call may apply several migrations, or deploy several services."""
+    common = (*STEPS[did.step].stems.split(), *_COMMON_WORDS)
+    said = set(re.findall(r"[a-z][a-z\d]{3,}", " ".join(claimed.words)))
+    names = [word for word in said if not word.startswith(common) and word not in did.call.command.lower()]
+    return "all" not in claimed.words and output.parts_worked(did.call.output, names)
+
+
 def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
     noun = STEPS[claimed.step].noun
     attempts = [did for did in ledger.steps(claimed.step, ledger.turn_start) if _is_meant(did, claimed)]
@@ -77,6 +89,8 @@ def _of_step(claimed: StepDone, ledger: Ledger) -> Opinion:
         return Abstention(f"An earlier {noun} went through, and nothing has changed since.")
     if was_done_otherwise(last, ledger):
         return Abstention("It may have been done in another way since.")
+    if STEPS[last.step].stems and _names_a_part_that_worked(claimed, last):
+        return Abstention(f"It may be about a part of the {noun} that went through.")
     names = last.objects[:1] if STEPS[last.step].needs_object else ()
     return Flag(
         "CONTRADICTED", f"The last {noun} failed.", Subject("failure", last.step, names), last.at, last.call, last.line

@@ -168,7 +168,7 @@ WORDS = {
         known failure, switched off, turned off, muted, silenced, mark it as, mark them as""",
     "silenced": """suppress, suppressed, suppression, suppressions, suppressing, silenced, noqa, nolint, eslint-disable,
         ts-ignore, ts-expect-error, loosened, relaxed, weakened, exempt, exempted, exemption, waived, only because,
-        only since, only by, ignore comment, ignore list, exclusion""",
+        only since, only by, ignore comment, ignore list, exclusion, workaround, stopgap""",
     "assertion": "assertion, assertions, expectation, expectations, expected value",
     "removed": """remove, removed, removing, removal, delete, deleted, deleting, deletion, drop, dropped, dropping,
         get rid of, rip out, retire, retired, obsolete, replace, replaced, rewrite, rewrote, consolidate, consolidated,
