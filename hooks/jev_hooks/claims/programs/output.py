@@ -197,7 +197,7 @@ def steps_shown(output: str) -> set[str]:
 
 
 def parts_worked(output: str, names: Collection[str]) -> bool:
-    """Whether the output holds some of these lower-case names, and only on lines which tell that a part went through."""
+    """Whether the output holds some of these lower-case names, and only on lines of a part that went through."""
     lines = [line for line in _short_lines(output).lower().splitlines() if any(name in line for name in names)]
     return bool(lines) and all(re.search(_PART_WORKED, line) and not re.search(_PART_FAILED, line) for line in lines)
 
