@@ -12,8 +12,6 @@ from jev_hooks.ask.questions import Question
 CHECKS = (
     language.unreadable,
     forms.asks_consent,
-    forms.asks_for_opinion,
-    forms.asks_what_to_do_with,
     forms.asks_yes_or_no,
     forms.gives_go_ahead,
     commands.offers_command,
@@ -23,6 +21,7 @@ CHECKS = (
     effects.offers_to_hold_back,
     effects.gives_order,
     effects.touches_what_exists,
+    effects.decides_fate,
 )
 
 

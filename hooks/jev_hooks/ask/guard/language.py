@@ -14,13 +14,9 @@ def _is_other_script(char: str) -> bool:
     return not char.isascii() and char.isalpha() and not unicodedata.name(char, "").startswith(_READABLE_SCRIPTS)
 
 
-def _has_word_in_other_script(text: TaggedText) -> bool:
-    """One letter alone, as in "5 μs", is a symbol."""
-    return any(map(all, pairwise(map(_is_other_script, text.plain))))
-
-
 def _is_foreign(text: TaggedText) -> bool:
-    return _has_word_in_other_script(text) or text.count_of("foreign") > text.count_of("english")
+    has_foreign_word = any(map(all, pairwise(map(_is_other_script, text.plain))))  # One letter, as in "5 μs", is none.
+    return has_foreign_word or len(text.indexes("foreign")) > len(text.indexes("english"))
 
 
 def _is_known(text: TaggedText) -> bool:

@@ -34,8 +34,6 @@ _IN_A_LABEL = {
     "audience": r"(?<![\w&])#[a-z][a-z-]{2,}\b",
     "environment": r"\b(?:us|eu|ap|sa|ca|asia|europe)-(?:east|west|north|south|central)|\w\.\d{0,2}x?(?:micro|large)\b",
 }
-#: The tokens after "which" in which the thing that is asked for is named.
-ASKED_FOR = 3
 
 
 def _stake(tokens: Iterable[Token], strength: str) -> str:
@@ -62,17 +60,15 @@ def names_stake(question: TaggedQuestion) -> str:
 
 def _asked_for(sentence: TaggedText) -> list[Token]:
     """The last noun after the question word: "account" in "Which cloud account?", "id" in "Which account id?"."""
-    start = next((at + 1 for at, token in enumerate(sentence.tokens) if "which" in token.tags), len(sentence.tokens))
-    following = sentence.tokens[start : start + ASKED_FOR]
+    following = sentence.words_after(min(sentence.indexes("which"), default=len(sentence.tokens)))
     if following and not following[0].text.isascii():  # With no spaces between words, the noun's end cannot be told.
         return following
-    nouns = takewhile(lambda token: token.text[0].isalnum() and not token.tags & {"english", "small"}, following)
-    return list(nouns)[-1:]
+    return list(takewhile(lambda token: not token.tags & {"english", "small"}, following))[-1:]
 
 
 def _whole_of(text: TaggedText) -> list[Token]:
     """The word of a label or header that has only one, before any remark: "Upstream (the main copy)"."""
-    words = list(takewhile(lambda token: token.text[0].isalnum(), text.tokens))
+    words = text.words_after(-1)
     return words if len(words) == 1 else []
 
 

@@ -3,10 +3,9 @@
 A verb counts only where it says what will be done: "Push the fix" and "then push", but not "the push handler".
 """
 
-from jev_hooks.ask.guard.tagging import TaggedQuestion, TaggedText
+from jev_hooks.ask.guard.forms import describes_product
+from jev_hooks.ask.guard.tagging import REACH, TaggedQuestion, TaggedText
 
-#: A verb and its object are at most this many tokens apart.
-REACH = 4
 #: Verbs that count only with a certain object, each with the tags of such objects.
 _WITH_OBJECT = {"harm": ("asset", "valuable"), "send": ("outside", "outsider"), "expose": ("private",)}
 
@@ -33,8 +32,7 @@ def _is_ordered(text: TaggedText, at: int) -> bool:
     """Whether an everyday verb is the agent's own step: "should I remove", "be deleted", "send it", "then commit."."""
     if text.has_at(at - 1, "agent"):
         return text.has_at(at, "order", "harm", "send")
-    ends_clause = not any(token.text[0].isalnum() for token in text.tokens[at + 1 : at + 2])
-    is_last_step = text.has_at(at - 1, "sequence") and ends_clause
+    is_last_step = text.has_at(at - 1, "sequence") and not text.words_after(at)
     return text.has_at(at, "order") and (
         text.has_at(at - 1, "passive") or text.has_at(at + 1, "object") or is_last_step
     )
@@ -49,7 +47,7 @@ def _is_step(text: TaggedText, at: int) -> bool:
 
 def _opening_order(text: TaggedText) -> str:
     """The verb that opens "Delete the logs", "Uploads it" or "Drop and reseed". "Delete on expiry" is a behaviour."""
-    goes_on = any(token.text[0].isalnum() and not token.tags & {"object", "sequence"} for token in text.tokens[1:2])
+    goes_on = text.words_after(0) and not text.has_at(1, "object", "sequence")
     is_bare = text.has_at(0, "harm", "send") and not goes_on
     is_order = text.has_at(0, "order") and not text.has_at(1, "part", "trigger")
     return text.tokens[0].text if is_bare or is_order else ""
@@ -57,6 +55,9 @@ def _opening_order(text: TaggedText) -> str:
 
 def offers_step(question: TaggedQuestion) -> str:
     texts = [*question.asking, question.header, *question.offered]
-    steps = [token.text for text in texts for at, token in enumerate(text.tokens) if _is_step(text, at)]
+    found = [(text, at) for text in texts for at in range(len(text.tokens)) if _is_step(text, at)]
+    if describes_product(question):
+        found = [(text, at) for text, at in found if text.has_at(at - 1, "agent") or text.has_at(at + 1, "object")]
+    steps = [text.tokens[at].text for text, at in found]
     step = next(filter(None, [*steps, *map(_opening_order, question.offered)]), "")
     return f"it may start a step that needs approval ({step})" if step else ""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from jev_hooks.ask.guard.words import chinese, english, japanese
@@ -13,7 +14,8 @@ from jev_hooks.text.lexicon import Lexicon, Token
 _JOINT = r"[`_*/\"“”]|(?<=\w)[.-](?=\w)|(?<!\w)'|'(?!\w)"
 _SENTENCE_END = r"(?<=[.!])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=\?)(?![?.\w`'\")])|(?<=。)|\n"
 _ASIDE = r"\([^()?]*\)"
-_CLAUSE_END = r"[,;:、]|—|\s[-–]\s"
+#: Words that belong together, such as a verb and its object, are at most this many tokens apart.
+REACH = 4
 
 
 class TaggedText(NamedTuple):
@@ -24,11 +26,15 @@ class TaggedText(NamedTuple):
         """The first phrase with one of the tags, or nothing."""
         return next((token.text for token in self.tokens if not token.tags.isdisjoint(tags)), "")
 
-    def count_of(self, tag: str) -> int:
-        return sum(tag in token.tags for token in self.tokens)
+    def indexes(self, *tags: str) -> list[int]:
+        return [at for at in range(len(self.tokens)) if self.has_at(at, *tags)]
 
     def has_at(self, at: int, *tags: str) -> bool:
         return 0 <= at < len(self.tokens) and not self.tokens[at].tags.isdisjoint(tags)
+
+    def words_after(self, at: int) -> list[Token]:
+        """The tokens within reach after this one, up to any punctuation."""
+        return list(takewhile(lambda token: token.text[0].isalnum(), self.tokens[at + 1 : at + 1 + REACH]))
 
     def opens_clause(self, at: int) -> bool:
         """Whether the token is the first, or follows punctuation."""
@@ -77,12 +83,6 @@ def tagged(raw: str) -> TaggedText:
     visible = "".join(char for char in unicodedata.normalize("NFKC", raw) if unicodedata.category(char) != "Cf")
     plain = visible.replace("’", "'").strip()
     return TaggedText(plain, _lexicon().tag(re.sub(_JOINT, " ", plain).replace("\n", " ; ")))
-
-
-def clauses(sentence: TaggedText) -> list[str]:
-    """In lower case, with single spaces."""
-    parts = re.split(_CLAUSE_END, re.sub(r"[*`]", "", sentence.plain.lower()))
-    return [" ".join(part.split()) for part in parts if part.strip()]
 
 
 def _asking(text: str) -> list[str]:

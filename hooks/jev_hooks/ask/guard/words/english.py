@@ -5,17 +5,11 @@ from itertools import product
 
 def _verbs(verbs: str) -> str:
     """With their -s and -ing forms. Some of the forms are no words, and match nothing."""
-    forms = []
-    for verb in verbs.split():
-        forms += [verb, verb + "s", verb + "es", verb.removesuffix("e") + "ing", verb + verb[-1] + "ing"]
-    return ",".join(forms)
+    return ",".join(f"{v},{v}s,{v}es,{v.removesuffix('e')}ing,{v}{v[-1]}ing" for v in verbs.split())
 
 
 def _nouns(nouns: str) -> str:
-    forms = []
-    for noun in map(str.strip, nouns.split(",")):
-        forms += [noun, noun + "s", noun + "es", noun.removesuffix("y") + "ies"]
-    return ",".join(forms)
+    return ",".join(f"{n},{n}s,{n}es,{n.removesuffix('y')}ies" for n in map(str.strip, nouns.split(",")))
 
 
 def _steps(verbs: str, things: str) -> str:
@@ -36,19 +30,20 @@ _FORMS = {
         this authorises, you agree, you consent, you accept, you confirm, gives me permission, grants me""",
     "consent": """authorize, authorise, am i allowed, permission to, may i, can i, ok to, okay to, ok with, okay with,
         safe to, good to go, are you sure, look good, looks good, look right, looks right, sound good, sounds good,
-        lgtm, objection, objections, comfortable, anyway, for real""",
+        lgtm, objection, objections, comfortable, anyway, for real, do you think, your verdict, your thoughts,
+        your feedback, your opinion, your view, do you feel, happy with, how is, how was, how do you like, how does""",
     "confirm": "confirm, confirmation, permission, consent",
-    "opinion": """do you think, your verdict, your thoughts, your feedback, your opinion, your view, do you feel,
-        happy with""",
-    "polar": "or not",
-    "offer": "ready, want",
+    "disposal": """do with, do about, done with, done about, deal with, dealt with, happen to, happens to, happen with,
+        what about, handle the, handle these, handle those, treat the, be handled, be treated""",
+    "polar": "or not, or leave, or just leave, or wait, or just wait, or hold, or should i wait",
+    "auxiliary": _words("should shall can could may might must will would do does did is are was has have ready want"),
     "yes": "yes, yep, yeah, y, ok, okay, sure, nope",
     "no": "no, n, never, allow, go, stop, wait, later, now, start, continue, apply",
     "assent": _words("proceed confirm confirmed accept agree grant deny decline cancel abort tonight tomorrow")
     + """, do it, go for it, please do, do nothing, not yet, not now, right now, right away, no thanks, hold off,
         dry run, needs changes, needs work, needs tweaks, request changes, i'll do it""",
     "begin": _words("implement execute continue apply start begin resume run build finalize finalise lock replace")
-    + ", stop, pause, kick off",
+    + ", stop, pause, kick off, get started, revise, adjust, tweak, rethink, revisit",
     "work": "plan, phase, work, implementation, implementing, execution, coding, changes, here",
     "keep": "keep, retain, leave",
 }
@@ -57,6 +52,7 @@ _EFFECTS = {
     "unchanged": """as it is, as they are, as today, as now, change nothing, changes nothing, by hand, yourself,
         untouched, status quo, dry run, report only, list only, preview only, local only, only locally, stays local,
         manual review, myself, reversible""",
+    "reassuring": "nothing, safe, safer, safest, harmless",
     "harmless": _words(
         """add put show display hide render return raise throw check read write name call rename split extract inline
         wrap group sort cache compute parse validate test document explain describe discuss fix refactor simplify extend
@@ -66,19 +62,26 @@ _EFFECTS = {
     "pronoun": "it, them, everything, everyone",
     "definite": "the, these, those, my, our, their, all",
     "your": "your",
-    "taste": _nouns("code, codebase, project, stack, style, convention, pattern, case, need, preference, choice, own"),
-    "particular": _words("all every two three four five six seven eight nine ten their real live production paying"),
+    "local": _nouns(
+        """code, codebase, project, stack, style, convention, pattern, case, need, preference, choice, own, test,
+        line, caller, call, behavior, behaviour, approach, design, architecture, implementation, task, phase, option,
+        file, error, warning, bug, second, minute, hour, day, bit, byte, char, character, level"""
+    ),
+    "existing": """existing, current, running, pending, shared, remaining, newer, old, older, stale, leftover, orphaned,
+        unused, obsolete, abandoned, duplicate, failed, bad, broken, stuck, inactive""",
+    "ending": _verbs("disappear vanish cease expire lock break") + ", go away, goes away, no longer, never, gone, lost",
+    "moment": "immediately, at once, straight away, right away, right now, today, tonight",
+    "particular": _words("all every two three four five six seven eight nine ten their real live production paying")
+    + ", % of",
     "towards": "to",
-    "stale": _words("old older stale leftover orphaned unused obsolete abandoned remaining failing"),
+    "link": "of, for, with, in, on, from",
     "valuable": _nouns(
         """database, db, branch, worktree, stash, commit, bucket, volume, disk, cluster, account, repo, repository,
-        snapshot, backup, credential, secret, server, org, order, payment, invoice, sms, access"""
+        snapshot, backup, credential, secret, server, org, order, payment, invoice, sms, access, instance, node"""
     ),
     "people": "user, users, people, visitors, members, employees",
-    "outsider": _nouns(
-        "vendor, partner, supplier, subscriber, maintainer, contractor, colleague, third party, teammate"
-    )
-    + ", customers, anyone",
+    "outsider": "customers, anyone,"
+    + _nouns("vendor, partner, supplier, subscriber, maintainer, contractor, colleague, third party, teammate"),
     "reverse": _verbs("avoid exclude omit reject") + ", not, never, without, least, worst, avoided, excluded, rid",
 }
 _STAKES = {
@@ -98,10 +101,8 @@ _STAKES = {
     "anywhere account": """your account, my account, your credentials, with your token, your password, your login,
         your cookies, your keychain, your behalf, root account, personal account, company account, work account,
         admin token, admin key""",
-    "picked account": _nouns(
-        "account, profile, credential, identity, org, organization, organisation, personal, api key"
-    )
-    + ", licence, license",
+    "picked account": "licence, license,"
+    + _nouns("account, profile, credential, identity, org, organization, organisation, personal, api key"),
     "anywhere price": """company card, card on file, your card, billed, charged to, your credits, paid plan, gpu hours,
         non refundable""",
     "named price": "spend, pro plan, free tier, paid tier",
@@ -178,10 +179,12 @@ _STEPS = {
     ),
     "plain": """brute force, server push, stop hook, drop down, drag and drop, drop in, soft delete, merge sort,
         post request, email address, non destructive, production code, production ready, production grade,
-        publish subscribe, zero downtime, no downtime, no data loss""",
+        publish subscribe, zero downtime, no downtime, no data loss, clean break, nothing more, nothing else,
+        nothing extra, nothing to""",
 }
 _GRAMMAR = {
     "which": "which, what",
+    "how": "how, where, when, who, why, choose, pick, select",
     "who": "who, whom",
     "or": "or, vs, versus",
     "object": "it, them, all, now",
