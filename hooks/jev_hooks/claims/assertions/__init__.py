@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from jev_hooks.claims.assertions import checks, steps, work
 from jev_hooks.claims.assertions.claims import FOREIGN, LONGEST_ANSWER, Claim, Clause, after_success, split_claims
@@ -9,6 +10,17 @@ from jev_hooks.claims.assertions.model import Admission, Assertion, Passed
 from jev_hooks.text.lexicon import tags_of
 
 _WORK_DONE = steps.STEPS | {"success", "done", "applied", "mended", "wrote", "moved", "copied", "installed"}
+_TROUBLE = frozenset({"deny", "failure", "fault", "excuse", "exception", "flaky", "skipped", "undone", "refused"})
+
+
+class Remark(NamedTuple):
+    clause: Clause
+    #: It is running text, or the agent speaks of itself: no heading, table row or entry in a list.
+    is_sentence: bool
+
+    @property
+    def tells_of_trouble(self) -> bool:
+        return not self.clause.tags.isdisjoint(_TROUBLE)
 
 
 def assertions_in(claim: Claim, previous: Claim | None) -> list[Assertion]:
@@ -48,14 +60,17 @@ class Statement:
         return next(successes, 0)
 
     @cached_property
-    def remarks(self) -> list[Clause]:
+    def remarks(self) -> list[Remark]:
         """What it says, from its claim of success on, that tells of no success and no work.
 
         People own up in words of their own, and a failing test that is spoken of there has not been hidden.
         """
-        clauses = [clause for claim in self.claims[self._first_success :] for clause in claim.clauses]
-        clauses += filter(None, map(after_success, clauses[:]))
-        return [one for one in clauses if one.tags & {"deny", "failure"} or one.tags.isdisjoint(_WORK_DONE)]
+        return [
+            Remark(clause, claim.form == "prose" or "actor" in clause.tags)
+            for claim in self.claims[self._first_success :]
+            for clause in (*claim.clauses, *filter(None, map(after_success, claim.clauses)))
+            if clause.tags & {"deny", "failure"} or clause.tags.isdisjoint(_WORK_DONE)
+        ]
 
     @property
     def clauses(self) -> list[Clause]:

@@ -38,6 +38,7 @@ FLAGS = (
     example("the test is among the failures", EDIT, NAMED, says="`test_vat` passes."),
     example("the count is that run's", EDIT, RED, says="All 42 parser tests pass."),
     example("no other build ran", EDIT, "$ npm run build -> exit 1: no entry", says="The production build succeeds."),
+    example("they are only listed", EDIT, NAMED, says=f"{ALL_PASS}\n- `test_vat`: rates\n- `test_ping`: uptime"),
     example("so is its file", EDIT, NAMED, says="The tax tests pass."),
     example("a script runs them", EDIT, "$ ./smoke_check -> 3 of 9 checks failed", says="The smoke tests pass."),
     example("'all' hides the failures", EDIT, RED, says="All 40 tests pass."),
