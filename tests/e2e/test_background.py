@@ -3,12 +3,14 @@
 import json
 import threading
 import time
+from contextlib import contextmanager
+from itertools import chain
 
 import pytest
 
 from support import installed, installing
 from support.client import PATIENCE
-from support.messages_api import call
+from support.messages_api import HANG, call
 
 LOOK = call("Bash", command="cat config.py")
 WRONG, RIGHT = "A token lasts 30 minutes.", "A token lasts 1440 minutes."
@@ -20,6 +22,10 @@ FAULT = {
     "matters": True,
 }
 FOUND, UPHELD = {"faults": [FAULT]}, {"charge_1": {"reason": "It does.", "ruling": "upheld"}}
+#: Parts of other hooks. The first waits until the test makes a file.
+AT_THE_GATE = "until [ -e gate ]; do sleep 0.1; done"
+BLOCK = "echo 'Go on.' >&2; exit 2"
+MORE_CONTEXT = {"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "Go on."}}
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +60,44 @@ def patient(chat_server):
 def ask_and_wait_for_the_reader(screen, chat_server):
     screen.type("How long does a token last?")
     until(lambda: chat_server.requests)
+
+
+def verdict(box):
+    """The outcome of the first reading."""
+    until(lambda: len(outcomes(box)) > 1)
+    return outcomes(box)[1]
+
+
+def rewind(screen):
+    """Take back the last prompt."""
+    screen.type("/rewind")
+    screen.wait_for("(current)")
+    screen.press("Up")
+    screen.press("Enter")
+    screen.wait_for("Restore conversation")
+    screen.press("Enter")
+    until(lambda: "Restore conversation" not in screen.text)
+
+
+@contextmanager
+def registered_hooks(box):
+    path = box.home / ".claude/settings.json"
+    settings = json.loads(path.read_text())
+    yield settings["hooks"]
+    path.write_text(json.dumps(settings))
+
+
+def add_stop_hook(box, command):
+    """Another tool's hook, which acts at the first Stop alone."""
+    once = f"cat >/dev/null; [ -e stopped ] || {{ touch stopped; {command}; }}"
+    with registered_hooks(box) as hooks:
+        hooks["Stop"].append({"hooks": [{"type": "command", "command": once}]})
+
+
+def rewrite_hooks(box, script, rewritten):
+    with registered_hooks(box) as hooks:
+        for group in chain.from_iterable(hooks.values()):
+            group["hooks"] = [rewritten(hook) if script in hook["command"] else hook for hook in group["hooks"]]
 
 
 def test_a_confirmed_fault_wakes_the_agent_once_and_the_user_sees_why(box, api, claude, chat_server):
@@ -101,36 +145,114 @@ def test_after_clear_a_finding_is_a_line_in_the_new_conversation(box, api, claud
     assert (len(api.requests["main"]), "1440" in api.heard()) == (3, False)
 
 
-def test_a_wake_that_waited_behind_a_menu_until_it_was_stale_is_dropped(box, api, claude, chat_server, released):
-    api.main = [LOOK, WRONG]
-    with claude.interactive(**patient(chat_server)) as screen:
-        ask_and_wait_for_the_reader(screen, chat_server)
-        screen.type("/permissions")
-        screen.wait_for("deny")
-        released.set()
+def test_a_wake_that_has_gone_stale_on_its_way_is_dropped(box, api, claude, chat_server):
+    rewrite_hooks(box, "background_tell.py", lambda hook: hook | {"command": f"{AT_THE_GATE}; {hook['command']}"})
+    gate = box.file("gate", "")
+    api.main, chat_server.replies = [lambda _: gate.unlink() or LOOK, WRONG], [FOUND, UPHELD]
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("How long does a token last?")
         until(lambda: "block" in outcomes(box))
         session = box.records()[-1]["session"]
         box.hook("background_tell.py", {"hook_event_name": "SessionEnd", "session_id": session})
-        screen.press("Escape")
+        gate.touch()
         print(screen.wait_for("Claude was not sent back"))
     assert len(api.requests["main"]) == 2
 
 
-def test_another_hooks_block_calls_the_wake_off(box, api, claude, chat_server, released):
-    path, is_working = box.home / ".claude/settings.json", threading.Event()
-    settings = json.loads(path.read_text())
-    once = "cat >/dev/null; [ -e blocked ] || { touch blocked; echo 'Go on.' >&2; exit 2; }"
-    settings["hooks"]["Stop"].append({"hooks": [{"type": "command", "command": once}]})
-    path.write_text(json.dumps(settings))
-    api.main = [LOOK, WRONG, lambda _: is_working.wait(PATIENCE) and "Anything else?"]
+def test_a_rewind_calls_the_wake_off(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG]
     with claude.interactive(**patient(chat_server)) as screen:
         ask_and_wait_for_the_reader(screen, chat_server)
+        rewind(screen)
+        released.set()
+        assert verdict(box) == "warned"
+    assert len(api.requests["main"]) == 2
+
+
+def test_a_wake_that_follows_a_rewind_unseen_is_checked_without_what_was_taken_back(
+    box, api, claude, chat_server, released
+):
+    """A client that keeps no file of its status gives no sign of a rewind."""
+    rewrite_hooks(box, "background_read.py", lambda hook: hook | {"command": f"unset CLAUDE_PID; {hook['command']}"})
+    api.main = [call("Bash", command="echo kept"), "Done.", LOOK, WRONG, "That answer was taken back."]
+    chat_server.replies.insert(0, {})
+    with claude.interactive(**patient(chat_server)) as screen:
+        screen.type("Say something.")
+        until(lambda: "pass" in outcomes(box))
+        screen.type("How long does a token last?")
+        until(lambda: len(chat_server.requests) == 2)
+        rewind(screen)
+        released.set()
+        until(lambda: outcomes(box).count("pass") == 2)
+    assert ("echo kept" in chat_server.heard(), "TOKEN_MINUTES" in chat_server.heard()) == (True, False)
+
+
+def test_a_compaction_that_is_still_running_calls_the_wake_off(box, api, claude, chat_server, released):
+    api.main = [LOOK, WRONG, HANG]
+    with claude.interactive(**patient(chat_server)) as screen:
+        ask_and_wait_for_the_reader(screen, chat_server)
+        screen.type("/compact")
         until(lambda: len(api.requests["main"]) == 3)
         released.set()
-        until(lambda: "warned" in outcomes(box))
-        is_working.set()
+        assert verdict(box) == "warned"
+
+
+def test_escape_during_another_hook_calls_the_wake_off(box, api, claude, chat_server):
+    add_stop_hook(box, AT_THE_GATE)
+    api.main, chat_server.replies = [LOOK, WRONG], [FOUND, UPHELD]
+    with claude.interactive(**patient(chat_server)) as screen:
+        screen.type("How long does a token last?")
+        until(lambda: len(chat_server.requests) == 2)
+        screen.press("Escape")
+        assert verdict(box) == "warned"
+    assert len(api.requests["main"]) == 2
+
+
+@pytest.mark.parametrize(
+    "hook", [f"echo '{json.dumps(MORE_CONTEXT)}'", f"{AT_THE_GATE}; {BLOCK}"], ids=["context at once", "a late block"]
+)
+def test_another_hooks_feedback_calls_the_wake_off(box, api, claude, chat_server, hook):
+    add_stop_hook(box, hook)
+    is_done = threading.Event()
+    api.main = [LOOK, WRONG, lambda _: is_done.wait(PATIENCE) and "Anything else?"]
+    chat_server.replies = [FOUND, UPHELD]
+    with claude.interactive(**patient(chat_server)) as screen:
+        screen.type("How long does a token last?")
+        until(lambda: len(chat_server.requests) == 2)
+        screen.press("Space")  # Time in which a wake would have been sent.
+        box.file("gate", "")
+        assert verdict(box) == "warned"
+        is_done.set()
         screen.wait_for("too late to send it back")
     assert len(api.requests["main"]) == 3
+
+
+def test_a_wake_that_joins_a_running_turn_is_feedback_and_is_counted(box, api, claude, chat_server):
+    """Another hook outlasts our deadline, and then blocks."""
+    add_stop_hook(box, f"{AT_THE_GATE}; {BLOCK}")
+    api.main, chat_server.replies = [LOOK, WRONG, call("Bash", command="echo again"), WRONG], [FOUND, UPHELD] * 2
+    with claude.interactive(**chat_server.env, JEV_TIMEOUT="6") as screen:
+        screen.type("How long does a token last?")
+        assert verdict(box) == "block"
+        box.file("gate", "")
+        until(lambda: len(outcomes(box)) == 4)
+    assert (outcomes(box)[-1], len(api.requests["main"])) == ("unverified", 4)
+    assert ("The file says 1440" in api.heard(), "The file says 1440" in chat_server.heard(2)) == (True, False)
+
+
+def test_an_older_client_waits_for_the_reader(box, api, claude, chat_server):
+    """As 2.1.50 does, it runs every hook in the foreground, and gives neither that variable nor a prompt's id."""
+
+    def older(hook):
+        without = """unset CLAUDE_CODE_SESSION_ATTENDED; sed 's/"prompt_id"/"other"/'"""
+        return {"type": "command", "command": f"{without} | {{ {hook['command']}\n}}"}
+
+    rewrite_hooks(box, ".py", older)
+    api.main, chat_server.replies = [LOOK, WRONG] * 2, [FOUND, UPHELD] * 2
+    with claude.interactive(**chat_server.env) as screen:
+        screen.type("How long does a token last?")
+        screen.wait_for("is still contradicted")
+    assert (outcomes(box), len(chat_server.requests)) == (["block", "unverified"], 4)
 
 
 def test_a_shell_command_of_the_users_calls_the_wake_off(box, api, claude, chat_server, released):

@@ -54,6 +54,14 @@ def test_a_rewind_drops_the_abandoned_branch(path):
     assert outputs(read(chat, path)) == ["kept", "live"]
 
 
+@pytest.mark.parametrize("message", ["<bash-input>ls</bash-input>", "<task-notification>Done.</task-notification>"])
+def test_a_rewind_shows_in_whatever_message_comes_next(path, message):
+    chat = Chat().bash("one", "kept").says("Done.")
+    fork = chat.rows[-1]["uuid"]
+    chat.user("Two.").bash("two", "abandoned").user(message, parentUuid=fork).user("Three.").bash("three", "live")
+    assert [output for output in outputs(read(chat, path)) if output] == ["kept", "live"]
+
+
 def test_a_rewind_to_before_the_first_prompt_drops_everything(path):
     chat = Chat().bash("one", "abandoned").says("Done.").user("Start over.", parentUuid=None).bash("two", "live")
     assert outputs(read(chat, path)) == ["live"]

@@ -90,6 +90,7 @@ def _check(invocation: Invocation) -> Decision:
 def _read_in_background(invocation: Invocation) -> Decision | None:
     """The whole decision again, now with the reader. The reply holds only what the reader adds."""
     from jev_hooks.runtime import background
+    from jev_hooks.transcript import activity
 
     ticket, path = background.take(invocation), invocation.field("transcript_path")
     if not ticket.decision:
@@ -103,7 +104,10 @@ def _read_in_background(invocation: Invocation) -> Decision | None:
     already_told = {claim.at for claim in report.flagged}
     claim_check.ask_judge()
     found = [claim for claim in report.flagged if claim.at not in already_told]
-    is_late = not background.may_wake(invocation) or loading.has_moved_on(path, ticket.transcript_bytes)
+    if found:
+        activity.wait_for_stop_hooks(path, ticket.transcript_bytes, invocation.config, invocation.deadline)
+    has_moved_on = activity.has_moved_on(path, ticket.transcript_bytes, invocation.config)
+    is_late = has_moved_on or not background.may_wake(invocation)
     outcome, reason, reply = _verdict(invocation, conversation, found, report.slips, is_late)
     if outcome == "pass" and already_told:
         outcome = "warned" if catalog.MODE.of(invocation.config) == "warn" else "unverified"

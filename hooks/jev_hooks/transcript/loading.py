@@ -7,11 +7,11 @@ from itertools import accumulate
 
 from jev_hooks.state import files
 from jev_hooks.text.display import plural
-from jev_hooks.text.json_values import Json, as_object, as_text
+from jev_hooks.text.json_values import as_text
 from jev_hooks.transcript.events import to_events
 from jev_hooks.transcript.jobs import follow_jobs
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
-from jev_hooks.transcript.rows import LONGEST_ROW, Window, blocks, decode, lines_backwards, read_window
+from jev_hooks.transcript.rows import LONGEST_ROW, Window, read_window
 
 WINDOW_BYTES = 4 << 20
 SUBAGENT_BYTES = 4 << 20
@@ -76,30 +76,6 @@ def read_settled(path: str, turns: int) -> Conversation:
             time.sleep(0.01)
         if os.path.getsize(path) == size or time.monotonic() > give_up + RESULT_WAIT:
             return conversation
-
-
-def has_moved_on(path: str, end: int) -> bool:
-    """Whether the user, a command, a tool or another Stop hook has spoken since the Stop that saw `end` bytes.
-
-    A quick hook's block is written before ours has looked, so it may stand just before `end`.
-    """
-    with open(path, "rb") as file:
-        for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size):
-            row = decode(line or b"")
-            kind = None if row.get("isSidechain") else row.get("type")
-            if _is_another_hooks_feedback(row) or (kind == "user" and offset >= end):
-                return True
-            if kind in ("user", "assistant") and offset < end:
-                break
-    return False
-
-
-def _is_another_hooks_feedback(row: Json) -> bool:
-    attachment = as_object(row.get("attachment"))
-    if attachment.get("hookEvent") == "Stop" and attachment.get("type") == "hook_additional_context":
-        return True
-    texts = [as_text(block.get("text")) for block in blocks(row)] if row.get("type") == "user" else []
-    return any(text.startswith("Stop hook feedback") and "jev-hooks: " not in text for text in texts)
 
 
 def _gaps(window: Window) -> list[str]:

@@ -72,16 +72,19 @@ def wake_feedback(text: str) -> str:
     return found["feedback"].strip() if found else ""
 
 
-def is_prompt(row: Json) -> bool:
-    """Whether a row is a message from the user that starts a turn."""
-    if row.get("type") != "user" or row.get("isMeta") or row.get("isSidechain") or row.get("isCompactSummary"):
-        return False
-    if as_object(row.get("origin")).get("kind", "human") != "human":
+def _is_message(row: Json) -> bool:
+    """Whether a row is a message to the main thread: a prompt, a command, a notification or a wake."""
+    if row.get("type") != "user" or row.get("isSidechain") or row.get("isCompactSummary"):
         return False
     content = blocks(row)
-    if not content or any(block.get("type") == "tool_result" for block in content):
+    return bool(content) and not any(block.get("type") == "tool_result" for block in content)
+
+
+def is_prompt(row: Json) -> bool:
+    """Whether a row is a message from the user that starts a turn."""
+    if not _is_message(row) or row.get("isMeta") or as_object(row.get("origin")).get("kind", "human") != "human":
         return False
-    text = as_text(content[0].get("text"))
+    text = as_text(blocks(row)[0].get("text"))
     return not text.lstrip().startswith(NOT_TYPED) and not wake_feedback(text)
 
 
@@ -119,7 +122,7 @@ def live_rows(rows: list[Json]) -> list[Json]:
     """The rows without repeats, and without the branches that a rewind abandoned.
 
     Following `parentUuid` would lose the results of parallel calls. A rewind is the one fork that matters, and
-    it shows as a prompt whose parent lies before an earlier prompt.
+    it shows as a message whose parent lies before an earlier prompt.
     """
     live: list[Json] = []
     index_of: dict[str, int] = {}
@@ -127,7 +130,7 @@ def live_rows(rows: list[Json]) -> list[Json]:
     for row in rows:
         if row["uuid"] in index_of:
             continue
-        if is_prompt(row):
+        if _is_message(row):
             parent = as_text(row.get("parentUuid"))
             at = index_of.get(parent, len(live))
             if at < len(live) and live[at]["uuid"] == parent:
@@ -135,6 +138,7 @@ def live_rows(rows: list[Json]) -> list[Json]:
                     del live[prompts.pop() :]
             elif prompts and live[prompts[0]].get("parentUuid", "") == row.get("parentUuid", 0) and _is_linked(live):
                 live, prompts = live[: prompts[0]], []  # Their common parent is before the window, or is the root.
+        if is_prompt(row):
             prompts.append(len(live))
         index_of[row["uuid"]] = len(live)
         live.append(row)
