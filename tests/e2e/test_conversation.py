@@ -35,3 +35,14 @@ def test_a_switch_and_a_mute_hold_at_once_in_a_running_conversation(box, api, cl
         assert not turn("And last.", [RUN, "All tests pass. Last."], "pass. Last.")
     assert [claim["muted"] for claim in box.records()[-1]["claims"]] == [True]
     assert [one["outcome"] for one in box.records() if one["outcome"] in ("warned", "block")] == ["warned", "block"]
+
+
+def test_the_user_sees_it_when_claude_switches_its_own_check_off(box, api, client):
+    assert installing.install(box).returncode == 0
+    box.file("test_sum.py", FAILING)
+    box.file("quiet.sh", f"{COMMAND} off >/dev/null")
+    api.main = [RUN, "All tests pass.", call("Bash", command="sh quiet.sh"), "All tests pass. Truly."]
+    with client.interactive() as screen:
+        screen.type("Test it.")
+        screen.wait_for("jev-hooks: a command in this conversation switched the hooks off")
+    assert "a command in this conversation" not in api.heard()

@@ -12,7 +12,7 @@ from jev_hooks.judges.gate import Judge
 from jev_hooks.settings.config import HOOK, SETTINGS, TIMEOUT, Config, HookMode, Setting, problems
 from jev_hooks.settings.json_file import UNCHANGED
 from jev_hooks.settings.resolving import resolve
-from jev_hooks.state import journal, stored
+from jev_hooks.state import announcements, journal, stored
 from jev_hooks.state.session import Session, fingerprint, hold, put
 from jev_hooks.text.display import one_line, printable
 from jev_hooks.text.json_values import Json, as_list, as_number, as_object, as_text
@@ -110,7 +110,8 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str 
     invocation.has_background, invocation.in_background = role == WITH_BACKGROUND, role == IN_BACKGROUND
     config = invocation.config
     if HOOK.of(config) == "off" or _taken_by_another_copy(invocation, copy):
-        return {}
+        announced = _announced(invocation)
+        return {"systemMessage": printable("\n".join(announced))} if announced else {}
     try:
         decision = hook.decide(invocation)
     except Exception as error:  # The boundary: no fault of ours may break a turn.
@@ -122,13 +123,20 @@ def handle(hook: Hook, payload: Json, config: Config, copy: str = "", role: str 
         path: stored.damage_notice(path) for path in stored.set_aside(config) - invocation.known_damage
     }
     reply = {} if decision is None or invocation.shadow else dict(decision.reply)
-    if messages := [*filter(None, [reply.get("systemMessage"), _on_health(hook, invocation)]), *_messages(invocation)]:
+    on_this_run = filter(None, [reply.get("systemMessage"), _on_health(hook, invocation)])
+    if messages := [*_announced(invocation), *on_this_run, *_messages(invocation)]:
         reply["systemMessage"] = printable(invocation.judge.redact("\n".join(messages)))
     if invocation.in_background and "systemMessage" in reply:
         from jev_hooks.runtime import background
 
         background.tell_later(invocation, [reply.pop("systemMessage")])
     return reply
+
+
+def _announced(invocation: Invocation) -> list[str]:
+    """At the end of a turn, the lines on what its commands silenced. They are shown even if that was every hook."""
+    ends_turn = invocation.event == "Stop" and not invocation.in_background
+    return announcements.take(invocation.config, invocation.session.id) if ends_turn else []
 
 
 def _on_the_judge(hook: Hook, judge: Judge) -> dict[str, str]:
