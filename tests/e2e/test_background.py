@@ -184,6 +184,7 @@ def test_a_wake_that_follows_a_rewind_unseen_is_checked_without_what_was_taken_b
         rewind(screen)
         released.set()
         until(lambda: outcomes(box).count("pass") == 2)
+    assert "If that answer is no longer in this conversation" in api.heard()
     assert ("echo kept" in chat_server.heard(), "TOKEN_MINUTES" in chat_server.heard()) == (True, False)
 
 

@@ -18,8 +18,11 @@ from jev_hooks.text.json_values import Json, as_list, as_object, as_text, object
 
 MARKER = "# jev-hooks"
 GUARD = "hooks/jev_hooks/needed.sh"
-#: What the agent reads before the reason of a wake.
-WAKE_PREFIX = "A check that the user set up has read your last answer. Act on it now."
+#: What the agent reads before the reason of a wake. Not every client gives a sign of a rewind.
+WAKE_PREFIX = (
+    "A check that the user set up has read your last answer. If that answer is no longer in this conversation, "
+    "the user took it back: say so in one line and do nothing else. Otherwise act on it now."
+)
 BROKEN = (
     "jev-hooks could not start, so nothing was checked. Repair it with `jev-hooks install --repair`, "
     "or run install.sh again."

@@ -70,7 +70,7 @@ def wait_for_stop_hooks(path: str, end: int, config: Config, deadline: float) ->
 
 
 def has_moved_on(path: str, end: int, config: Config) -> bool:
-    """Whether anyone has spoken, or the user has opened a dialog or run a command, since the Stop that saw `end` bytes."""
+    """Whether a message, a dialog or a command has come since the Stop that saw `end` bytes."""
     if _has_new_message(path, end):
         return True
     ended_at, changed_at_ms = _hooks_ended_at(path, end), as_number(_client_status(config).get("statusUpdatedAt"))
