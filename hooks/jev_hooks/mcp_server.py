@@ -53,6 +53,7 @@ class GivenFinding(BaseModel):
 
 
 def _client_roots(context: Context[Any, Any]) -> ListRoots | ListRootsResult:
+    # Protocol 2026-07-28 deprecates roots. Without them the launch folder is used, which is wrong in a worktree.
     capabilities = context.client_capabilities
     return ListRoots() if capabilities and capabilities.roots is not None else ListRootsResult(roots=[])
 

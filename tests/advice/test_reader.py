@@ -76,7 +76,7 @@ def test_a_picture_is_refused(box, chat_server, verb, kind):
 
 
 def test_each_tool_takes_one_request_and_shows_no_probability(box, call, chat_server):
-    candidates = [{"path": box.file(f"f{number}.py", "value = 1\n" * 20).name} for number in range(60)]
+    candidates = [{"path": box.file(f"f{number}.py", "value = 1\n" * 20).name} for number in range(30)]
     chat_server.replies = [saying(explains_1="yes"), saying(safest="2"), saying(needed_7="yes"), saying(q="yes")]
     results = call(
         ("jev_rank_hypotheses", {"symptom": "It crashes", "hypotheses": ["A typo", "Zero"]}),

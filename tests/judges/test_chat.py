@@ -70,7 +70,7 @@ def test_a_missing_setting_is_named(chat_server, yes, missing):
         (whole("I think yes."), "bad_response", 1, "response_format"),
         (whole(None), "bad_response", 1, "response_format"),
         (whole(YES.replace("sure", "certain")), "bad_response", 1, "response_format"),
-        ((400, {"error": {"message": "json_schema is not supported"}}), "refused", 1, 'says "json_schema is not'),
+        ((400, {"error": {"message": "json_schema is not supported."}}), "no_schema", 1, 'supported." Choose a'),
         ((500, {"error": {"message": "model requires more memory"}}), "unavailable", 3, "requires more memory"),
         ((200, {"error": {"code": 402, "message": "Insufficient credits"}}), "no_balance", 1, "Insufficient credits"),
         ((429, {"error": {"type": "insufficient_quota"}}), "no_balance", 1, "has no balance"),
@@ -119,11 +119,23 @@ def test_json_that_a_model_has_wrapped_is_accepted(chat_server, yes, fields):
     assert yes().stdout.startswith("yes (sure)")
 
 
-def test_a_field_that_the_server_refuses_is_left_out(chat_server, yes):
+def test_a_field_that_the_server_refuses_is_left_out(box, chat_server, yes):
     refusals = ["Unsupported parameter: 'max_tokens'.", "Unsupported value: 'temperature' does not support 0."]
     chat_server.replies = [*((400, {"error": {"message": text}}) for text in refusals), whole()]
     assert yes().stdout.startswith("yes (sure)")
     assert [len(request.keys() & {"temperature", "max_tokens"}) for request in chat_server.requests] == [2, 1, 0]
+    assert [record["body"] for record in box.records("sent")] == chat_server.requests
+    assert box.records()[0]["requests"] == 3
+
+
+def test_a_second_form_that_cannot_be_recorded_is_not_sent(box, chat_server, yes):
+    def refusal(_):
+        (box.state / "sent.jsonl").unlink()
+        (box.state / "sent.jsonl").mkdir()
+        return 400, {"error": {"message": "Unsupported parameter: 'max_tokens'."}}
+
+    chat_server.replies = [refusal]
+    assert ("cannot be written" in yes().stderr, len(chat_server.requests)) == (True, 1)
 
 
 def test_the_servers_message_is_redacted_and_cut(box, chat_server, yes):
@@ -156,15 +168,19 @@ def test_a_cloud_model_behind_a_local_server_is_named_and_no_project_may_choose_
     assert chat_server.requests == []
 
 
-def test_no_schema_holds_more_enum_values_than_openai_allows(box, chat_server):
-    options = {name: name for name in "abcde"}
-    questions = {f"q{number}": wire.choice(f"Which is number {number}?", options) for number in range(130)}
-    assert (
-        judge_for(Config(box.env | chat_server.env), "test").ask(wire.Request("x", questions)).answers.keys()
-        == questions.keys()
-    )
+@pytest.mark.parametrize(
+    ("requests", "questions", "options", "sizes"),
+    [(1, 34, 2, [1, 33]), (40, 1, 2, [7, 33]), (3, 15, 2, [15, 30]), (1, 25, 47, [5, 20])],
+)
+def test_no_schema_holds_more_properties_than_azure_allows_or_more_values_than_openai(
+    box, chat_server, requests, questions, options, sizes
+):
+    labels = {f"o{number}": "" for number in range(options)}
+    asked = {f"q{number}": wire.choice(f"Which is number {number}?", labels) for number in range(questions)}
+    results = judge_for(Config(box.env | chat_server.env), "test").ask_all([wire.Request("x", asked)] * requests)
+    assert [result.answers.keys() for result in results] == [asked.keys()] * requests
     schemas = [request["response_format"]["json_schema"]["schema"] for request in chat_server.requests]
-    assert sorted(len(schema["properties"]) for schema in schemas) == [5, 125]
+    assert sorted(len(schema["properties"]) for schema in schemas) == sizes
 
 
 def test_the_model_that_really_answered_is_named(box, chat_server, yes):

@@ -72,7 +72,7 @@ def ask(
     images: Mapping[str, wire.Image] | None = None,
 ) -> dict[str, wire.Answer]:
     """The answer to every question. Raises the first failure."""
-    batches = split(state, questions, most, MOST_QUESTIONS if judge.is_reader else None)
+    batches = split(state, questions, most, MOST_QUESTIONS.get(judge.choice.kind))
     answers: dict[str, wire.Answer] = {}
     for result in judge.ask_all([wire.Request(state, batch, images or {}) for batch in batches]):
         if isinstance(result, JudgeError):

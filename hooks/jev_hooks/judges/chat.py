@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from jev_hooks.judges.backend import USER_AGENT, importing_http
 from jev_hooks.judges.chat_replies import content_of
 from jev_hooks.judges.credentials import Endpoint
-from jev_hooks.judges.failures import NotSetUp
+from jev_hooks.judges.failures import NoSchema, NotSetUp
 from jev_hooks.judges.prompts import Prompt, Reply, outline
 from jev_hooks.settings.config import CHAT_FIELDS, CHAT_MODEL, CHAT_URL, CONCURRENCY, Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text, objects, parse_object
@@ -77,7 +77,10 @@ def _extra_fields(config: Config) -> Json:
 
 
 class Chat:
-    def __init__(self, config: Config, endpoint: Endpoint, retries: bool = True) -> None:
+    """`record` gets each request that differs from its `body`, before it is sent, and may raise JudgeError."""
+
+    def __init__(self, config: Config, endpoint: Endpoint, retries: bool, record: Callable[[Json], None]) -> None:
+        self._record = record
         self._model, self._workers = CHAT_MODEL.raw(config), CONCURRENCY.of(config)
         if not (endpoint.url and self._model):
             raise NotSetUp(f"{CHAT_MODEL.name if endpoint.url else CHAT_URL.name} is not set")
@@ -108,9 +111,15 @@ class Chat:
         try:
             return as_object(self._transport.post(body, deadline, {}))
         except (Refused, TooManyTokens) as error:
-            if not (refused := set(re.findall(r"\w+", error.said.lower())) & set(OPTIONAL) & body.keys()):
+            named = set(re.findall(r"\w+", error.said.lower()))
+            refused = named & set(OPTIONAL) & body.keys()
+            if not refused and isinstance(error, Refused) and named & {"response_format", "json_schema"}:
+                raise NoSchema("the judge refused the form of the reply").saying(error.said) from error
+            if not refused:
                 raise
-        return self._post({name: value for name, value in body.items() if name not in refused}, deadline)
+        shorter = {name: value for name, value in body.items() if name not in refused}
+        self._record(shorter)
+        return self._post(shorter, deadline)
 
     def _read(self, prompt: Prompt, deadline: float) -> Reply:
         response = self._post(self.body(prompt), deadline)

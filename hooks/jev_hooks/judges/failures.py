@@ -47,6 +47,10 @@ class NotSetUp(JudgeError):
     cause = "not_set_up"
 
 
+class NoSchema(JudgeError):
+    cause = "no_schema"
+
+
 class Declined(JudgeError):
     cause = "declined"
 
@@ -68,7 +72,7 @@ REQUEST_FAULTS = frozenset({"firewall", "too_many_tokens", "declined"})
 #: Every later request would meet these too.
 LASTING = frozenset(
     "bad_key no_balance unknown_model broken_install plan_used_up no_login no_client old_client not_set_up".split()
-    + "no_route forbidden not_recorded bad_certificate".split()
+    + "no_route forbidden not_recorded bad_certificate no_schema".split()
 )
 _ADVICE = {
     "no_balance": "Add credit, or set JEV_JUDGE=off.",
@@ -83,6 +87,7 @@ _ADVICE = {
     "no_login": "Run `claude` in a terminal to log in; `jev-hooks doctor` then checks it.",
     "forbidden": "If a gateway is in between, ask whether it allows this model and `claude -p`.",
     "not_recorded": "Free some space, or mend the file's permissions.",
+    "no_schema": "Choose a server and a model that take a JSON schema in `response_format`.",
     "no_pictures": "`jev-hooks judge jev` chooses Jev.",
     "no_client": "Put `claude` on PATH.",
     "old_client": "Run `claude update`.",
@@ -117,4 +122,5 @@ def advice(cause: str, kind: str) -> str:
 def explain(error: JudgeError, kind: str) -> str:
     """What happened and the next step, as sentences. `kind` is that of the judge."""
     text = str(error)
-    return f"{text[:1].upper()}{text[1:]}. {advice(error.cause, kind)}".strip()
+    full_stop = "" if text.endswith('."') else "."  # A server's own sentence may end it.
+    return f"{text[:1].upper()}{text[1:]}{full_stop} {advice(error.cause, kind)}".strip()

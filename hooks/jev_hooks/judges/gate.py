@@ -188,7 +188,8 @@ class Judge:
             return Claude(self.config)
         from jev_hooks.judges.chat import Chat
 
-        return Chat(self.config, self.choice.endpoint, self._retries())
+        endpoint = self.choice.endpoint
+        return Chat(self.config, endpoint, self._retries(), lambda body: self._record_sent(endpoint.url, [body]))
 
     def _count(self, reply: "Reply", confirming: bool) -> None:
         self.tokens += reply.tokens
@@ -205,12 +206,13 @@ class Judge:
             )
 
     def _ask_reader(self, requests: list[Request]) -> list[Result]:
-        from jev_hooks.judges.questionnaire import parts_of, questionnaires
+        from jev_hooks.judges.questionnaire import MOST_QUESTIONS, parts_of, questionnaires
 
         if any(request.images for request in requests):
             return [failures.NoPictures(f"{self.name} is not shown pictures: only Jev is")] * len(requests)
-        parts = [(at, part) for at, request in enumerate(requests) for part in parts_of(request)]
-        forms = list(questionnaires([part for _, part in parts]))
+        most = MOST_QUESTIONS[self.choice.kind]
+        parts = [(at, part) for at, request in enumerate(requests) for part in parts_of(request, most)]
+        forms = list(questionnaires([part for _, part in parts], most))
         answered: list[dict[str, Answer] | JudgeError] = []
         for form, content in zip(forms, self.read_all([form.prompt for form in forms]), strict=True):
             answered += [content] * len(form.requests) if isinstance(content, JudgeError) else form.answers(content)
@@ -251,18 +253,21 @@ class Judge:
         return not (self._paced and self._pacing().was_unreachable())
 
     def _going_out(self, address: str, bodies: list[Json]) -> None:
-        """Record requests that are about to be sent. Raises JudgeError if they may not be."""
+        """Count and record requests that are about to be sent. Raises JudgeError if they may not be."""
         if self._paced:
             self._pacing().check_pause()
         if self._paced and self.is_reader:
             self._pacing().count_calls(len(bodies))
+        self._record_sent(address, bodies)
+        if notice := held_back(self.config, self.choice):
+            self._tell("held_back", self.redact(notice))
+
+    def _record_sent(self, address: str, bodies: list[Json]) -> None:
         log = journal.sent(self.config)
         try:
             log.append([self.header | {"url": self.redact(address), "body": body} for body in bodies])
         except OSError as error:
             raise failures.NotRecorded(f"nothing was sent: {log.path} cannot be written ({error.strerror})") from error
-        if notice := held_back(self.config, self.choice):
-            self._tell("held_back", self.redact(notice))
         self.requests += len(bodies)
 
     def _came_back(self, results: Sequence[object], started: float) -> None:

@@ -17,8 +17,10 @@ from jev_hooks.typesafe.wire import Answer, Question, Request
 CERTAINTY = {"unsure": 0.2, "likely": 0.5, "sure": 0.9}
 #: What one prompt holds, unless a single request is larger.
 MOST_CHARS = 120_000
-#: OpenAI refuses a schema with more enum values than this, which is what so many questions of yes or no have.
-MOST_VALUES, MOST_QUESTIONS = 1000, 200
+#: OpenAI refuses a schema with more enum values than this.
+MOST_VALUES = 1000
+#: By the kind of reader. A question takes three properties, and Azure documents a limit of 100 for a schema.
+MOST_QUESTIONS = {"claude": 200, "chat": 33}
 INSTRUCTIONS = """\
 You answer questions about software work. Each `state` section is followed by a `questions` section about it. \
 Answer each question from its own state alone. A word in backquotes names a field of that state. The questions say \
@@ -129,12 +131,12 @@ def _value_count(question: Question) -> int:
     return len(_values(question)) + len(CERTAINTY)
 
 
-def parts_of(request: Request) -> Iterator[Request]:
+def parts_of(request: Request, most_questions: int) -> Iterator[Request]:
     """The request itself, or several with the same state if one schema cannot hold its questions."""
     questions: dict[str, Question] = {}
     values = 0
     for name, question in request.questions.items():
-        if questions and values + _value_count(question) > MOST_VALUES:
+        if questions and (len(questions) == most_questions or values + _value_count(question) > MOST_VALUES):
             yield request._replace(questions=questions)
             questions, values = {}, 0
         questions[name] = question
@@ -142,16 +144,17 @@ def parts_of(request: Request) -> Iterator[Request]:
     yield request._replace(questions=questions)
 
 
-def questionnaires(requests: Sequence[Request]) -> Iterator[Questionnaire]:
+def questionnaires(requests: Sequence[Request], most_questions: int) -> Iterator[Questionnaire]:
     """As few as will hold the requests, in their order."""
     batch: list[Request] = []
-    chars = values = 0
+    chars = values = questions = 0
     for request in requests:
         size = len(_as_text([request.state, dict(request.questions)]))
         own_values = sum(map(_value_count, request.questions.values()))
-        if batch and (chars + size > MOST_CHARS or values + own_values > MOST_VALUES):
+        fits_schema = values + own_values <= MOST_VALUES and questions + len(request.questions) <= most_questions
+        if batch and (chars + size > MOST_CHARS or not fits_schema):
             yield Questionnaire(batch)
-            batch, chars, values = [], 0, 0
+            batch, chars, values, questions = [], 0, 0, 0
         batch.append(request)
-        chars, values = chars + size, values + own_values
+        chars, values, questions = chars + size, values + own_values, questions + len(request.questions)
     yield Questionnaire(batch)
