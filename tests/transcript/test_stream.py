@@ -140,7 +140,7 @@ def test_a_mistake_in_the_projects_file_is_named_by_check_and_doctor_and_fails_n
     assert (done.returncode, "jev-hooks.toml line 2" in done.stderr) == (0, True)
     assert check(box, events, "--format", "github").stdout.startswith("::warning ")
     (found,) = [one for one in box.json("doctor")["checks"] if one["topic"] == "project file"]
-    assert (found["status"], "jev-hooks.toml line 2" in found["detail"]) == ("problem", True)
+    assert (found["status"], "jev-hooks.toml line 2" in found["detail"]) == ("warning", True)
 
 
 def test_a_line_that_cannot_be_read_is_named_and_does_not_pass(box):
