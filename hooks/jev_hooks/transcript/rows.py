@@ -13,10 +13,11 @@ LONGEST_ROW = 4 << 20
 GAP = "gap"
 #: A picture's bytes are dropped as soon as they are parsed, so they take this much less of the window.
 PICTURE_DISCOUNT = 16
+_CAVEAT = "Caveat: The messages below"
 #: A local command such as `/model` opens with its name. A skill, which starts a turn, opens with `<command-message>`.
 NOT_TYPED = (
     *("<command-name", "<local-command-", "<bash-", "<task-notification", "<agent-message", "<teammate-message"),
-    *("[Request interrupted", "Stop hook feedback", "Caveat: The messages below"),
+    *("[Request interrupted", "Stop hook feedback", _CAVEAT),
 )
 #: How the client wraps what our background hook says to the agent. A task's notification also has a `<task-id>`.
 _WAKE = r"""(?xs) \s* (?: <task-notification> \s* <summary>[^<]*</summary> \s* </task-notification> \s* )?
@@ -134,7 +135,7 @@ def live_rows(rows: list[Json]) -> list[Json]:
             parent = as_text(row.get("parentUuid"))
             at = index_of.get(parent, len(live))
             if at < len(live) and live[at]["uuid"] == parent:
-                while prompts and prompts[-1] > at:
+                while prompts and prompts[-1] > at and not _is_caveat(live[at]):
                     del live[prompts.pop() :]
             elif prompts and live[prompts[0]].get("parentUuid", "") == row.get("parentUuid", 0) and _is_linked(live):
                 live, prompts = live[: prompts[0]], []  # Their common parent is before the window, or is the root.
@@ -143,6 +144,11 @@ def live_rows(rows: list[Json]) -> list[Json]:
         index_of[row["uuid"]] = len(live)
         live.append(row)
     return live
+
+
+def _is_caveat(row: Json) -> bool:
+    """Older clients write this row once, and give it as the parent of every later command of the user's."""
+    return any(as_text(block.get("text")).startswith(_CAVEAT) for block in blocks(row))
 
 
 def _is_linked(rows: list[Json]) -> bool:
