@@ -26,6 +26,8 @@ class Answered(NamedTuple):
     labels: tuple[str, ...]
     text: str
     header: str = ""
+    #: The words such as "replaces" with which the chosen options were described.
+    effects: tuple[str, ...] = ()
 
 
 def _listed(state: Json) -> list[Answered]:
@@ -39,6 +41,7 @@ def _listed(state: Json) -> list[Answered]:
             labels=tuple(map(as_text, as_list(entry.get("labels")))),
             text=as_text(entry.get("text")),
             header=as_text(entry.get("header")),
+            effects=tuple(map(as_text, as_list(entry.get("effects")))),
         )
         for entry in objects(state.get("answers"))
     ]

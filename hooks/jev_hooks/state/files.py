@@ -10,10 +10,13 @@ from jev_hooks.errors import Refusal
 from jev_hooks.text.json_values import Json, parse_object
 
 LOCK_WAIT = 2.0
+#: Set for a process that outlives its hook. It makes no folder, since one that is missing by then has been deleted.
+DETACHED = "_JEV_DETACHED"
 
 
 def open_private(path: str, flags: int) -> int:
-    os.makedirs(os.path.dirname(os.path.abspath(path)), mode=0o700, exist_ok=True)
+    if DETACHED not in os.environ:
+        os.makedirs(os.path.dirname(os.path.abspath(path)), mode=0o700, exist_ok=True)
     return os.open(path, flags | os.O_CREAT, 0o600)
 
 
