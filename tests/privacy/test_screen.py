@@ -141,7 +141,7 @@ def test_a_link_on_the_disk_counts_as_its_target(screen, tmp_path):
         assert "DEBUG" not in everything(screen(chat))
 
 
-@pytest.mark.parametrize("command", ["cp .env.example notes", "source .env && pytest > notes", "cp notes .env"])
+@pytest.mark.parametrize("command", ["cp .env.example notes", "source .env && pytest > notes"])
 def test_a_file_that_got_no_secret_is_kept(screen, command):
     assert "a plain line" in everything(screen(Chat().bash(command).read("notes", "a plain line")))
 
@@ -213,3 +213,94 @@ def test_secrets_are_learned_from_a_turn_that_is_longer_than_the_window(screen, 
     assert not screen(chat).conversation.whole
     assert screen(chat).conversation.calls[-1].output == f"tried {MASK}"
     assert screen(chat).redact(f"It logs in with {PASSWORD}.") == f"It logs in with {MASK}."
+
+
+PHRASE = "quartz-meadow-lantern"
+SETTING = f"MAILER={PHRASE}"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cp .env /tmp/a && cp /tmp/a copy.txt",
+        "sed 's/a/b/' < .env > copy.txt",
+        "dd if=.env of=copy.txt",
+        "sort .env -o copy.txt",
+        "python3 -c \"import shutil; shutil.copy('.env', 'copy.txt')\"",
+        "mv copy.txt .env",
+    ],
+)
+def test_a_copy_is_withheld_however_it_was_made_and_in_a_search_too(screen, command):
+    chat = Chat().bash(command).read("copy.txt", SETTING).bash("grep -rn M .", f"./copy.txt:1:{SETTING}\n./a.py:1:M")
+    assert [call.output for call in screen(chat).conversation.calls[1:]] == ["[withheld]", "\n./a.py:1:M"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "source .env && pytest > notes.txt",
+        "cp notes.txt notes.old; cat .env",
+        "python3 -c \"print(open('.env').read() == open('notes.txt').read())\"",
+        "grep -o notes.txt .env",
+    ],
+)
+def test_a_file_that_is_only_named_beside_a_secret_one_is_no_copy(screen, command):
+    assert "words" in screen(Chat().bash(command).read("notes.txt", "some words")).conversation.calls[1].output
+
+
+def test_a_link_is_followed_through_a_folder_and_after_cd(screen, box):
+    (box.project / "conf").symlink_to(box.file("secrets/db.txt", PHRASE).parent)
+    box.file("app/main.py", "").with_name("current").symlink_to(box.file(".env", SETTING))
+    chat = Chat(cwd=box.project).read("conf/db.txt", PHRASE).bash("cd app && cat current", SETTING)
+    assert [call.output for call in screen(chat).conversation.calls] == ["[withheld]"] * 2
+
+
+def asked(question, answer, *options):
+    given = [{"question": question, "options": [{"label": label} for label in options]}]
+    return Chat().tool("AskUserQuestion", f'User has answered: "{question}"="{answer}".', questions=given)
+
+
+NOTIFICATION = f"<task-notification><task-id>m1</task-id><event>{SETTING}</event></task-notification>"
+ORIGINS = {
+    "here-string": Chat().bash(f"cat > master.key <<< '{PHRASE}'"),
+    "variable": Chat().bash(f"V='{PHRASE}'; echo \"$V\" > master.key"),
+    "group": Chat().bash(f"{{ echo '{PHRASE}'; echo; }} > master.key"),
+    "subshell": Chat().bash(f"(umask 077; printf '%s' {PHRASE}) > master.key"),
+    "remote shell": Chat().bash(f"ssh web \"echo '{PHRASE}' > master.key\""),
+    "draft": Chat().write("draft.txt", SETTING).bash("mv draft.txt .env"),
+    "notification": Chat().tool("Monitor", "Monitor started (task m1)", command="tail -f .env").user(NOTIFICATION),
+    "stage": Chat().bash("cat app.env.uat", SETTING),
+    "commented out": Chat().bash("cat .env", f"# {SETTING}\nDEBUG=true"),
+    "after its user": Chat().bash("cat .env", f"MAILER=ops:{PHRASE}"),
+    "in JSON": Chat().bash("cat .env", f"""MAILER='{{"u":"ops","p":"{PHRASE}"}}'"""),
+    "next line": Chat(f"The mailer password:\n{PHRASE}"),
+    "reply": Chat().says("What is the mailer's password?").user(PHRASE),
+    "dialog": asked("What is the mailer's password?", PHRASE, "Skip"),
+}
+
+
+@pytest.mark.parametrize("origin", ORIGINS)
+def test_a_passphrase_is_known_by_its_origin(screen, origin):
+    assert screen(ORIGINS[origin]).redact(f"It uses {PHRASE}.") == f"It uses {MASK}."
+    assert PHRASE not in everything(screen(ORIGINS[origin]))
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        Chat().says("Which branch?").user(PHRASE),
+        asked("Which password policy?", PHRASE, PHRASE),
+        Chat().bash(f"echo '{PHRASE}' > name.txt"),
+        Chat().bash("cat .env", f"MAILER_HOST=smtp:{PHRASE}"),
+    ],
+)
+def test_the_same_words_stay_where_nothing_shows_them_to_be_secret(screen, chat):
+    assert screen(chat).redact(f"It uses {PHRASE}.") == f"It uses {PHRASE}."
+
+
+def test_a_subagents_screen_knows_what_its_parent_read(tmp_path):
+    chat = Chat().bash("cat .env", SETTING).tool("Agent", "Started.", prompt=f"Use {PHRASE}.")
+    chat.subagent().bash(f"./send {PHRASE}")
+    own = last_turns(str(chat.save(tmp_path / "s.jsonl").with_suffix("") / "subagents" / "agent-a0.jsonl"))
+    assert Screen(own, Redactor()).redact(f"It uses {PHRASE}.") == f"It uses {MASK}."
+    assert Screen(own, Redactor()).conversation.calls[0].command == f"./send {MASK}"

@@ -3,17 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from jev_hooks.privacy import encodings, values
 from jev_hooks.privacy.redact import Redactor, secrets_by_shape
-from jev_hooks.transcript.loading import subagent_files
+from jev_hooks.transcript.loading import read, subagent_files
 from jev_hooks.transcript.model import Call, Conversation, Event
 
 if TYPE_CHECKING:  # Most answers have no word that could be a secret, so the rest is loaded when one has.
     from jev_hooks.privacy.withheld import Withheld
 
+#: How far back secrets are looked for, by a hook that has no window of its own.
+TURNS = 20
 #: Output is searched for shapes from the newest back, as far as evidence can be sent. Commands always are.
 SCANNED_CHARS = 1_500_000
 #: A secret may stand alone, or be part of an address or an assignment, so a text is cut into words in several ways.
@@ -77,6 +80,14 @@ class Learner:
 
         return Withheld(self._events)
 
+    @cached_property
+    def _of_parent(self) -> "Learner | None":
+        """The learner of the conversation that started this one. A subagent may be given a secret with its task."""
+        session, is_subagents, _ = self._conversation.path.rpartition("/subagents/")
+        with suppress(OSError, ValueError):
+            return Learner(read(f"{session}.jsonl", TURNS), self._redact) if is_subagents else None
+        return None
+
     def _remember(self, secrets: Iterable[str]) -> None:
         if found := list(dict.fromkeys(secrets)):
             self._redact.remember(found, [self._conversation.path, *subagent_files(self._conversation.path)])
@@ -114,6 +125,8 @@ class Learner:
             self._unscanned |= {text: event for event in older for text in texts_of(event)}
             self.withheld, self._knows_origins = Withheld(self._events), False
             self._remember([*self._by_origin(), *self._by_shape(self._worth_scanning())])
+            if self._of_parent:
+                self._of_parent.learn_all()
 
     @cached_property
     def _after_cues(self) -> dict[str, set[str]]:
@@ -159,5 +172,7 @@ class Learner:
             lines = sorted(line for word in plain for line in self._after_cues.pop(word))
             in_lines = (secret for line in lines for secret in secrets_by_shape(line))
             self._remember([*self._by_origin(), *self._by_shape(sharing), *in_lines])
+            if self._of_parent:
+                self._of_parent.learn_for(text)
         if not self._conversation.whole and (passwords := list(filter(_could_be_password, unusual))):
             self._remember(self._outside_window(passwords))

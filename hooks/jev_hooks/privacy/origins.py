@@ -21,11 +21,11 @@ def secret_texts(event: Event, withheld: Withheld) -> Iterator[str]:
     shown = event.output if isinstance(event, Call) else event.text
     if event.id not in withheld.ids:
         if may_quote_files(event):
-            yield split_secret_lines(shown)[1]
+            yield split_secret_lines(shown, withheld.copies)[1]
         elif not isinstance(event, Call):
             yield from (shown[start:end] for start, end in selections(shown))
         return
-    yield shown
+    yield re.sub(r"</?[\w-]+>", "\n", shown) if event.kind == "report" else shown  # A notification has tags.
     if isinstance(event, Call):
         yield from (event.old, event.new, event.original)
         yield "\n".join(line[1:] for hunk in event.hunks for line in hunk.lines)
@@ -38,3 +38,4 @@ def secret_values(events: list[Event], withheld: Withheld) -> Iterator[str]:
         for text in filter(None, secret_texts(event, withheld)):
             yield from store_values.find(text, is_store=not is_template(event.path))
     yield from typed_passwords.find(event for event in events if isinstance(event, Call))
+    yield from typed_passwords.given_by_user(events)

@@ -5,15 +5,13 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
-from jev_hooks.privacy.learning import Learner
+from jev_hooks.privacy.learning import TURNS, Learner
 from jev_hooks.privacy.redact import Redactor
 from jev_hooks.privacy.values import WITHHELD
 from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event, Hunk
 from jev_hooks.transcript.numbering import unnumbered
 
-#: How far back secrets are looked for, by a hook that has no window of its own.
-TURNS = 20
 #: A shorter line, or one word alone, turns up in other texts by chance. A secret one is masked as a value.
 SHORTEST_LINE = 8
 
@@ -47,6 +45,13 @@ class Screen:
         """Someone's own words, such as the answer, with every secret value masked."""
         self._learner.learn_for(text)
         return self._redact(text)
+
+    def redact_answer(self, question: str, answer: str) -> str:
+        """The user's answer to a question, with a password masked if the question asked for one."""
+        from jev_hooks.privacy import typed_passwords
+
+        self._redact.learn(typed_passwords.in_answer(question, answer))
+        return self.redact(answer)
 
     def quoted(self, text: str) -> str:
         """A text that may quote whole lines of the unscreened conversation, without withheld lines or secrets."""
@@ -92,7 +97,7 @@ class Screen:
         if text and self.is_withheld(event):
             text = "\n".join([WITHHELD, *(line for line in text.split("\n") if self._is_shown(line, event))])
         elif may_quote_files(event):
-            text = split_secret_lines(text)[0]
+            text = split_secret_lines(text, self._learner.withheld.copies)[0]
         return self._redact(text)
 
     def _screened(self, event: Event) -> Event:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import pairwise
 
 from jev_hooks.privacy.names import names_secret, strength
@@ -156,9 +157,10 @@ def _is_secret_path(word: str) -> bool:
     return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*"))))
 
 
-def words_of(line: str) -> list[str]:
+@lru_cache(maxsize=64)
+def words_of(line: str) -> tuple[str, ...]:
     """The words of a command line or a script that may be the paths of files that it shows."""
-    return [word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line))]
+    return tuple(word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line)))
 
 
 def names_secret_file(line: str) -> bool:

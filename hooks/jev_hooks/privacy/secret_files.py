@@ -27,8 +27,12 @@ DATA_SUFFIXES = frozenset("json yaml yml toml ini conf cfg properties txt xml cs
 HISTORIES = tuple(f".{program}_history" for program in "bash zsh psql mysql python node_repl rediscli".split())
 #: The environment as code names it, which ends as an env file does.
 NOT_FILES = frozenset({"process.env", "import.meta.env", "deno.env", "bun.env"})
+_IN_CODE = tuple(f"{name}." for name in NOT_FILES)
 #: An env file without its dot is named for one of these, where `env.py` is code.
-STAGES = frozenset("prod production staging stage dev development local test testing qa live ci docker list".split())
+STAGES = frozenset(
+    """prod production preprod staging stage dev development local test testing qa uat sandbox preview demo integration
+    live ci docker list""".split()
+)
 #: How the secret names start that have no dot.
 BARE_NAMES = ("credentials", "kubeconfig", "_netrc", *KEY_PREFIXES)
 TEMPLATE_SUFFIXES = tuple("example sample template dist .py .js .ts .go .rs .java .rb .md".split())
@@ -38,7 +42,8 @@ BACKUP_SUFFIXES = (".bak", ".backup", ".old", ".orig", ".save", "~")
 def _is_env_file(name: str) -> bool:
     by_start = name.startswith((".env.", ".env-", ".env_", ".env*"))
     by_end = name.endswith(".env") and name not in NOT_FILES
-    by_stage = name.startswith(("env.", "env-", "env_")) and name[4:].removesuffix(".local") in STAGES
+    stage = name[4:] if name.startswith(("env.", "env-", "env_")) else name.partition(".env.")[2]
+    by_stage = stage.removesuffix(".local") in STAGES and not name.startswith(_IN_CODE)
     return by_start or by_end or by_stage or name in (".envrc", ".flaskenv", ".dev.vars", ".renviron")
 
 

@@ -18,28 +18,32 @@ _JSON_HIT = r'"path":\{"text":"([^"]{1,300})"'
 MOST_SEPARATORS = 12
 
 
-def _is_secret_path(path: str) -> bool:
+def _is_secret_file(path: str, copies: frozenset[str]) -> bool:
+    return bool(secret_kind(path)) or path.rpartition("/")[2] in copies
+
+
+def _is_secret_path(path: str, copies: frozenset[str]) -> bool:
     # `config.key:` in code is no file, but a false match costs only a line of evidence.
-    return bool(secret_kind(path.rpartition(":")[2])) and ("." in path or "/" in path)
+    return _is_secret_file(path.rpartition(":")[2], copies) and ("." in path or "/" in path)
 
 
 @lru_cache(maxsize=4096)
-def _path_length(start: str) -> int:
+def _path_length(start: str, copies: frozenset[str]) -> int:
     """The length of the secret file's path with which a line starts; 0 if it starts with none."""
     ends = [mark.start() for mark in re.finditer(r"[:\0(-]", start)][:MOST_SEPARATORS]
-    return next((end for end in ends if _is_secret_path(start[:end].lstrip("> "))), 0)
+    return next((end for end in ends if _is_secret_path(start[:end].lstrip("> "), copies)), 0)
 
 
-def _hit(line: str) -> str | None:
+def _hit(line: str, copies: frozenset[str]) -> str | None:
     """The text of a hit or of a line of context, if the line starts with a secret file's path."""
     if line.startswith('{"type":'):
         named = re.search(_JSON_HIT, line)
         shown = re.search(r'"lines":\{"text":"(.*?)(?:\\n)?"\}', line)
-        return (shown[1] if shown else line) if named and secret_kind(named[1]) else None
+        return (shown[1] if shown else line) if named and _is_secret_file(named[1], copies) else None
     start = _START.match(line)
     if not start or ("." not in start[0] and "/" not in start[0]):
         return None
-    length = _path_length(line[: start.end() + 1])
+    length = _path_length(line[: start.end() + 1], copies)
     return re.sub(r"^(?:\d+[:-]){1,2}", "", line[length + 1 :]) if length else None
 
 
@@ -48,8 +52,8 @@ def _is_heading(line: str) -> bool:
     return " " not in line and ("." in line or "/" in line) and "=" not in line and ":" not in line[2:-1]
 
 
-def split_secret_lines(text: str) -> tuple[str, str]:
-    """The text with the lines of secret files blanked; and those lines."""
+def split_secret_lines(text: str, copies: frozenset[str] = frozenset()) -> tuple[str, str]:
+    """The text with the lines of secret files blanked; and those lines. `copies` are the names of more such files."""
     kept, secret = [], []
     in_section = under_heading = False
     for line in text.split("\n"):
@@ -59,16 +63,16 @@ def split_secret_lines(text: str) -> tuple[str, str]:
             continue
         if line.startswith(_SECTION_STARTS):
             deleted = line == "+++ /dev/null" and in_section
-            in_section = deleted or any(secret_kind(word.strip('"')) for word in line.split()[1:])
+            in_section = deleted or any(_is_secret_file(word.strip('"'), copies) for word in line.split()[1:])
         is_heading = _is_heading(line) and not (under_heading and line[:1].isdigit())
         # In a list of files, more names follow a secret file's name, and none of its lines.
         under_heading = under_heading and not is_heading and bool(re.match(r"\d+[:-]|--$|.*[=:]\s*\S", line))
-        hit = None if is_heading else _hit(line)
+        hit = None if is_heading else _hit(line, copies)
         if hit is not None or in_section or under_heading:
             secret.append(line if hit is None else hit)
             kept.append("")
             continue
         if is_heading:
-            under_heading = bool(secret_kind(line.rstrip(":\r")))
+            under_heading = _is_secret_file(line.rstrip(":\r"), copies)
         kept.append(line)
     return "\n".join(kept), "\n".join(secret)

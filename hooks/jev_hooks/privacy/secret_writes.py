@@ -20,6 +20,17 @@ WRITERS = frozenset("tee sponge dd crudini set-content add-content out-file".spl
 EDITORS = frozenset("sed gsed perl yq dotenv dotenvx".split())
 #: Programs whose last operand is a copy of those before it, or a link to one.
 COPIERS = frozenset("cp mv ln install rsync scp copy-item move-item".split())
+#: Programs that write what they read, in some form, to the file that an option names.
+CONVERTERS = frozenset("dd sort iconv base64 openssl gpg sops age".split())
+_OUTPUT_OPTION = r" (?:of=|-o |-out |--output[= ])(\S+)"
+_SCRIPT_WRITES = r"copy|write|rename|link"
+_FILE_IN_SCRIPT = r"""["']([\w./~-]{0,200}\.[\w.]{1,20})["']"""
+#: The parser leaves out such a file. With this sign removed, it is an operand.
+_REDIRECTED_INPUT = r"(?<= )<(?![<(&])"
+_REDIRECTED_OUTPUT = r""">\|? ?\\?["']?([^\s"'\\;|&<>()]+)"""
+#: A text that may reach a file by way of a group, a variable, a here-string or a remote shell.
+_LITERAL_GIVEN = r"""(?x) (?: \becho\ (?:-\w+\ )? | \bprintf\ (?:\S*%s\S*\ )? | <<<\ ? | (?<![\w-])\w++= ) \\?
+    (?: '([^'\n]*+) | "([^"\\\n]*+) | ([^\s;|&<>)"']++) )"""
 _SCRIPT_FLAGS = frozenset({"-c", "-e", "--eval", "-r"})
 _REPLACEMENT = r"s([/|#,@~]).*?(?<!\\)\1(.*?)(?<!\\)\1"
 
@@ -47,7 +58,7 @@ def _targets(command: Command, is_secret: IsSecret) -> list[str]:
     program, *arguments = command.words
     edits = program in EDITORS and any(re.fullmatch(r"-[a-zA-Z]*i.*|--in-?place.*|set", word) for word in arguments)
     may_write = program in WRITERS or edits or _runs_script(command)
-    named = secret_commands.words_of(" ".join([*arguments, command.document])) if may_write else []
+    named = secret_commands.words_of(" ".join([*arguments, command.document])) if may_write else ()
     return [path for path in [*command.writes, *named] if is_secret(path)]
 
 
@@ -66,7 +77,10 @@ def _texts_given(command: Command) -> Iterator[str]:
 
 
 def texts_written(line: str, is_secret: IsSecret) -> Iterator[str]:
-    """The operands and here-documents that the line writes into a secret file."""
+    """The operands and here-documents that the line writes into a secret file, and the literals that it may."""
+    script = shell.split_documents(line)[0]
+    if any(map(is_secret, re.findall(_REDIRECTED_OUTPUT, script))) or "<<<" in script:
+        yield from filter(None, map("".join, re.findall(_LITERAL_GIVEN, script)))
     for pipeline in _pipelines(line):
         if _writes_secret_file(pipeline, is_secret):
             texts = (text for command in pipeline for text in _texts_given(command))
@@ -87,24 +101,53 @@ def without_texts_written(line: str, is_secret: IsSecret) -> str:
     return " ".join(_spelled_out(command, writes, is_secret) for pipeline, writes in pipelines for command in pipeline)
 
 
+def _is_copier(command: Command) -> bool:
+    return command.words[0] in COPIERS or _operands(command)[:1] == ["cp"]  # As in `docker cp`.
+
+
 def _destinations(command: Command) -> list[str]:
-    program, operands = command.words[0], _operands(command)
-    if program == "tee":
-        return [*command.writes, *operands]
-    copies = program in COPIERS or operands[:1] == ["cp"]  # As in `docker cp`.
-    return [*command.writes, *operands[1:][-1:]] if copies else command.writes
+    """The files that a command may write. A script that copies or writes may do so to any file that it names."""
+    operands, arguments = _operands(command), " ".join([*command.words, command.document])
+    if command.words[0] in ("tee", "sponge"):
+        named = operands
+    elif _is_copier(command):
+        named = operands[1:][-1:]
+    elif _runs_script(command):
+        named = re.findall(_FILE_IN_SCRIPT, arguments) if re.search(_SCRIPT_WRITES, arguments) else []
+    else:
+        named = re.findall(_OUTPUT_OPTION, arguments) if command.words[0] in CONVERTERS else []
+    return [*command.writes, *named]
+
+
+def _sources(pipeline: Pipeline) -> Iterator[str]:
+    for command in pipeline:
+        if _runs_script(command):
+            yield from re.findall(_FILE_IN_SCRIPT, " ".join([*command.words, command.document]))
+        else:
+            operands = _operands(command)[:-1] if _is_copier(command) else _operands(command)
+            yield from (operand.removeprefix("if=") for operand in operands)
 
 
 def copies_made(line: str, cwd: str, is_secret: IsSecret) -> Iterator[str]:
     """The files into which the line puts a secret file's content or a printed secret, and the links that it makes."""
-    for pipeline in _pipelines(line):
+    made: set[str] = set()
+    for pipeline in _pipelines(re.sub(_REDIRECTED_INPUT, " ", line)):
         destinations = [path for command in pipeline for path in _destinations(command)]
-        sources = [word for command in pipeline for word in _operands(command) if word not in destinations]
-        # The parser leaves out input that is redirected, and an `env` with nothing after it.
-        if pipeline[0].words in (["cat"], ["sort"], ["base64"], [":"]) and not pipeline[0].document:
-            has_secret = True
-        else:
-            spelled_out = " | ".join(shlex.join(command.words) for command in pipeline)
-            has_secret = any(map(is_secret, sources)) or secret_commands.prints_secrets(spelled_out)
-        if has_secret:
-            yield from (path for path in destinations if not os.path.isdir(os.path.join(cwd, path)))
+        if not destinations:
+            continue
+        # The parser leaves out an `env` with nothing after it.
+        is_environment = pipeline[0].words in (["cat"], ["sort"], ["base64"], [":"]) and not pipeline[0].document
+        spelled_out = " | ".join(shlex.join(command.words) for command in pipeline)
+        has_secret_source = any(is_secret(path) or path in made for path in _sources(pipeline))
+        if is_environment or has_secret_source or secret_commands.prints_secrets(spelled_out):
+            copies = [path for path in destinations if not os.path.isdir(os.path.join(cwd, path))]
+            made.update(copies)
+            yield from copies
+
+
+def drafts_of_secret_files(line: str, is_secret: IsSecret) -> Iterator[str]:
+    """The files that the line moves or copies to a secret file's name."""
+    for command in filter(_is_copier, shell.parse(line)):
+        operands = _operands(command)
+        if len(operands) == 2 and is_secret(operands[1]):
+            yield operands[0]

@@ -9,7 +9,7 @@ from jev_hooks.privacy import names, values
 
 MOST_LINES = 2000
 LONGEST_LINE = 4000
-_PAIR = r"""(?x) [+-]?\s* (?:export\ +|declare\ -x\ )?
+_PAIR = r"""(?x) [+-]?\s* (?:\#\ *(?=[\w ]+=))? (?:export\ +|declare\ -x\ )?
     ["']? (?P<name>[\w./:-]{1,200}?) ["']? \ * (?P<sign>[=:]) \ * (?!=*$) (?P<value>.+)"""
 #: The last words of names whose values are no secret, however random they look.
 _PUBLIC_NAMES = frozenset("id ids sha commit revision hash digest checksum version uid arn path lineage".split())
@@ -39,7 +39,7 @@ def _random_words(text: str) -> Iterator[str]:
             yield word
 
 
-def _is_passphrase(value: str) -> bool:
+def is_passphrase(value: str) -> bool:
     """Whether a value is three uncommon words, or two and a number, where `eu-west-1` and `shop_orders` are not."""
     if not re.fullmatch(r"[A-Za-z\d]++(?:[-_. ][A-Za-z\d]++)*+", value) or values.is_path_or_url(value):
         return False
@@ -66,8 +66,14 @@ def _is_secret(name: str, value: str, is_setting: bool) -> bool:
         return bool(name) or "/" not in value
     last_word = values.parts(name)[-1:]
     if names.names_secret(name) or not _LOGIN_NAMES.isdisjoint(last_word):
-        return _is_passphrase(value) or (is_setting and not value.isalpha())
-    return is_setting and _NAMING_NAMES.isdisjoint(last_word) and _is_passphrase(value)
+        return is_passphrase(value) or (is_setting and not value.isalpha())
+    return is_setting and _NAMING_NAMES.isdisjoint(last_word) and is_passphrase(value)
+
+
+def _passwords_within(name: str, value: str) -> Iterator[str]:
+    """The passphrases in a value of several parts, such as `user:password` or a JSON object."""
+    if _NAMING_NAMES.isdisjoint(values.parts(name)[-1:]) and not values.is_path_or_url(value):
+        yield from filter(is_passphrase, re.findall(r"""[:=/] ?\\?["']?([A-Za-z\d-]++)(?![^\\"',;}])""", value))
 
 
 def _of_line(line: str, is_store: bool, is_only_line: bool) -> Iterator[str]:
@@ -80,6 +86,8 @@ def _of_line(line: str, is_store: bool, is_only_line: bool) -> Iterator[str]:
     is_setting = pair["sign"] == "=" and name.isupper() if pair else is_only_line and " " not in line
     if is_store and _is_secret(name, value, is_setting):
         found += [value, *_decoded(value)]
+    if is_store and is_setting:
+        found += _passwords_within(name, value)
     yield from filter(values.is_distinctive, found)
     if is_store and _is_short_password(name, value):
         yield value

@@ -1,10 +1,11 @@
-"""The passwords that a browser tool typed into a field."""
+"""The passwords that a browser tool typed into a field, and those that the user gave when asked."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from jev_hooks.privacy import names, values
-from jev_hooks.transcript.model import Call
+from jev_hooks.privacy import names, store_values, values
+from jev_hooks.transcript.model import Call, Event
 
 _TYPING_TOOL = r"(?i)^mcp__.*(?:type|fill|input|send_?keys|set_?value|computer)"
 _LABEL = r"(?i)pass(?:word|wd|code|phrase)|\b(?:pwd?|pin|otp)\b|secret|api.?key|token|" + "|".join(names.FOREIGN_WORDS)
@@ -12,6 +13,8 @@ _LABEL = r"(?i)pass(?:word|wd|code|phrase)|\b(?:pwd?|pin|otp)\b|secret|api.?key|
 _REFERENCE = r"\b(?:(?:f\d+)?e\d+|\d+_\d+|ref_\d+)\b"
 #: A tool's other arguments: an element, a kind of field, an action, a selector, or someone's e-mail address.
 _NOT_TYPED = rf"{_REFERENCE}|textbox|text|type|fill|css|xpath|id|name|[#.][\w-]+|.*\[.*=.*\].*|\S+@[\w-]+\.[\w.]+"
+#: A message asks for a password within this many characters of its end.
+ASKING_CHARS = 300
 
 
 def _is_label(argument: str) -> bool:
@@ -42,3 +45,27 @@ def find(calls: Iterable[Call]) -> Iterator[str]:
             yield from (text for text in typed if values.is_distinctive(text) or not text.isalpha())
         if call.tool.startswith("mcp__") and "textbox" in call.output:
             fields = set(_password_fields(call.output)) or fields
+
+
+def in_answer(question: str, answer: str) -> Iterator[str]:
+    """The answer, if it is one word that could be a password, and the question speaks of one."""
+    word = answer.strip().strip("`\"'")
+    is_asked_for = " " not in word and re.search(_LABEL, question[-ASKING_CHARS:]) and values.is_distinctive(word)
+    if is_asked_for and (values.looks_like_password(word) or store_values.is_passphrase(word)):
+        yield word
+
+
+def given_by_user(events: Iterable[Event]) -> Iterator[str]:
+    """The passwords in answers to a dialog, to Claude's last words, or to the user's own line above."""
+    said = ""
+    for event in events:
+        if isinstance(event, Call):
+            given = re.findall(r'"([^"]*)"="([^"]*)"', event.output) if event.kind == "question" else []
+            offered = event.arguments.split("\n") if given else []
+            yield from (word for pair in given for word in in_answer(*pair) if word not in offered)
+        elif event.kind == "said":
+            said = event.text
+        elif event.kind in ("prompt", "user"):
+            yield from in_answer(said, event.text)
+            for above, line in pairwise(filter(str.strip, event.text.split("\n"))):
+                yield from in_answer(above, line) if above.rstrip().endswith((":", "：")) else ()

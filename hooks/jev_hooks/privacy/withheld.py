@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
 from jev_hooks.privacy import secret_commands, secret_writes
 from jev_hooks.privacy.secret_files import is_template, secret_kind
@@ -21,6 +21,7 @@ _BY_CONTENT = (
 _ENV_LINE = r"(?m)^(?:\d+[:-])?(?:export )?[A-Z][A-Z\d_]*=\S"
 #: A tool of an MCP server that is named for fetching secrets.
 _SECRET_TOOL = r"(?i)^mcp__.*(?:get|read|list|reveal|access)[_-](?:\w+_)?(?:secret|credential|password|env(?:_|$))"
+_CHANGE_OF_FOLDER = r"^cd ([\w./-]+)"
 #: Of a longer command, only this many words are looked up on the disk.
 MOST_PATHS = 60
 
@@ -34,7 +35,7 @@ def _is_secret_document(text: str) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _is_secret_command(command: str) -> bool:
     return secret_commands.names_secret_file(command) or secret_commands.prints_secrets(command)
 
@@ -62,20 +63,28 @@ def is_secret(event: Event) -> bool:
 
 
 def _links_to_secret_file(path: str) -> bool:
-    return os.path.islink(path) and bool(secret_kind(os.path.realpath(path)))
+    """Whether the file, or a folder that it is in, is a link that gives a secret file a harmless name."""
+    return os.path.lexists(path) and bool(secret_kind(os.path.realpath(path))) and not secret_kind(path)
 
 
 class Withheld:
     """The events that are withheld, found by following secret data from each event to later ones."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
+    def __init__(self, events: Sequence[Event]) -> None:
         self.ids: set[str] = set()
         #: The names of copies and links, without their folders, since a command may change folder unseen.
         self._copies: set[str] = set()
         self._jobs: set[str] = set()
+        self._links_to_secret_file = cache(_links_to_secret_file)
+        for call in (event for event in events if isinstance(event, Call) and _is_secret_command(event.command)):
+            self._add_copies(secret_writes.drafts_of_secret_files(call.command, self._holds_secrets))
         for event in events:
             if is_secret(event) or self._shows_copy(event) or self._shows_job(event):
                 self._add(event)
+
+    @property
+    def copies(self) -> frozenset[str]:
+        return frozenset(self._copies)
 
     def is_secret_path(self, path: str) -> bool:
         return bool(secret_kind(path)) or os.path.basename(path) in self._copies
@@ -85,7 +94,9 @@ class Withheld:
         paths = list(dict.fromkeys(filter(None, [event.path, *secret_commands.words_of(command)])))
         if not self._copies.isdisjoint(map(os.path.basename, paths)):
             return True
-        return any(_links_to_secret_file(os.path.join(cwd, path)) for path in paths[:MOST_PATHS])
+        folders = [cwd, *(os.path.join(cwd, folder) for folder in re.findall(_CHANGE_OF_FOLDER, command)[:1])]
+        on_disk = (os.path.join(folder, path) for folder in folders for path in paths[:MOST_PATHS])
+        return any(map(self._links_to_secret_file, on_disk))
 
     def _shows_job(self, event: Event) -> bool:
         """Whether the event names a background job that is withheld, or the file that holds its output."""
@@ -100,9 +111,11 @@ class Withheld:
     def _add(self, event: Event) -> None:
         self.ids.add(event.id)
         if isinstance(event, Call) and event.command:
-            copies = list(secret_writes.copies_made(event.command, event.cwd, self._holds_secrets))
-            self._copies.update(filter(None, map(os.path.basename, copies)))
+            self._add_copies(list(secret_writes.copies_made(event.command, event.cwd, self._holds_secrets)))
             self._jobs.update(filter(None, [event.job]))
+
+    def _add_copies(self, paths: Iterable[str]) -> None:
+        self._copies.update(filter(None, map(os.path.basename, paths)))
 
     def _holds_secrets(self, path: str) -> bool:
         return self.is_secret_path(path) and not is_template(path)
