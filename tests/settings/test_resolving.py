@@ -241,3 +241,10 @@ def test_uninstalling_in_a_worktree_also_clears_its_own_local_file(box, shop):
     files = [write(folder / LOCAL, hooks=hooks) for folder in (shop, box.project)]
     assert box.cli("uninstall", "--project").returncode == 0
     assert [file for file in files if "stop_verify" in file.read_text()] == []
+
+
+def test_a_report_is_not_written_into_a_folder_that_is_such_a_link(box):
+    (box.project / "out").symlink_to(box.home)
+    assert "leads out of the project" in box.cli("report", "-o", "out/report.html").stderr
+    assert not (box.home / "report.html").exists()
+    assert box.cli("report", "-o", box.home / "report.html").returncode == 0

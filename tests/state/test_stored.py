@@ -58,9 +58,24 @@ def test_with_every_file_damaged_the_block_is_delivered_and_the_damage_told_once
     assert (reply["decision"], "mutes.json was damaged" in reply["systemMessage"]) == ("block", True)
     assert "mutes.json" not in box.stop(FAILED, "Two tests fail.").get("systemMessage", "")
     box.cli("doctor")
+    box.cli("on")
     assert [path.read_bytes() for path in box.state.glob("*.damaged-*")] == [damage] * (len(SINGLE_JSON_FILES) + 1)
     box.cli("uninstall", "--purge")
     assert not box.state.exists()
+
+
+@pytest.mark.parametrize(
+    "damage", ['{"positions": {', "[]", '{"positions": []}', '{"positions": {"": "Off"}}', '{"v": 2}']
+)
+def test_nothing_is_sent_while_the_switch_is_damaged_until_the_user_sets_it_again(box, judge, damage):
+    def is_sent():
+        box.stop(Chat().read("auth.py", "LIFETIME = 1440"), "A token's lifetime is 1440 minutes.", **judge.env)
+        return bool(judge.requests)
+
+    box.cli("off")
+    (box.state / "switch.json").write_text(damage)
+    assert ("switch.json cannot be read" in box.cli("doctor").stdout, is_sent()) == (True, False)
+    assert (box.cli("on").returncode, is_sent()) == (0, True)
 
 
 @pytest.mark.parametrize("value", [[{}], {"a": []}, "text", 7, None])

@@ -115,6 +115,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     if entries := project_file.entries_for(export.case.policy.required, export.case.policy.checks):
         about["project_file"] = entries
     content = export.case.as_bytes(about)
+    files.refuse_folder_linked_out(path, str(settings.project))
     _save(path, content, args.force)
     calls = sum(isinstance(event, Call) for event in export.case.events)
     notes = _verdict(export, record, f"jev-hooks check {shlex.quote(path)}")

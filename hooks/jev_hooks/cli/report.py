@@ -27,6 +27,7 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     is_special = os.path.exists(args.output) and not os.path.isfile(args.output)
     if args.output == "-" or is_special or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
+    files.refuse_folder_linked_out(args.output, str(settings.project))
     selection = selecting.selection(args)
     page = Page(decisions(config), selection, labels_by_id(config), labelled_copies(config, selection))
     labels = labelled.load(config)

@@ -33,7 +33,10 @@ def _positions(config: Config) -> dict[str, str]:
         return {}
     except (OSError, RecursionError) as error:
         raise ValueError(error) from error
-    return {folder: one for folder, one in as_object(as_object(content).get("positions")).items() if one in POSITIONS}
+    positions = {} if content == {} else as_object(content).get("positions")
+    if not isinstance(positions, dict) or any(one not in POSITIONS for one in positions.values()):
+        raise ValueError("it holds something else than positions")
+    return positions
 
 
 def position(config: Config, starts: Iterable[str]) -> str:

@@ -77,6 +77,13 @@ def refuse_link_out(path: str, project: str) -> None:
         )
 
 
+def refuse_folder_linked_out(path: str, project: str) -> None:
+    """Raise Refusal if a file that seems to be in the project is in a folder outside it. A path elsewhere is free."""
+    folder = os.path.dirname(os.path.abspath(path))
+    if folder.startswith(os.path.join(project, "")):
+        refuse_link_out(folder, project)
+
+
 def replace(path: str, content: bytes, mode: int = 0o600, sync: bool = True) -> None:
     """Write a whole file at once: others see the old content or the new, never a part. A link is replaced itself."""
     draft = f"{path}.{os.urandom(4).hex()}.tmp"

@@ -23,8 +23,8 @@ class StateFile(NamedTuple):
     name: str
     #: Its row in the manual.
     holds: str
-    #: What a sound file looks like: a type, `[shape]` for a list of such, or `{key: shape}` for an object in which
-    #: each of those keys fits or is absent. The key `*` stands for every key.
+    #: What a sound file looks like: a type, a set of texts, `[shape]` for a list of such, or `{key: shape}` for an
+    #: object in which each of those keys fits or is absent. The key `*` stands for every key.
     shape: object = dict
     #: Nothing that the user made is lost with it.
     is_cache: bool = False
@@ -32,6 +32,8 @@ class StateFile(NamedTuple):
     in_default_folder: bool = False
     #: Other programs use this name too. In a folder that JEV_HOOKS_HOME names, one that does not fit is theirs.
     has_common_name: bool = False
+    #: It may say to send nothing, so nothing is sent while it is damaged. Only a change to it sets it aside.
+    fails_closed: bool = False
 
     @property
     def stem(self) -> str:
@@ -82,8 +84,9 @@ CHOSEN = StateFile(
 SWITCH = StateFile(
     switching.FILE,
     "What `jev-hooks off`, `warn` and `on` have chosen, by project. It stays in the default folder too",
-    {"positions": {"*": str}},
+    {"positions": {"*": frozenset(switching.POSITIONS)}},
     in_default_folder=True,
+    fails_closed=True,
 )
 MASKED = StateFile(
     "masked.json",
@@ -127,6 +130,8 @@ def _fits(value: object, shape: object) -> bool:
         )
     if isinstance(shape, list):
         return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
+    if isinstance(shape, frozenset):
+        return isinstance(value, str) and value in shape
     return isinstance(value, shape)  # type: ignore[arg-type]
 
 
@@ -159,7 +164,7 @@ def read(config: Config, file: StateFile) -> Json:
     with suppress(OSError, ValueError):  # The latter is for a path that no file can have.
         if (content := _content(file.path(config), file.shape)) is not None:
             return content
-        if not (file.has_common_name and HOME.raw(config)):
+        if not (file.fails_closed or (file.has_common_name and HOME.raw(config))):
             with _sound(config, file) as content:
                 return content
     return {}
