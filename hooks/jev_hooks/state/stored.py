@@ -49,7 +49,8 @@ class StateFile(NamedTuple):
 LOG = StateFile("log.jsonl", "A record for every run of a hook that is on, and for every direct question")
 SENT = StateFile(
     "sent.jsonl",
-    "Every request: `url` and `body`, under the `id` of its decision. A picture is reduced to its format and size",
+    "Every request: `url` and `body`, under the `id` of its decision. A retry of the same bytes is not written again. "
+    "A picture is reduced to its format and size",
 )
 AUDIT = StateFile("audit.jsonl", "What `audit` flagged or counted. A later record of an id replaces an earlier one")
 LABELS = StateFile("labels.jsonl", "Labels, each with a copy of its decision. It is never rotated")
@@ -118,6 +119,12 @@ ANNOUNCEMENTS = StateFile(
     {"waiting": [{"session": str, "at": int | float, "change": str}]},
     is_cache=True,
     in_default_folder=True,
+)
+FOR_PARENT = StateFile(
+    "for-parent.json",
+    "What was removed from a subagent's report in JSON, until the agent that receives the report is told",
+    {"waiting": [{"session": str, "agent": str, "at": int | float, "note": str}]},
+    is_cache=True,
 )
 BACKUPS = StateFile("backups/*.jev-hooks-*.bak", "Project settings and `.claude.json`, as they were before a change")
 TABLE = tuple(value for value in list(globals().values()) if isinstance(value, StateFile))
