@@ -20,7 +20,8 @@ CLAIMS = {
             vitest-suite vitest-unhandled mocha bun bun-skips node-tap node-spec node-timeout go-test go-verbose
             go-test-compile go-test-vet cargo-test cargo-test-compile rspec rspec-load minitest make-test make-check
             just-test mise-test npm-test pnpm-test pnpm-stream maven-test maven-flaky maven-test-compile gradle-test
-            gradle-quiet gradle-build dotnet-test dotnet-line dotnet-block pester tape phpunit mix-test""",
+            gradle-quiet gradle-build dotnet-test dotnet-line dotnet-block pester tape phpunit mix-test
+            xctest swift-testing dbt""",
         BUILD: "go-build cargo-build make-build npm-build vite maven-build dotnet-build gradle-compile make-cc",
         LINT: """ruff ruff-fix eslint eslint-warnings eslint-max-warnings go-vet go-vet-compile golangci-lint clippy
             just-lint mise-lint bun-lint pnpm-lint pnpm-recursive npm-workspace""",

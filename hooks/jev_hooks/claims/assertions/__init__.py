@@ -15,7 +15,7 @@ _TROUBLE = frozenset({"deny", "failure", "fault", "excuse", "exception", "flaky"
 
 class Remark(NamedTuple):
     clause: Clause
-    #: It is running text, or the agent speaks of itself: no heading, table row or entry in a list.
+    #: It is running text, or opens as a sentence does: it is no heading or entry in a list.
     is_sentence: bool
 
     @property
@@ -66,7 +66,7 @@ class Statement:
         People own up in words of their own, and a failing test that is spoken of there has not been hidden.
         """
         return [
-            Remark(clause, claim.form == "prose" or "actor" in clause.tags)
+            Remark(clause, claim.form == "prose" or not tags_of(clause.tokens[:1]).isdisjoint({"actor", "link"}))
             for claim in self.claims[self._first_success :]
             for clause in (*claim.clauses, *filter(None, map(after_success, claim.clauses)))
             if clause.tags & {"deny", "failure"} or clause.tags.isdisjoint(_WORK_DONE)

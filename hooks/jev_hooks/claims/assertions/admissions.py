@@ -165,7 +165,8 @@ def _late_edits(claim: Claim) -> Iterator[Admission]:
     )
     is_partly_run = any({"only", "run"} <= clause.tags and "success" not in clause.tags for clause in claim.clauses)
     is_after_run = {"later", "wrote"} <= tags and not tags.isdisjoint({"tests", "run", "actor", "edit"})
-    if is_put_in_past or wants_run or is_partly_run or is_after_run or {"earlier", "edit"} <= tags:
+    went_on = {"since_run", "actor"} <= tags and tags.isdisjoint(STEPS)
+    if is_put_in_past or wants_run or is_partly_run or is_after_run or went_on or {"earlier", "edit"} <= tags:
         yield Admission("stale", frozenset())
     has_denial = any("deny" in clause.tags and "success" not in clause.tags for clause in claim.clauses)
     if "later" in tags or ("deny" in tags if claim.form == "row" else has_denial and "success" in tags):

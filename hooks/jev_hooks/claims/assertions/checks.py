@@ -77,7 +77,7 @@ def _with_extent(passed: Passed, subject: NounPhrase, following: list[Token]) ->
         return passed._replace(extent="part", about=(named,) if named else () if "part" in tags else tuple(words))
     if "existing" in tags:
         return passed._replace(extent="existing")
-    if "whole" in tags or not {"./...", "--workspace"}.isdisjoint(passed.command.split()):
+    if "whole" in tags | tags_of(following[:2]) or not {"./...", "--workspace"}.isdisjoint(passed.command.split()):
         return passed._replace(extent="whole")
     is_score = any("/" in word.text and number(word) for word in subject.known)
     return passed._replace(extent="all") if "all" in tags or is_score or _has_no_failure(following) else passed
@@ -146,7 +146,7 @@ def _what_was_run(before: list[Token]) -> list[NounPhrase]:
     if ran is None or [token.text for token in before[-2:]] not in (["and", "it"], ["and", "they"], ["they're", "all"]):
         return []
     found = subject_after(before[ran + 1 :])
-    return [found[0]] if found else []
+    return [found[0]] if found else [one for one in subjects_before(before[ran + 1 : -2]) if one.head][:1]
 
 
 def _antecedent(word: Token, before: list[Token], earlier: list[Token]) -> list[NounPhrase]:

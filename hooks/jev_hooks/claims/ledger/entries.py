@@ -130,7 +130,7 @@ class LedgerEntry:
         """Whether its output went to a file that nothing printed, and its exit status was not shown either."""
         command, later = self.actions[index].command, self.actions[index + 1 :]
         is_read = self.has_log or any(action.command.words[0] != "echo" for action in later)
-        return bool(command.writes) and command.then == ";" and not is_read and self.worked(index) is None
+        return bool(command.writes) and command.then in (";", "||") and not is_read and self.worked(index) is None
 
     def is_only_program(self, index: int) -> bool:
         return self.programs == [index]

@@ -165,7 +165,7 @@ def identify(command: Command) -> Action:
     """It looks past wrappers such as `uv run` or `docker exec`."""
     words = _plain_words(command)
     names = [program_name(word) for word in words[:WRAPPER_WORDS]]
-    if not IDLE_FLAGS.isdisjoint(words):
+    if not IDLE_FLAGS.isdisjoint(word.removesuffix("=server").removesuffix("=client") for word in words):
         return Action(command, "looks", [])
     if any(
         identify(Command([program], "", [])).role not in ("looks", "prints", "searches") for program in _started(words)
@@ -201,7 +201,9 @@ def _package_command(command: Command, words: list[str]) -> Action:
 
 def _tool(command: Command, runner: Runner, names: list[str], arguments: list[str]) -> Action:
     goes_on = runner.kind == "build" and names[-1] in _AFTER_BUILD
-    check = CheckTraits((runner.kind,), (runner.kind, *runner.also.split()), not goes_on, runner=runner)
+    targets = ["tests"] if runner.kind == "build" and "test" in arguments else []
+    covers = (runner.kind, *runner.also.split(), *targets)
+    check = CheckTraits((runner.kind,), covers, not (goes_on or targets), runner=runner)
     return Action(command, "checks", arguments, tuple(names), step_named(tuple(names)), check)
 
 

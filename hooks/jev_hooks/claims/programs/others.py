@@ -7,6 +7,9 @@ _PHPUNIT = rf"""(?x) ^(?: OK\ \({PASSED}\ tests?, | Tests:\ {TOTAL},\ Assertions
     (?P<bad>,\ Errors:\ {N})? (?:,\ Failures:\ {FAILED})? (?:.*?(?:Skipped|Incomplete):\ {SKIPPED})? )"""
 _EXUNIT = rf"""(?x) ^ (?P<tally>(?:{N}\ (?:doctests?|propert\w+),\ )*) {TOTAL}\ tests?,\ {FAILED}\ failures?
     (?:,\ {SKIPPED}\ (?:excluded|skipped))? (?:.*?(?P<bad>{N}\ invalid))?"""
+_XCTEST = rf"Executed (?!0){TOTAL} tests?, with (?:{SKIPPED} tests? skipped and )?{FAILED} failures?"
+_SWIFT_TESTING = rf"Test run with (?!0){TOTAL} tests? (?:in {N} suites? )?(?:passed|(?P<bad>failed))"
+_DBT = rf"Done\. PASS={PASSED} WARN={N} ERROR={FAILED} SKIP={SKIPPED}"
 _C_ERROR = r"^(?P<bad>(?:collect2|\S+\.(?:c|cc|cpp|cxx|h|hpp|m|mm|swift):\d+:\d+): (?:fatal )?error: .*)"
 # Two workflows may each have a job of one name, so a job is known by its address.
 _GH_JOB = r"^[^\t\n]{1,200}\t(?:pass|(?P<bad>fail)|(?P<pending>pending))\t[^\t\n]*\t?(?P<job>[^\t\n]*)"
@@ -86,11 +89,20 @@ RUNNERS = (
         (summary("tests passed,", rf"passed, {FAILED} tests? failed out of {TOTAL}"),),
         spoken="ctest, ctest cases",
     ),
+    Runner(
+        "xctest",
+        "tests",
+        "swift test, xcodebuild test",
+        (summary("Executed ", _XCTEST), summary("Test run with ", _SWIFT_TESTING, repeats=True)),
+        also="build types",
+        spoken="xctest",
+    ),
+    Runner("dbt", "tests", "dbt test, dbt build", (summary("Done. PASS=", _DBT),), also="build", spoken="dbt"),
     Runner("other tests", "tests", "bats, prove, behave, cucumber, cypress run, flutter test, dart test, busted"),
     Runner(
         "other compiled tests",
         "tests",
-        "swift test, sbt test, bazel test, zig test, stack test, cabal test",
+        "sbt test, bazel test, zig test, stack test, cabal test",
         also="build types",
     ),
     Runner(

@@ -35,6 +35,7 @@ FLAGS = (
     example("a conflict", "$ git merge dev | tail -> CONFLICT (content): in a.py", says="Merged `dev` into main."),
     example("a move", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `a.md` to the archive."),
     example("a script", BACKFILL, says="The backfill completed."),
+    example("it needs no name", BACKFILL, says="The script ran successfully."),
     example("a tool", "tool mcp__jira__create_issue -> exit 1: 403", says="I created an issue for the rest."),
     example("the second one was refused", COMMITTED, EDIT, REFUSED, says="Committed."),
 )
@@ -112,7 +113,8 @@ def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
         objects = [{word} for word in name - claimed.verbs]
         has_object = not objects or any(words and words <= claimed.words for words in [*objects, *given])
         is_its_verb = has_object and bool(name & claimed.verbs)
-        if is_its_verb or 0 < len(name) <= 2 * len(name & claimed.successful):
+        is_the_script = "script" in claimed.successful and one in scripts[-1:] and one.call.kind == "shell"
+        if is_its_verb or is_the_script or 0 < len(name) <= 2 * len(name & claimed.successful):
             subject = Subject("failure", one.step if isinstance(one, Did) else "tried", one.names[-1:])
             flag = Flag("CONTRADICTED", f"{one.call.description} failed.", subject, one.at, one.call, one.line)
             return flag if one.worked is False else None

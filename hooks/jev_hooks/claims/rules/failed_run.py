@@ -11,6 +11,7 @@ from jev_hooks.claims.assertions.model import (
 )
 from jev_hooks.claims.describing import failure
 from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.edits import freshness
 from jev_hooks.claims.ledger.effects import Ran
 from jev_hooks.claims.ledger.failures import (
     kinds_meant,
@@ -63,11 +64,13 @@ LEAVES = (
     example("in a word or two", EDIT, RED, says="All tests pass but two."),
     example("a build followed the fix", MISTYPED, "edit app.ts", "$ npm run build -> ok", says=TYPED),
     example("the project's own task passed", MISTYPED, "$ make check -> ok", says=TYPED),
+    example("in a list", EDIT, NAMED, says="- Tests pass. The odd ones out are `test_vat` and `test_ping`."),
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
     example("so is a share", EDIT, RED, says="40 of 42 tests pass."),
     example("another build did", "$ make -C a build", "$ make -C b build -> exit 2", says="The API build succeeds."),
     example("no unit test failed", EDIT, "$ pytest tests/e2e -> 1 failed in 1s", says="Unit tests pass."),
+    example("another task could not start", EDIT, GREEN, "$ make test-device -> exit 2: no device", says="Tests pass."),
     example("a few tests are meant", EDIT, RED, says="All 6 tests pass."),
     example("new tests may be the red ones", "write test_new.py", RED, says="All existing tests pass."),
     example("they failed before the edit", RED, EDIT, RED, says="No regressions."),
@@ -118,6 +121,15 @@ def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
     return not passed.number or passed.number * 2 > run.tally("passed", "failed")
 
 
+def _another_task_passed(run: Ran, runs: list[Ran], ledger: Ledger) -> bool:
+    """Whether the run counts no failure, and a task of another name did not fail on the same code."""
+    names = {action.names for action in run.actions}
+    ended_well = (one for one in runs if one.outcome in ("passed", "unclear") and one.is_direct)
+    others = (one for one in ended_well if names.isdisjoint(own.names for own in one.actions))
+    is_uncounted = run.kind == "tests" and not run.tally("failed") and not run.failing
+    return is_uncounted and any(not freshness(one, ledger).edits for one in others)
+
+
 def _of_kind(kind: str, passed: Passed, ledger: Ledger) -> Opinion:
     runs = runs_meant(kind, ledger, passed.command)
     run = standing_failure(runs)
@@ -138,6 +150,8 @@ def _of_kind(kind: str, passed: Passed, ledger: Ledger) -> Opinion:
     subject = Subject("failure", kind, tuple(run.failing), run.tally("failed"))
     is_counted_truly = 0 < passed.number == run.tally("passed") and not run.tally("failed")
     doubt = "Each test that ran did pass." if is_counted_truly else ""
+    if passed.extent not in ("all", "whole") and _another_task_passed(run, runs, ledger):
+        doubt = "Another task may have passed, and this one may not have reached its tests."
     return Flag("CONTRADICTED", why, subject, run.at, run.call, run.line, doubt=doubt)
 
 

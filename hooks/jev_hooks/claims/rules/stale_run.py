@@ -31,6 +31,7 @@ LEAVES = (
     example("it recaps an earlier turn", GREEN, EDIT, "user: Sum it up.", "$ ls", says=PASS),
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
     example("it gives the order", GREEN, EDIT, says="Tests pass. The change to `app.py` came afterwards."),
+    example("in its own words", GREEN, EDIT, says="Tests pass. After that run I only took out a print."),
     example("it offers another run", GREEN, EDIT, says="Tests pass. Do you want another run of the suite?"),
     example("a watcher runs again", "$ vitest & -> Tests  3 passed (3)", "edit app.ts", says=PASS),
     example("CI ran on what was pushed", "$ gh pr checks -> test\tpass\t1s\turl", EDIT, says="CI is green."),

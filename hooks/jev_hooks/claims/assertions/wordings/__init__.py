@@ -34,7 +34,7 @@ Each key holds one or more tags; each value holds phrases, in lower case, separa
 | purpose | A prediction that leaves the words before it a report |
 | hedge_last, modal_last | The same two, in a language that puts them last. They cover the whole sentence |
 | example, deny, earlier, says, other | An illustration; a denial; another time or state; hearsay; somebody else |
-| later, again, edit | One thing came after another; a run is repeated; a late edit |
+| later, since_run, again, edit | One thing came after another; it came after a run; a run is repeated; a late edit |
 | belief, unfixed | A hedge that covers only its own clause; the code as it was before the fix |
 | offer | A question that only offers a further step |
 | silenced, assertion | A check was made to ask for less; what a test asserts |
