@@ -16,6 +16,7 @@ from jev_hooks.ask.statements import UserStatement
 from jev_hooks.judges.failures import Capped
 from jev_hooks.runtime.boundary import Decision, Invocation
 from jev_hooks.settings.config import CALLS_PER_HOUR
+from jev_hooks.state.files import DETACHED
 from jev_hooks.text.json_values import encode
 
 EVENT = "Guess"
@@ -35,12 +36,14 @@ def start(invocation: Invocation, indexes: list[int], context: Context) -> None:
             stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            env={**invocation.config.env, **cap},
+            env={**invocation.config.env, **cap, DETACHED: "1"},
             start_new_session=True,
         )
 
 
-def guess(invocation: Invocation) -> Decision:
+def guess(invocation: Invocation) -> Decision | None:
+    if not os.path.isdir(invocation.config.home):
+        return None
     payload, judge = invocation.payload, invocation.judge
     situation.screened(invocation)
     asked, given = questions.parse(payload["tool_input"]), payload["context"]
