@@ -1,7 +1,9 @@
 """A reader's guess in the background, the user's answer beside it, and what `stats` makes of the two."""
 
 import json
+import shutil
 import threading
+import time
 
 import pytest
 
@@ -38,6 +40,27 @@ def test_the_dialog_does_not_wait_and_the_guess_meets_the_answer(box, chat_serve
     assert sure_picks(box) == [(1, 1)]
     assert box.json("stats")["rates"]["questions_answered"]["of"] == 1
     assert "the dialog did not wait" in box.cli("why").stdout
+
+
+def test_a_late_veto_ends_an_answer_that_was_made_standing_meanwhile(box, chat_server):
+    may_reply = threading.Event()
+    chat_server.replies = [lambda body: may_reply.wait(60) and guessing(approval_veto="maybe")(body)]
+    dialog(box, "Postgres", **chat_server.env)
+    assert len(box.json("remember")["remembered"]) == 1
+    may_reply.set()
+    guesses(box)
+    assert box.json("remember", "--list") == []
+
+
+def test_a_guess_does_not_bring_back_a_state_folder_that_was_deleted(box, chat_server):
+    is_asked, may_reply = threading.Event(), threading.Event()
+    chat_server.replies = [lambda body: is_asked.set() or (may_reply.wait(60) and guessing()(body))]
+    question_hook(box, **chat_server.env)
+    assert is_asked.wait(60)
+    shutil.rmtree(box.state)
+    may_reply.set()
+    time.sleep(2)  # The process is not our child, and leaves no sign that it has ended.
+    assert not box.state.exists()
 
 
 def test_a_reader_is_waited_for_when_the_users_words_touch_the_question(box, chat_server):

@@ -63,6 +63,25 @@ def test_a_standing_answer_is_given_listed_and_undone(box):
     assert "no standing answers" in remember(box, "--list")
 
 
+@pytest.mark.parametrize(("words", "left"), [(["which", "database"], "Which checks?"), (["last"], "Which database?")])
+def test_one_is_undone_by_words_of_its_question_or_as_the_last(box, words, left):
+    for answer, question in (("SQLite", QUESTION), ("Tests", CHECKS)):
+        dialog(box, answer, question)
+        remember(box, "last")
+    remember(box, "--undo", *words)
+    assert [one["question"] for one in box.json("remember", "--list")] == [left]
+
+
+def test_the_user_is_told_why_a_dialog_shows_at_the_end_of_a_streak(box):
+    dialog(box, "SQLite")
+    remember(box)
+    assert is_answered(question_hook(box, JEV_ASK_MAX_STREAK="1"))
+    reply = question_hook(box, JEV_ASK_MAX_STREAK="1")
+    assert not is_answered(reply)
+    assert "at most 1 call in a row" in reply["systemMessage"]
+    assert "systemMessage" not in question_hook(box, JEV_ASK_MAX_STREAK="0")
+
+
 def test_it_comes_before_a_judge_and_holds_in_plan_mode_but_not_under_suggest(box, judge):
     dialog(box, "SQLite")
     remember(box)
@@ -160,6 +179,22 @@ def test_what_the_judge_takes_for_an_approval_is_not_remembered(box, judge):
     judge.answers(approval_veto=0.9)
     dialog(box, "SQLite", **judge.env)
     assert "approval" in refusal(box)
+
+
+def test_a_standing_answer_whose_option_has_come_to_act_goes_to_the_user(box, judge):
+    def described(text, other="Use Postgres"):
+        options = [{"label": "SQLite", "description": text}, {"label": "Postgres", "description": other}]
+        return QUESTION | {"options": options}
+
+    acting = described("Small, and it replaces what is there")
+    dialog(box, "SQLite")
+    remember(box)
+    assert given(question_hook(box, described("One small file", "It replaces what is there"))) == ["SQLite"]
+    reply = dialog(box, "SQLite", acting, JEV_ASK="decide", **judge.env)
+    assert not is_answered(reply)
+    assert "your standing answer, but described differently now" in descriptions(reply)[0]
+    remember(box)
+    assert given(question_hook(box, acting)) == ["SQLite"]
 
 
 def test_what_cannot_be_remembered_is_refused_with_the_reason(box):

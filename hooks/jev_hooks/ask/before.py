@@ -90,6 +90,8 @@ def decide(invocation: Invocation, mode: str) -> Decision:
         decision = Decision("answer", details, replies.answered(tool_input, rulings, judge, now.delegation))
     else:
         decision = _shown(invocation, rulings, memory, details)
+        if reason == TOO_MANY and (decides or not for_judge):
+            decision = decision._replace(reply={**decision.reply, **replies.streak_ended(invocation.config)})
     with suppress(OSError):
         observing.await_answer(invocation, decision)
         if for_judge and in_background:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jev_hooks.ask import catalog, guard, judging
 from jev_hooks.ask.catalog import Basis, Numbers, Thresholds
 from jev_hooks.ask.context import Context
-from jev_hooks.ask.memory import ProjectAnswers, labels_for
+from jev_hooks.ask.memory import ProjectAnswers, effects_of, labels_for, new_effects
 from jev_hooks.ask.questions import Question, as_answer
 from jev_hooks.ask.statements import Topic, UserStatement
 from jev_hooks.judges.gate import Judge
@@ -51,6 +51,7 @@ class QuestionRuling(NamedTuple):
             "options": [option.label for option in self.question.options],
             "multiple": self.question.multiple,
             "options_id": "" if self.held else self.question.options_id,
+            "effects": [] if self.held else [sorted(effects_of(option)) for option in self.question.options],
             "recommended": self.question.recommended,
             "verdict": self.verdict,
             "why": self.why,
@@ -75,7 +76,12 @@ def without_judge(question: Question, memory: ProjectAnswers) -> QuestionRuling:
     if reason := _why_held(question):
         return QuestionRuling(question, "person", reason, held=True)
     if standing := memory.standing_answer(question):
-        return QuestionRuling(question, "answer", "", labels_for(question, standing), "standing", standing=standing)
+        labels = labels_for(question, standing)
+        # No judge reads this question, so whatever the user has not seen before goes to them.
+        if new := new_effects(question, standing):
+            why = f"the option of your standing answer now says more ({', '.join(new)})"
+            return QuestionRuling(question, "person", why, labels, standing=standing)
+        return QuestionRuling(question, "answer", "", labels, "standing", standing=standing)
     return QuestionRuling(
         question, "person", "it allows several answers" if question.multiple else "no judge was asked"
     )

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from jev_hooks.ask.guard.tagging import tagged
-from jev_hooks.ask.questions import Question, normalised
+from jev_hooks.ask.questions import Option, Question, normalised
 from jev_hooks.ask.statements import is_same_word, subject_terms
 from jev_hooks.settings.config import Config
 from jev_hooks.settings.layers import project_root
@@ -15,8 +15,8 @@ from jev_hooks.text.terms import terms
 
 #: Counts in brackets, as in "(6 files, 1,300 lines)", differ each time that a question comes.
 _FIGURES = r" ?\((?=[^()]*\d)[^()]*\)"
-#: The guard's tags for words that make the same answer do something else, wherever they stand.
-_EFFECT_TAGS = {"drastic", "harm", "send", "order", "reverse"}
+#: The guard's tags for words that act, wherever they stand.
+_ACTING = ("drastic", "harm", "send", "order")
 #: Labels made only of these, or of numbers, could answer a question on any subject.
 _GENERIC = terms(
     """none both neither either everything nothing on off true false enable disable include exclude default custom auto
@@ -42,12 +42,18 @@ def is_same_wording(one: str, other: str) -> bool:
     return _wording(one) == _wording(other) or (bool(first) and first == second)
 
 
+def _words_tagged(text: str, *tags: str) -> set[str]:
+    return {token.text.lower() for token in tagged(text).tokens if not token.tags.isdisjoint(tags)}
+
+
+def effects_of(option: Option) -> set[str]:
+    """The words of its description and preview that may tell of a step or a loss, whatever their grammar."""
+    return _words_tagged(f"{option.description}\n{option.preview}", *_ACTING, "ending", "moment")
+
+
 def changes_the_effect(one: str, other: str) -> bool:
     """Whether only one of two wordings has a negation or a verb that acts, as "Which checks are skipped?" has."""
-    first, second = (
-        {token.text.lower() for token in tagged(text).tokens if token.tags & _EFFECT_TAGS} for text in (one, other)
-    )
-    return first != second
+    return _words_tagged(one, *_ACTING, "reverse") != _words_tagged(other, *_ACTING, "reverse")
 
 
 def _has_generic_options(question: Question) -> bool:
@@ -74,6 +80,13 @@ def labels_for(question: Question, answer: Answered) -> list[str]:
     chosen = set(map(normalised, answer.labels))
     labels = [option.label for option in question.options if normalised(option.label) in chosen]
     return labels if len(labels) == len(chosen) else []
+
+
+def new_effects(question: Question, answer: Answered) -> list[str]:
+    """The acting words that the chosen options have now, and did not have when the user chose them."""
+    labels = labels_for(question, answer)
+    now = {word for option in question.options if option.label in labels for word in effects_of(option)}
+    return sorted(now.difference(answer.effects))
 
 
 def _closest(question: Question, given: list[Answered]) -> Answered | None:

@@ -10,7 +10,7 @@ from jev_hooks.ask import questions, situation, streak
 from jev_hooks.ask.memory import project_of
 from jev_hooks.runtime.boundary import Decision, Invocation, skip
 from jev_hooks.settings.config import Config
-from jev_hooks.state import answers, journal
+from jev_hooks.state import answers, journal, stored
 from jev_hooks.state.answers import Answered
 from jev_hooks.state.session import put
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects
@@ -32,15 +32,18 @@ def _dialog(state: Json, invocation: Invocation) -> Json:
 def answered_from(decision: Json, ruling: Json, text: str, config: Config) -> Answered:
     """An answer to one of the questions of a logged decision."""
     options = list(map(as_text, as_list(ruling.get("options"))))
+    labels = questions.chosen_among(options, text, ruling.get("multiple") is True)
+    effects = dict(zip(options, as_list(ruling.get("effects")), strict=False))
     return Answered(
         decision=decision["id"],
         session=as_text(decision.get("session")),
         project=project_of(as_text(decision.get("project")), config),
         question=as_text(ruling.get("question")),
         options_id=as_text(ruling.get("options_id")),
-        labels=tuple(questions.chosen_among(options, text, ruling.get("multiple") is True)),
+        labels=tuple(labels),
         text=text,
         header=as_text(ruling.get("header")),
+        effects=tuple(as_text(word) for label in labels for word in as_list(effects.get(label))),
     )
 
 
@@ -63,6 +66,10 @@ def _store(dialog: Json, config: Config) -> list[Json]:
     journal.labels(config).append([journal.label(decision, "answer", answers=compared)])
     given = [answered_from(decision, ruling, chosen, config) for ruling, chosen in pairs if chosen]
     answers.set_recent(config, decision["id"], [answer for answer in given if answer.options_id])
+    # The user may have made an answer standing before the guess came back and took its question for an approval.
+    vetoed = {(answer.decision, answer.question) for answer in given if not answer.options_id}
+    if ended := [one for one in answers.load(config, stored.STANDING) if (one.decision, one.question) in vetoed]:
+        answers.change_standing(config, [], ended)
     return compared
 
 

@@ -2,12 +2,14 @@
 
 import copy
 
+from jev_hooks.ask.catalog import MAX_STREAK
 from jev_hooks.ask.deciding import QuestionRuling
 from jev_hooks.ask.memory import ProjectAnswers, is_same_wording, labels_for
 from jev_hooks.ask.questions import SOURCE, unmarked
 from jev_hooks.ask.statements import UserStatement
 from jev_hooks.judges.gate import Judge
-from jev_hooks.text.display import one_line
+from jev_hooks.settings.config import Config
+from jev_hooks.text.display import one_line, plural
 from jev_hooks.text.json_values import Json, as_object, as_text
 from jev_hooks.transcript.events import AUTOMATIC_ANSWER
 
@@ -70,12 +72,21 @@ def answered(tool_input: Json, rulings: list[QuestionRuling], judge: Judge, dele
     return {"systemMessage": message} | _reply("allow", updated, additionalContext=context)
 
 
+def streak_ended(config: Config) -> Json:
+    """A line for a user who expected no dialog; none if they allow no automatic answer at all."""
+    if not (most := MAX_STREAK.of(config)):
+        return {}
+    limit = f"{plural(most, 'call')} in a row ({MAX_STREAK.name})"
+    return {"systemMessage": f"jev-hooks answers at most {limit}, so this one is yours."}
+
+
 def notes_on(ruling: QuestionRuling, memory: ProjectAnswers, judge: Judge) -> Notes:
     question, notes = ruling.question, Notes()
     if ruling.held:
         return notes
     if ruling.standing:
-        return {label: ["your standing answer"] for label in ruling.labels}
+        note = "your standing answer" + (", but described differently now" if ruling.verdict == "person" else "")
+        return {label: [note] for label in ruling.labels}
     if last := memory.last_answer(question):
         is_reworded = not is_same_wording(last.question, question.text)
         asked = f", for {_quotation(last.question, QUESTION_CHARS)}" if is_reworded else ""
