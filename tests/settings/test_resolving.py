@@ -248,3 +248,15 @@ def test_a_report_is_not_written_into_a_folder_that_is_such_a_link(box):
     assert "leads out of the project" in box.cli("report", "-o", "out/report.html").stderr
     assert not (box.home / "report.html").exists()
     assert box.cli("report", "-o", box.home / "report.html").returncode == 0
+
+
+@pytest.mark.parametrize("command", ["check"])
+def test_an_off_holds_for_a_conversation_that_has_left_its_folder(box, judge, command):
+    chat = Chat(cwd=box.home / "shop").read("auth.py", "LIFETIME = 1440")
+    chat.cwd = str(box.project)
+    chat.bash("ls", "notes.txt").says("A token's lifetime is 1440 minutes.").save(box.transcript)
+    box.cli(*command.split(), box.transcript, **judge.env)
+    sent = len(judge.requests)
+    box.file(box.home / "shop/.claude/settings.json", '{"env": {"JEV_JUDGE": "off"}}')
+    box.cli(*command.split(), box.transcript, **judge.env)
+    assert len(judge.requests) == sent > 0

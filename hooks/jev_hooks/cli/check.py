@@ -46,7 +46,8 @@ def _checked(args: argparse.Namespace, settings: layers.Layers) -> tuple[Report,
     config = settings.config
     with given.opened(args.transcript, catalog.turns(config), config.claude_dir, args.prompt) as found:
         conversation = found.conversation
-        judge = judge_for(layers.for_projects(settings, conversation.cwd), "check")
+        visited = (call.cwd for call in conversation.calls)
+        judge = judge_for(layers.for_projects(settings, conversation.cwd, visited), "check")
         if args.answer is None and found.failure:
             name, failure = given.name_of(args.transcript), one_line(judge.redact(found.failure))
             raise Refusal(f"{name} does not end in an answer: {failure}. Give one with --answer.")

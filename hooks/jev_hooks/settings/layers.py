@@ -1,7 +1,7 @@
 """The settings of a command. Claude Code applies the `env` blocks of its settings; a terminal does not."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,12 +51,15 @@ def load(env: Mapping[str, str], start: Path, *also_in: str) -> Layers:
     return Layers(resolve(env, str(start if is_session else project), "command", [str(start), *also_in]), project, env)
 
 
-def for_projects(settings: Layers, folder: str) -> Config:
-    """The settings for a conversation that ran in `folder`, whose own settings may forbid sending it or route it."""
-    if not os.path.isabs(folder):
+def for_projects(settings: Layers, folder: str, earlier: Iterable[str] = ()) -> Config:
+    """The settings for a conversation that ended in `folder`, whose own settings may forbid sending it or route it.
+
+    Those of the folders that it was in `earlier` may forbid it too.
+    """
+    if not (visited := sorted(filter(os.path.isabs, {folder, *earlier}))):
         return settings.config
-    config = resolve(settings.shell, settings.config.project, "command", [str(settings.project), folder])
-    if project_root(Path(folder), config) != settings.project:
+    config = resolve(settings.shell, settings.config.project, "command", [str(settings.project), *visited])
+    if folder in visited and project_root(Path(folder), config) != settings.project:
         own = config.without_project().env
         shell = {name: own[name] for name in settings.shell if name in own and name != "CLAUDE_PROJECT_DIR"}
         config.of_conversation = load(shell, Path(folder)).config
