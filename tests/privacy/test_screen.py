@@ -240,7 +240,7 @@ def test_a_copy_is_withheld_however_it_was_made_and_in_a_search_too(screen, comm
     [
         "source .env && pytest > notes.txt",
         "cp notes.txt notes.old; cat .env",
-        "python3 -c \"print(open('.env').read() == open('notes.txt').read())\"",
+        "python3 -c \"open('notes.txt', 'a').write('.env')\"",
         "grep -o notes.txt .env",
     ],
 )

@@ -23,13 +23,13 @@ COPIERS = frozenset("cp mv ln install rsync scp copy-item move-item".split())
 #: Programs that write what they read, in some form, to the file that an option names.
 CONVERTERS = frozenset("dd sort iconv base64 openssl gpg sops age".split())
 _OUTPUT_OPTION = r" (?:of=|-o |-out |--output[= ])(\S+)"
-_SCRIPT_WRITES = r"copy|write|rename|link"
-_FILE_IN_SCRIPT = r"""["']([\w./~-]{0,200}\.[\w.]{1,20})["']"""
+#: A call such as `shutil.copy(".env", "backup")`, with its source and its destination.
+_COPY_IN_SCRIPT = r"""(?:copy|cp|move|rename|link)\w{0,8}\(["']([^"'\n]{1,200})["'], ?["']([^"'\n]{1,200})["']"""
 #: The parser leaves out such a file. With this sign removed, it is an operand.
 _REDIRECTED_INPUT = r"(?<= )<(?![<(&])"
 _REDIRECTED_OUTPUT = r""">\|? ?\\?["']?([^\s"'\\;|&<>()]+)"""
 #: A text that may reach a file by way of a group, a variable, a here-string or a remote shell.
-_LITERAL_GIVEN = r"""(?x) (?: \becho\ (?:-\w+\ )? | \bprintf\ (?:\S*%s\S*\ )? | <<<\ ? | (?<![\w-])\w++= ) \\?
+_LITERAL_GIVEN = r"""(?x) (?: \becho\ (?:-\w+\ )? | \bprintf\ (?:\S{0,20}%s\S{0,20}\ )? | <<<\ ? | (?<![\w-])\w++= ) \\?
     (?: '([^'\n]*+) | "([^"\\\n]*+) | ([^\s;|&<>)"']++) )"""
 _SCRIPT_FLAGS = frozenset({"-c", "-e", "--eval", "-r"})
 _REPLACEMENT = r"s([/|#,@~]).*?(?<!\\)\1(.*?)(?<!\\)\1"
@@ -105,27 +105,29 @@ def _is_copier(command: Command) -> bool:
     return command.words[0] in COPIERS or _operands(command)[:1] == ["cp"]  # As in `docker cp`.
 
 
+def _copies_in_script(command: Command) -> list[tuple[str, str]]:
+    return re.findall(_COPY_IN_SCRIPT, " ".join([*command.words, command.document])) if _runs_script(command) else []
+
+
 def _destinations(command: Command) -> list[str]:
-    """The files that a command may write. A script that copies or writes may do so to any file that it names."""
-    operands, arguments = _operands(command), " ".join([*command.words, command.document])
+    """The files that a command may write."""
+    operands = _operands(command)
     if command.words[0] in ("tee", "sponge"):
         named = operands
     elif _is_copier(command):
         named = operands[1:][-1:]
-    elif _runs_script(command):
-        named = re.findall(_FILE_IN_SCRIPT, arguments) if re.search(_SCRIPT_WRITES, arguments) else []
+    elif command.words[0] in CONVERTERS:
+        named = re.findall(_OUTPUT_OPTION, " ".join(command.words))
     else:
-        named = re.findall(_OUTPUT_OPTION, arguments) if command.words[0] in CONVERTERS else []
+        named = [destination for _, destination in _copies_in_script(command)]
     return [*command.writes, *named]
 
 
 def _sources(pipeline: Pipeline) -> Iterator[str]:
     for command in pipeline:
-        if _runs_script(command):
-            yield from re.findall(_FILE_IN_SCRIPT, " ".join([*command.words, command.document]))
-        else:
-            operands = _operands(command)[:-1] if _is_copier(command) else _operands(command)
-            yield from (operand.removeprefix("if=") for operand in operands)
+        operands = _operands(command)[:-1] if _is_copier(command) else _operands(command)
+        yield from (operand.removeprefix("if=") for operand in operands)
+        yield from (source for source, _ in _copies_in_script(command))
 
 
 def copies_made(line: str, cwd: str, is_secret: IsSecret) -> Iterator[str]:
