@@ -235,3 +235,8 @@ def test_a_later_format_or_a_damaged_file_is_never_overwritten(box, content):
     (box.state / "standing.json").write_text(content)
     assert "standing.json" in box.cli("remember").stderr
     assert content in box.stored()
+
+
+def test_a_password_that_is_typed_as_the_answer_is_not_stored(box):
+    dialog(box, "quartz-meadow-lantern", QUESTION | {"question": "What is the mailer's password?"})
+    assert (box.records()[-1]["answers"][0]["chosen"], "meadow" in box.stored()) == ("[REDACTED]", False)

@@ -80,7 +80,7 @@ def _chosen(invocation: Invocation, decision: Json, given: dict[str, str]) -> li
     for question, ruling in zip(asked, objects(decision.get("questions")), strict=False):
         words = given.get(question.text, "")
         logged = dict(zip((option.label for option in question.options), ruling["options"], strict=False))
-        chosen.append(logged.get(words) or screen.redact(words))
+        chosen.append(logged.get(words) or screen.redact_answer(question.text, words))
     return chosen
 
 
