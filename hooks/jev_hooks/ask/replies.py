@@ -73,11 +73,11 @@ def answered(tool_input: Json, rulings: list[QuestionRuling], judge: Judge, dele
 
 
 def streak_ended(config: Config) -> Json:
-    """A line for a user who expected no dialog; none if they allow no automatic answer at all."""
+    """A line for a user who expected no dialog, which the client shows once it closes. None if the limit is 0."""
     if not (most := MAX_STREAK.of(config)):
         return {}
     limit = f"{plural(most, 'call')} in a row ({MAX_STREAK.name})"
-    return {"systemMessage": f"jev-hooks answers at most {limit}, so this one is yours."}
+    return {"systemMessage": f"jev-hooks answers at most {limit}, so it left this one to you."}
 
 
 def notes_on(ruling: QuestionRuling, memory: ProjectAnswers, judge: Judge) -> Notes:
