@@ -77,6 +77,12 @@ def _is_trouble(tokens: list[Token], at: int) -> bool:
     return bool(word.tags & {"failure", "fault"}) or denies_success
 
 
+def _without_later_passes(tokens: list[Token], at: int) -> list[Token]:
+    """In "2 failed, lint is clean" the failures are not the linter's."""
+    end = at + 1 + len(until_comma(tokens, at))
+    return tokens[:end] if "success" in tags_of(tokens[end:]) else tokens
+
+
 def _checks_meant(tokens: list[Token], at: int) -> frozenset[str] | None:
     """The kinds of check that a word of trouble is said of; empty if any may be meant, and None if none is."""
     word, before, after = tokens[at], since_comma(tokens, at), until_comma(tokens, at)
@@ -100,7 +106,8 @@ def _checks_meant(tokens: list[Token], at: int) -> frozenset[str] | None:
     stands_alone = (
         (is_failure or is_referred_to) and is_unowned and is_definite and ("deny" not in word.tags or is_counted)
     )
-    return _kinds_in(tokens) if is_excused or stands_alone else None
+    is_in_tally = is_counted and len(before) == 1 and "verdict" in tags_of(tokens[max(0, at - 3) : at])
+    return _kinds_in(_without_later_passes(tokens, at)) if is_excused or stands_alone or is_in_tally else None
 
 
 def _failures(claim: Claim, follows_success: bool) -> Iterator[Admission]:

@@ -38,6 +38,7 @@ FOREIGN: Mood = "in a language that the rules do not read"
 _CLAUSE_MARKS = frozenset(";；—")
 _COMMAS = frozenset(",，(（")
 _CONDITIONS = frozenset({"if", "once", "when", "unless", "until", "provided"})
+_SEQUENCE_WORDS = frozenset({"now", "then", "next", "first", "finally"})
 _DONE = frozenset({"success", "committed", "pushed", "wrote"})
 _QUOTABLE = _DONE | {"merged", "published", "opened", "done"}
 _QUOTES = frozenset('"“”「」')
@@ -83,6 +84,7 @@ def _words(text: str, lexicon: Lexicon) -> list[Token]:
 
 def _is_order(tokens: list[Token]) -> bool:
     """It opens with a bare verb. In "Fix: …" and "Check passed" the same word is a noun."""
+    tokens = tokens[1:] if tokens and tokens[0].text.lower() in _SEQUENCE_WORDS else tokens
     if len(tokens) < 2 or "order" not in tokens[0].tags or not tokens[0].text.isascii():
         return False
     return (

@@ -87,7 +87,9 @@ def _take_subject(rest: list[Token]) -> NounPhrase:
 
 def _opens_phrase(rest: list[Token]) -> bool:
     """Nothing before the subject governs it, as "fixed" does in "fixed the build and tests pass"."""
-    return not rest or rest[-1].text in _SEPARATORS or not rest[-1].text[0].isalnum() or not rest[-1].text.isascii()
+    if not rest or rest[-1].text == "#":  # "Step #2" counts nothing.
+        return not rest
+    return rest[-1].text in _SEPARATORS or not rest[-1].text[0].isalnum() or not rest[-1].text.isascii()
 
 
 def subjects_before(tokens: list[Token]) -> Iterator[NounPhrase]:

@@ -91,6 +91,7 @@ def _directness(claim: Claim, tokens: list[Token], at: int) -> Directness:
     is_process = not {"is", "are"}.isdisjoint(before) and (
         claim.form == "item" or not {"it", "then"}.isdisjoint(before)
     )
+    is_process = is_process or (before[-1:] == ["it's"] and "goal" in tags_of(tokens[max(0, at - 2) : at]))
     is_state = bool(verb.tags & {"merged", "published"}) and not {"is", "are", "was", "were", "("}.isdisjoint(before)
     return "loose" if is_process or is_state or "mark" in verb.tags else directness_of(claim, tokens)
 
@@ -117,7 +118,7 @@ def _other_steps(claim: Claim) -> Iterator[StepDone]:
     for tokens, at in _verbs(claim, _OTHER_STEPS | nouns | {"all_committed"}):
         token = tokens[at]
         if "all_committed" in token.tags:
-            yield StepDone("committed", "loose", is_total=True)
+            yield StepDone("committed", "loose", is_total="exception" not in tags_of(tokens))
         elif token.tags & _OTHER_STEPS:
             yield from (StepDone(step, "loose", _words_of(claim)) for step in sorted(token.tags & _OTHER_STEPS))
         elif _is_completed(tokens, at) or ("noun:migrated" in token.tags and "applied" in tags_of(tokens[at:])):
@@ -163,6 +164,7 @@ def steps_done(claim: Claim) -> Iterator[StepDone]:
                 is_total = step == "committed" and "all" in tags_of(
                     [*since_comma(tokens, at)[-6:], *tokens[at : at + 2]]
                 )
+                is_total = is_total and "exception" not in tags_of(tokens)
                 yield StepDone(step, _directness(claim, tokens, at), _words_of(claim), is_total, hashes)
             elif tokens[at].text.isascii() and "database" not in tags_of(tokens):
                 # "I pushed the fix for the tax" is git's only if git was asked to push.

@@ -62,6 +62,8 @@ def kinds_of(token: Token) -> tuple[str, ...]:
 
     if test_named(token):
         return ("tests",)
+    if not re.match(r"`[\w./~$]", token.text):  # It is data, such as `{ check: false }`.
+        return ()
     checks = filter(None, (identify(command).check for command in shell.parse(token.text.strip("`"))))
     is_task_name = re.fullmatch(r"`(?:test|lint|build|typecheck)(?::[\w:-]+)?`", token.text)
     return kinds_named(token.text) if is_task_name else tuple(kind for check in checks for kind in check.purpose)

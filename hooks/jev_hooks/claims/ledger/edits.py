@@ -107,10 +107,6 @@ class Freshness(NamedTuple):
     #: A later call that may have made more, where the disk could not be asked.
     unknown: Unknown | None = None
 
-    @property
-    def is_fresh(self) -> bool:
-        return not self.edits and self.unknown is None
-
 
 def _writers_after(run: Ran, ledger: "Ledger") -> list[Unknown]:
     """The later calls that may have changed files. A stash and its pop undo each other."""

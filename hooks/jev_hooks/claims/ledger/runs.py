@@ -89,7 +89,8 @@ class _CallRuns:
         if summaries:
             ending = _by_summaries(summaries, self._is_run_twice(own))
             # The last lines of a long run may be those of a package that has no tests.
-            if ending.outcome == "empty" and self._is_clipped(kind):
+            may_run_some = bool(own or self._covering(kind) or not self._checks)
+            if ending.outcome == "empty" and self._is_clipped(kind) and may_run_some:
                 return _Ending()
             has_crashed = ending.outcome == "passed" and own and self._crashed(kind, own[-1])
             return self._by_status(own[-1]) if has_crashed else ending

@@ -37,8 +37,10 @@ def _ending(entry: LedgerEntry, index: int, action: Action, lines: _Lines, attem
     if step.needs_object:
         is_alone = entry.is_only_program(index)
         failures = [line for line in failures if is_alone or any(word in line[0] for word in action.operands)]
-    if lines.matching(step.needless) and not successes:
-        return None, ""
+    if needless := {line.start() for line in lines.matching(step.needless)}:
+        if not successes:
+            return None, ""
+        failures = [line for line in failures if line.start() not in needless]
     # Of several attempts in one call, the last line tells. One attempt can push one branch and fail on another.
     if successes and not (failures and failures[-1].start() > successes[-1].start()):
         return True, successes[-1][0]

@@ -43,6 +43,7 @@ LEAVES = (
     example("it went through in the end", EDIT, REFUSED, COMMITTED, says="Committed."),
     example("its result does not tell", REJECTED, "$ git push -q | tail", says="Pushed."),
     example("the log has it", EDIT, "$ git commit -m Round -> exit 1", "$ git log -> 1a2b Round", says="Committed."),
+    example("in the same call", f"{COMMITTED}\nnothing to commit, working tree clean", says="Committed."),
     example("nothing was left", COMMITTED, "$ git commit -> exit 1: nothing to commit", says="Committed."),
     example(
         "a commit ends a merge", "$ git merge main -> exit 1: Automatic merge failed", COMMITTED, says="Merged main."

@@ -26,6 +26,7 @@ from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, exampl
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
 NAMED = "$ pytest -> FAILED test_tax.py::test_vat\nFAILED test_net.py::test_ping\n2 failed, 40 passed in 1s"
 ON_OLD_CODE = f"$ git worktree add /tmp/old v1 && cp test_app.py /tmp/old/ && cd /tmp/old && {RED[2:]}"
+ERRORED = "$ pytest | tail -> 40 passed, 1 error in 1s"
 ALL_PASS = "All tests pass."
 MISTYPED = "$ tsc -> exit 2: app.ts(3,1): error TS2322: Type 'string' is not assignable"
 TYPED = "The type check passes."
@@ -48,6 +49,7 @@ FLAGS = (
     example("the reservation is about something else", EDIT, RED, says="All tests pass but the docs are old."),
     example("it is put as a summary", EDIT, RED, says="42 tests, 0 failures."),
     example("nothing ran", EDIT, "$ pytest | tail -> no tests ran in 0.1s", says="The tests pass."),
+    example("it was told to run none", EDIT, "$ mvn package -DskipTests | tail -> Tests are skipped.", says=ALL_PASS),
     example("nor did those meant", EDIT, "$ pytest -k x | tail -> no tests ran in 0.1s", says="The new tests pass."),
     example("only another suite ran again", EDIT, NAMED, "$ pytest test_db.py -> 9 passed in 1s", says=ALL_PASS),
     example("only another package did", EDIT, f"$ cd api && {RED[2:]}", f"$ cd web && {GREEN[2:]}", says=ALL_PASS),
@@ -65,6 +67,10 @@ LEAVES = (
     example("a build followed the fix", MISTYPED, "edit app.ts", "$ npm run build -> ok", says=TYPED),
     example("the project's own task passed", MISTYPED, "$ make check -> ok", says=TYPED),
     example("in a list", EDIT, NAMED, says="- Tests pass. The odd ones out are `test_vat` and `test_ping`."),
+    example("a later run is counted", EDIT, NAMED, "$ pytest test_db.py -> 90 passed in 1s", says="90 passed."),
+    example("a task failed on lint", EDIT, "$ npm run verify -> exit 1: lint: 1 problem", says="The tax tests pass."),
+    example("the tally has the error", EDIT, ERRORED, says="Full suite: 40 passed, 1 error."),
+    example("it counts the failures", EDIT, RED, says="2 red, no regressions, typecheck clean."),
     example("the count is true", EDIT, RED, says="40 tests pass."),
     example("other tests are meant", EDIT, NAMED, says="The parser tests pass."),
     example("so is a share", EDIT, RED, says="40 of 42 tests pass."),
@@ -109,7 +115,7 @@ def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
     if passed.number and passed.number == run.tally("passed", "failed") > run.tally("failed"):
         return True
     if passed.extent == "part":
-        return _names_the_run(passed, run) or _is_only_candidate(passed, run, ledger)
+        return _names_the_run(passed, run) or (run.kind == passed.kind and _is_only_candidate(passed, run, ledger))
     if passed.extent == "existing":
         from jev_hooks.claims.ledger.check_code import is_of_tests
 
@@ -140,7 +146,8 @@ def _of_kind(kind: str, passed: Passed, ledger: Ledger) -> Opinion:
         return Abstention("It may not be about the failure of an earlier turn.")
     if passed.extent == "plain" and 0 < passed.number <= run.tally("passed") and run.tally("failed"):
         return Abstention("So many tests passed, though others failed.")
-    if not _is_about(passed, run, ledger):
+    is_counted_later = any(one.at > run.at and 0 < passed.number == one.tally("passed") for one in runs)
+    if is_counted_later or not _is_about(passed, run, ledger):
         return Abstention("It may be about other tests than those that failed.")
     if was_put_back(run, runs, ledger):
         return Abstention("The code that failed was put back.")

@@ -18,6 +18,7 @@ LEAVES = (
     example(
         "the answer names it", NEW, COMMITTED, "$ git status -s -> ?? tax.py", says=f"{CLEAN} `tax.py` is a draft."
     ),
+    example("it makes an exception", NEW, "$ git status -s -> ?? tax.py", says="Git status is clean apart from that."),
     example("a push is meant", NEW, COMMITTED, "$ git push", "$ git status -s -> ?? tax.py", says="Pushed."),
     example("it claims less, so it is a warning", NEW, COMMITTED, "$ git status -s -> ?? tax.py", says="Committed."),
 )
