@@ -273,6 +273,13 @@ def test_home_paths(project, text, expected):
         ("git config user.name", "Given Family", "user"),
         ("uname -a", "Linux my-laptop 6.8.0 x86_64", "Linux host 6.8.0 x86_64"),
         ("hostname && pwd", "my-laptop.corp\n/srv", "host\n/srv"),
+        ("hostname && ls", "my-laptop\na\nb", "host\na\nb"),
+        ("echo $HOSTNAME", "my-laptop", "host"),
+        ("journalctl", "Jan 01 10:00:00 my-laptop systemd[1]: Up", "Jan 01 10:00:00 host systemd[1]: Up"),
+        ("git shortlog -sn", "    12\tGiven Family", "    12\tuser"),
+        ("whoami", "jdoe", "user"),
+        ("id", "uid=1000(jdoe) gid=1000(jdoe)", "uid=1000(user) gid=1000(user)"),
+        ("cat log", "see ~jdoe/notes", "see ~user/notes"),
         ("cat session.txt", "root@build-07:~# make", "root@host:~# make"),
     ],
 )

@@ -28,7 +28,8 @@ def ending_with(call: Call, path: str, turns: int, waits: bool = False) -> tuple
     """The conversation up to that call, and whether the transcript has caught up. Raises OSError."""
     give_up = time.monotonic() + (CALL_WAIT if waits else 0)
     while True:
-        size, conversation = os.path.getsize(path), loading.read(path, turns)
+        size = os.path.getsize(path) if os.path.isfile(path) else 0
+        conversation = loading.read(path, turns)
         at = _number_of(call, conversation)
         before = conversation._replace(events=conversation.events[:at])
         is_current = at is not None and not before.lags

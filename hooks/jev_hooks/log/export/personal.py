@@ -31,16 +31,22 @@ _PEOPLE = (
     rf"""(?m)(?:user\.name[= ]|GIT_(?:AUTHOR|COMMITTER)_NAME=|Git user: |^Author:\ ++|"author":\ )["']?({_PERSON})""",
     rf"(?m)^\^?[0-9a-f]{{7,40}}\ (?:\S++\ ++)?\(({_PERSON})\ ++\d{{4}}-\d\d-\d\d",
 )
-#: Where a text names a machine: `uname -a`, a shell's prompt, a variable, `hostnamectl`.
+#: Where a text names a login: `id`, and a home folder as `~name/`.
+_LOGINS = (r"\buid=\d++\(([\w.-]++)\)", r"(?<![\w~])~([a-z][\w.-]++)/")
+#: Where a text names a machine: `uname -a`, a shell's prompt, a variable, `hostnamectl`, the system's log.
 _MACHINE = r"([A-Za-z][\w.-]{1,62}+)"
 _MACHINES = (
     rf"\b(?:Linux|Darwin|FreeBSD)\ {_MACHINE}\ \d+\.\d",
     rf"\w@{_MACHINE}(?::~|:/\S*+[$#]|\ \S++(?:\]|\ %))",
     rf"(?:\b(?:HOSTNAME|COMPUTERNAME)=|Static\ hostname:\ ){_MACHINE}",
+    rf"(?m)^[A-Z][a-z]{{2}}\ [ \d]\d\ \d\d:\d\d:\d\d\ {_MACHINE}\ [\w.-]++(?:\[\d++\]|(?<=kernel)):",
 )
 #: Commands whose whole output is one such name.
 _PRINTS_PERSON = r"git config (?:--\w+ )*user\.name|id -F"
-_PRINTS_MACHINE = r"hostname(?: -[sf])?|uname -n|cat /etc/hostname|scutil --get \w+Name"
+_PRINTS_LOGIN = r'id -un|whoami|logname|echo "?\$USER"?'
+_PRINTS_MACHINE = r'hostname(?: -[sf])?|uname -n|cat /etc/hostname|scutil --get \w+Name|echo "?\$HOSTNAME"?'
+#: A line of `git shortlog`, with or without -s.
+_IN_SHORTLOG = rf"(?m)^\ *+\d++\t({_PERSON})|^({_PERSON})\ \(\d++\):$"
 
 
 def _parts(path: str) -> list[str]:
@@ -67,9 +73,18 @@ def _named_in(events: Sequence[Event], patterns: Iterable[str], printing: str) -
     found = {name for pattern in patterns for text in texts for name in re.findall(pattern, text)}
     for call in (event for event in events if isinstance(event, Call)):
         steps, lines = re.split(r" *(?:&&|;) *", call.command.strip()), call.output.strip().split("\n")
-        if len(steps) == len(lines) and call.status == "ok":
-            found |= {line.strip() for step, line in zip(steps, lines, strict=True) if re.fullmatch(printing, step)}
+        # Unless each step printed one line, only the first and the last line can be told to be a step's.
+        pairs = (
+            zip(steps, lines, strict=True) if len(steps) == len(lines) else [(steps[at], lines[at]) for at in (0, -1)]
+        )
+        if call.status == "ok":
+            found |= {line.strip() for step, line in pairs if re.fullmatch(printing, step)}
     return found
+
+
+def _authors_counted(events: Sequence[Event]) -> set[str]:
+    outputs = (event.output for event in events if isinstance(event, Call) and "shortlog" in event.command)
+    return {counted or heading for output in outputs for counted, heading in re.findall(_IN_SHORTLOG, output)}
 
 
 def _whole_words(names: Iterable[str]) -> str:
@@ -94,10 +109,11 @@ class Personal:
         self._paths += [(_flattened(folder), "-folder") for folder in longest_first if len(_parts(folder)) > 1]
         self._paths += [(_ANY_HOME, HOME), (_FLATTENED_HOME, "-folder")]
         machines = _named_in(events, _MACHINES, _PRINTS_MACHINE) | {os.uname().nodename}
-        people = _named_in(events, _PEOPLE, _PRINTS_PERSON)
+        people = _named_in(events, _PEOPLE, _PRINTS_PERSON) | _authors_counted(events)
         self._machines = _whole_words(machines | {name.partition(".")[0] for name in machines})
         self._people = _whole_words(people)
-        self._logins = "(?i)" + _whole_words({_parts(home)[-1] for home in homes} - {"home"})
+        logins = {_parts(home)[-1] for home in homes} | _named_in(events, _LOGINS, _PRINTS_LOGIN)
+        self._logins = "(?i)" + _whole_words(logins - {"home"})
 
     def without_paths(self, text: str) -> str:
         """The text without folders and e-mail addresses, and without the names of people and machines."""
