@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""UserPromptSubmit and SessionEnd hook: show what a reader found in the background, and call off a late wake."""
+"""UserPromptSubmit, PostToolUse and SessionEnd hook: deliver what other hooks left, and call off a late wake."""
 
 from jev_hooks.runtime.process import main
 

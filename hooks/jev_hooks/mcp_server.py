@@ -20,6 +20,7 @@ from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
 from jev_hooks.review import catalog, findings, rating
 from jev_hooks.review import notices as review_notices
+from jev_hooks.review.reviewer import calling_agent
 from jev_hooks.settings import config as general
 from jev_hooks.settings import layers
 from jev_hooks.settings.config import problems
@@ -97,7 +98,8 @@ def _review(given: list[GivenFinding], sources: list[Source], adviser: Adviser, 
         for source in sources
     ]
     listed = findings.from_list([finding.model_dump(exclude_unset=True) for finding in given])
-    rated = rating.rate(listed, adviser.workspace, adviser.judge, limits, related)
+    reviewer = calling_agent(adviser.judge, adviser.workspace.roots[0])
+    rated = rating.rate(listed, adviser.workspace, adviser.judge, limits, related, reviewer)
     details |= rating.log_fields(rated, limits, "annotate")
     dismissing = f"The user can dismiss the Nth of these with `jev-hooks dismiss {adviser.judge.header['id']} N`."
     return [*review_notices.tool_lines(rated, adviser.judge), dismissing]

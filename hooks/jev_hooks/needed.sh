@@ -30,9 +30,19 @@ may_rate_a_review() {
     return 1
 }
 
+has_note_for_parent() {
+    state=${JEV_HOOKS_HOME:-${CLAUDE_CONFIG_DIR:-${HOME-}/.claude}/jev-hooks}
+    case $state in /*) ;; *) return 0 ;; esac
+    [ -r "$state/for-parent.json" ] || return 1
+    read -r notes <"$state/for-parent.json"
+    case $notes in *'"note"'*) return 0 ;; esac
+    return 1
+}
+
 # Python exits 2 for a script that is missing, and that would wake the agent.
 [ -r "${0%/*}/../$1" ] || exit 1
 case $1 in
 review_filter.py) ! reads_in_background && may_rate_a_review ;;
+background_tell.py) reads_in_background || has_note_for_parent ;;
 *) reads_in_background ;;
 esac

@@ -145,3 +145,37 @@ def test_the_users_own_claude_confirms_a_drop_with_the_stronger_model(api, claud
     first, second = (request["model"] for request in api.requests["judge"])
     assert ("haiku" in first, "sonnet" in second) == (True, True)
     assert REFUTED in api.heard()
+
+
+@pytest.mark.parametrize("way", ["tool"])
+def test_the_tool_and_the_command_judge_the_branch_that_the_agent_looked_at(api, client, judge, box, way):
+    assert installing.install(box).returncode == 0
+    commit(box, {"app.py": GUARDED})
+    branch(box, "feature", {"app.py": CODE})
+    judge.script = refute_by_the_code
+    asking = {
+        "tool": call("mcp__jev-hooks__jev_review_findings", findings=[TRUE]),
+        "command": call("Bash", command=f"~/.local/bin/jev-hooks review {box.file('list.json', json.dumps([TRUE]))}"),
+    }
+    api.main = [
+        call("Bash", command="git diff main...feature"),
+        call("Bash", command="sleep 0.3"),
+        asking[way],
+        "Done.",
+    ]
+    with client.interactive(**judge.env, JEV_CLAIMS="off") as screen:
+        screen.type("/clear")  # The server was started for an earlier conversation.
+        screen.type("Review the branch.")
+        screen.wait_for("Done.")
+    (record,) = (record for record in box.records() if record.get("findings"))
+    assert (record["findings"][0]["verdict"], "-     if not b:" in judge.heard) == ("keep", True)
+
+
+@pytest.mark.parametrize("in_background", [True, False])
+def test_the_parent_is_told_what_was_dropped_from_a_report_that_is_only_json(api, claude, judge, in_background):
+    task = call("Agent", description="Review", prompt="Review app.py for bugs.", run_in_background=in_background)
+    api.subagent_cue, api.subagent = "Review app.py", [json.dumps([TRUE, FALSE]), json.dumps([TRUE])]
+    api.main = [task, "Waiting.", "The review is in."]
+    claude.headless("Have it looked at.", **judge.env, JEV_CLAIMS="off")
+    assert (TRUE["summary"] in api.heard(), FALSE["failure_scenario"] in api.heard()) == (True, False)
+    assert api.heard().count(REFUTED) == 1

@@ -87,6 +87,29 @@ def test_a_written_report_is_marked_with_no_judge(box, dismissed):
     assert "you have dismissed 1 of 2 review findings" in told["systemMessage"]
 
 
+HEADER = "| Severity | Location | Issue |\n|---|---|---|\n"
+NOISY_ROW, OTHER_ROW = "| High | `app.py:6` | div has no zero guard |", "| Low | `app.py:2` | add is slow |"
+MARKED_ROW = NOISY_ROW.replace(NOISE["summary"], MARKED)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        (f"{HEADER}{NOISY_ROW}\n{OTHER_ROW}", f"{HEADER}{OTHER_ROW}\n{MARKED_ROW}"),
+        (f"{HEADER}{OTHER_ROW}\n{NOISY_ROW}\n\nThat is all.", f"{HEADER}{OTHER_ROW}\n{MARKED_ROW}\n\nThat is all."),
+        (
+            f"## High\n\n{HEADER}{NOISY_ROW}\n\n## Low\n\n{HEADER}{OTHER_ROW}\n",
+            f"## Low\n\n{HEADER}{OTHER_ROW}\n\n[jev: moved to the end, at app.py:6]\n\n{HEADER}{MARKED_ROW}",
+        ),
+    ],
+)
+def test_a_row_of_a_table_is_ranked_last(box, dismissed, given, expected, ending):
+    event = {"hook_event_name": "SubagentStop", "agent_id": "a1", "agent_type": "reviewer"}
+    reply = box.hook("review_filter.py", event | {"last_assistant_message": given.replace("\n", ending)})
+    assert reply["reason"].partition("\n\n")[2] == expected.replace("\n", ending)
+
+
 def test_it_is_listed_labelled_and_undone(box, dismissed):
     assert [(one["item"], one["reason"]) for one in box.json("dismiss")] == [(1, "callers check")]
     box.cli("dismiss", dismissed, 2)

@@ -75,6 +75,11 @@ def hand_back(box, message, **env):
     )
 
 
+def last_review(box):
+    """A subagent's report also gets a claim check, which has a record of its own."""
+    return [record for record in box.records() if record["hook"] == "review"][-1]
+
+
 def fenced(*summaries):
     return f"Here they are.\n\n```json\n{json.dumps([finding(summary) for summary in summaries])}\n```\n\nThat is all."
 
@@ -181,6 +186,22 @@ def test_a_hand_back_is_rewritten_and_not_filtered_again_at_its_stop(box, judge)
     assert len(judge.requests) == 3
 
 
+@pytest.mark.parametrize(("env", "is_told"), [({}, True), ({"JEV_HOOK": "shadow"}, False)])
+def test_a_hand_back_that_is_only_a_list_stays_one_and_its_parent_is_told_once(box, judge, env, is_told):
+    def told(session):
+        reply = box.hook("background_tell.py", {"hook_event_name": "UserPromptSubmit", "session_id": session})
+        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def needs_python():
+        return not box.run(["sh", ROOT / "hooks/jev_hooks/needed.sh", "background_tell.py"]).returncode
+
+    message = hand_back(box, json.dumps({"findings": [finding("false"), finding("plain")]}), **judge.env | env)
+    assert message == (json.dumps({"findings": [finding("plain")]}) if is_told else None)
+    assert (needs_python(), told("another")) == (is_told, "")
+    assert ('app.py:2 "false": see app.py:2 `return a / b`' in told("s1")) is is_told
+    assert (needs_python(), told("s1")) == (False, "")
+
+
 def test_items_under_headings_stay_under_them(box, judge):
     message = "## High\n- app.py:2 — important — false\n- app.py:1 — important — plain\n"
     message += "## Low\n- app.py:2 — important — grave"
@@ -264,7 +285,7 @@ def test_a_report_of_which_no_place_is_here_is_not_marked(box):
 
 def test_why_a_report_is_left_alone_is_logged(box, judge):
     stop(box, "- app.py:2 — important — false\n" + "x" * 45_000, **judge.env)
-    assert box.records()[-1]["reason"] == "the report is over 45,000 characters long"
+    assert last_review(box)["reason"] == "the report is over 45,000 characters long"
 
 
 MAIN_REVIEW = """\
@@ -374,7 +395,7 @@ def test_a_dropped_finding_is_logged_as_it_was_given(box, judge):
     assert box.records()[-1]["findings"][0]["given"] == given | {"password": "[REDACTED]"}
     item = "- app.py:2 — important — false\n  ```\n  div(1, 0)\n  ```"
     hand_back(box, item, **judge.env)
-    assert box.records()[-1]["findings"][0]["given"] == item
+    assert last_review(box)["findings"][0]["given"] == item
 
 
 def test_jev_merges_a_rewording_only_when_it_is_sure(box, judge):

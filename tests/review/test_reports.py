@@ -192,6 +192,7 @@ total -= discount
 FIRST, SECOND = "`cart.py:4` The total is paid out as it is", "`tax.py:9` The rate is read once."
 SHAPES |= {
     "bold severity, bullets": f"«- **High** {FIRST}\n»- **Medium** {SECOND}\n",
+    "other emphasis": f"«- __High__ {FIRST}\n»- *Medium* {SECOND}\n",
     "bold severity, numbers": f"## Review\n\n«1. **High** {FIRST}\n»2. **medium** {SECOND}\n",
     "bold severity, paragraphs": f"«**High** {FIRST}\n\n»**Medium** {SECOND}\n",
     "bold severity, lines": f"«**High** {FIRST}\n»**Medium** {SECOND}\n",

@@ -72,12 +72,26 @@ def assert_not_rated(entry, judge):
         "show {head}",
         "show feature:app.py",
         "log -p main..feature",
+        "blame -L 1,2 feature -- app.py",
+        "grep -n sum feature",
     ],
 )
 def test_a_branch_that_is_not_checked_out_is_read_from_git(box, judge, chat, rated, command):
     command = command.format(head=branch(box, "feature", {"app.py": CHANGED}))
     chat.bash(f"git {command}", git(box, *command.split()))
     assert_judged_on_the_change(rated(), judge)
+
+
+def test_files_that_a_loop_showed_from_a_branch_are_not_refuted_by_the_disk(box, judge, chat, rated):
+    branch(box, "feature", {"app.py": CHANGED})
+    chat.bash("for f in app.py; do git show feature:$f; done", CHANGED)
+    assert_not_rated(rated(), judge)
+
+
+@pytest.mark.parametrize("command", ["blame -L 1,2 app.py", "blame -- app.py", "grep -n sum app.py"])
+def test_git_with_no_revision_shows_the_disk(box, chat, rated, command):
+    chat.bash(f"git {command}", git(box, *command.split()))
+    assert rated()["verdict"] == "drop"
 
 
 def test_a_finding_names_its_branch(box, judge, rated):

@@ -55,7 +55,7 @@ def prompt(box, **env):
         (READER | {"CLAUDE_CODE_SESSION_ATTENDED": "0"}, ["review_filter.py"]),
         ({"JEV_JUDGE": "chat"}, ["review_filter.py"]),
         (ATTENDED | {"TYPESAFE_API_KEY": "k"}, ["review_filter.py"]),
-        ({"JEV_HOOKS_HOME": "~/state"}, ["review_filter.py"]),
+        ({"JEV_HOOKS_HOME": "~/state"}, ["background_tell.py", "review_filter.py"]),
     ],
 )
 def test_python_starts_only_for_a_script_that_may_have_work(box, env, needed):

@@ -71,6 +71,7 @@ ENTRIES = (
         wake_summary="jev-hooks sent the answer back",
     ),
     Entry("UserPromptSubmit", "", "background_tell.py", is_guarded=True),
+    Entry("PostToolUse", "^(Agent|Task)$", "background_tell.py", is_guarded=True),
     Entry("SessionEnd", "clear|resume", "background_tell.py", is_guarded=True),
 )
 SCRIPTS = tuple(dict.fromkeys(entry.script for entry in ENTRIES))

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from jev_hooks.review import catalog, memory, notices, rating
 from jev_hooks.review.filtered import Filtered
+from jev_hooks.runtime import parent_notes
 from jev_hooks.runtime.boundary import Decision, Invocation
 from jev_hooks.state.session import hold
 from jev_hooks.text.json_values import Json
@@ -28,14 +29,21 @@ def _is_held(invocation: Invocation, notice: str) -> bool:
     return False
 
 
-def deliver(invocation: Invocation, result: Filtered, reply_for: Callable[[Filtered], Json]) -> Decision:
-    """The decision, with the user's notice. If the log cannot be written, findings are only marked."""
+def deliver(
+    invocation: Invocation, result: Filtered, reply_for: Callable[[Filtered], Json], has_notes: bool = True
+) -> Decision:
+    """The decision, with the user's notice. If the log cannot be written, findings are only marked.
+
+    Unless the reply `has_notes` on what was removed, the agent that receives the review is told apart.
+    """
     decision = _decision(invocation, result, reply_for(result))
     if result.withheld and not invocation.log(decision):
         result = result._replace(mode="annotate")
         decision = _decision(invocation, result, reply_for(result))
     memory.remember_delivered(invocation, [finding for finding, _ in result.kept])
     notice = notices.of_removed(result, invocation.judge, invocation.id)
+    if result.withheld and not has_notes and not invocation.shadow:
+        parent_notes.leave(invocation, f"{notices.OF_A_SUBAGENT} {notice}")
     if notice and not _is_held(invocation, notice):
         return decision._replace(reply={**decision.reply, "systemMessage": notice})
     return decision

@@ -51,7 +51,7 @@ def at_handback(invocation: Invocation) -> Decision:
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
     result = _filter(invocation, report.findings)
-    return deliver(invocation, result, partial(_with_filtered_message, invocation, report))
+    return deliver(invocation, result, partial(_with_filtered_message, invocation, report), report.has_room_for_notes)
 
 
 def at_subagent_stop(invocation: Invocation) -> Decision:
@@ -65,7 +65,8 @@ def at_subagent_stop(invocation: Invocation) -> Decision:
     if reason := _why_not(invocation, report.findings):
         return skip(reason)
     result = _filter(invocation, report.findings)
-    decision = deliver(invocation, result, partial(_request_to_resend, invocation, report))
+    has_notes = report.has_room_for_notes or _is_for_a_model(invocation)
+    decision = deliver(invocation, result, partial(_request_to_resend, invocation, report), has_notes)
     if "decision" in decision.reply:
         memory.remember_subagent(invocation, memory.ASKED_TO_RESEND)
     return decision
@@ -115,13 +116,16 @@ def _with_filtered_message(invocation: Invocation, report: "ReviewReport", resul
     return _with_input(invocation, result, {"message": message}) if message != report.text else {}
 
 
+def _is_for_a_model(invocation: Invocation) -> bool:
+    """Whether it is the list of /code-review, which goes to the main thread's model and to no program."""
+    return subagent.is_code_review(invocation.field("agent_transcript_path"))
+
+
 def _request_to_resend(invocation: Invocation, report: "ReviewReport", result: Filtered) -> Json:
     if not result.is_worth_a_model_call:
         return {}
-    # The list of /code-review goes to the main thread's model, and not to a program that needs JSON alone.
-    is_for_a_model = subagent.is_code_review(invocation.field("agent_transcript_path"))
     message = report.rewritten(
-        result.kept, notices.closing_notes(result, invocation.judge), result.dismissed, is_for_a_model
+        result.kept, notices.closing_notes(result, invocation.judge), result.dismissed, _is_for_a_model(invocation)
     )
     return {"decision": "block", "reason": RESEND + message}
 

@@ -7,6 +7,7 @@ from jev_hooks.review.rated import Rated
 from jev_hooks.text.display import one_line, plural
 
 LONGEST_QUOTE = 80
+OF_A_SUBAGENT = "Before a subagent's report reached you,"
 
 
 def _named(finding: Finding, judge: Judge) -> str:

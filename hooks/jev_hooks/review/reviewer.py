@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from jev_hooks.judges.gate import Judge
 from jev_hooks.review.views import ChangeView, FileView, View, views_of
 from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
+from jev_hooks.transcript.running import current_transcript
 from jev_hooks.workspace.diffs import patches_in
+from jev_hooks.workspace.worktrees import is_within, main_checkout
 
 #: How far back the main thread's calls are looked at. A subagent's whole transcript is one turn.
 TURNS = 3
@@ -18,7 +21,7 @@ _TARGET = r"(?m)^Review target: `([^`\n]{1,200})`"
 class Reviewer(NamedTuple):
     """What is known of the agent that wrote a review.
 
-    The default knows nothing, as for a list that a script hands in.
+    The default knows nothing, as for a list that a script hands in outside any conversation.
     """
 
     #: The user's last prompt, or a subagent's task.
@@ -77,3 +80,16 @@ def reviewer_in(screened: Conversation, cwd: str) -> Reviewer:
         seen="\n".join(f"{call.path}\n{call.command}\n{call.output}" for call in calls if call.kind != "client"),
         is_cut=conversation.turn_cut,
     )
+
+
+def calling_agent(judge: Judge, project: str) -> Reviewer:
+    """The agent that runs a command or calls a tool, if it works in this project.
+
+    Its findings are of the code as it stands at that call, so its own edits are no reason to leave them unrated.
+    """
+    if not (transcript := current_transcript(judge.config)):
+        return Reviewer()
+    conversation = judge.screen_transcript(transcript).conversation
+    if not (conversation.cwd and is_within(main_checkout(project), main_checkout(conversation.cwd))):
+        return Reviewer()
+    return reviewer_in(conversation, conversation.cwd)._replace(changed=())

@@ -70,11 +70,26 @@ def _git_command(words: list[str], folder: str) -> tuple[str, list[str]]:
     return folder, words
 
 
-def _shown_by_git(words: list[str], folder: str, turn: int) -> Iterator[FileView | Comparison]:
+def _files_at_revisions(subcommand: str, arguments: list[str], output: str) -> Iterator[tuple[str, str]]:
+    """The revision and the path of each file that a git command printed from a commit."""
+    # A number is the value of a flag, as in `-L 10,20`.
+    named = [word for word in arguments if not re.fullmatch(r"-.*|[\d,+]{0,12}", word)]
+    if subcommand in ("show", "cat-file"):
+        yield from (word.partition(":")[::2] for word in named if ":" in word)
+    elif subcommand in ("blame", "archive"):
+        yield from ((named[0], f"./{path}") for path in named[1:])
+    elif subcommand == "grep":
+        found = dict.fromkeys(re.findall(r"(?m)^([^\s:]+):([\w./-]+\.\w+):", output))
+        yield from ((revision, f"./{path}") for revision, path in found if revision in named)
+
+
+def _shown_by_git(words: list[str], folder: str, call: Call) -> Iterator[FileView | Comparison]:
     subcommand, *arguments = words[: words.index("--")] if "--" in words[1:] else words
     named = tuple(word for word in arguments if word and not word.startswith("-"))
-    files = [word.partition(":") for word in named if ":" in word and subcommand in ("show", "cat-file")]
-    yield from (FileView(turn, path, revision, folder) for revision, _, path in files)
+    files = list(_files_at_revisions(subcommand, words[1:], call.output))
+    for revision, path in files:
+        # A path in a variable may be that of any file.
+        yield Comparison(True, (revision,)) if "$" in path else FileView(call.turn, path, revision, folder)
     shows_no_code = subcommand in ("log", "stash") and not any(re.fullmatch(_ASKS_FOR_PATCHES, w) for w in arguments)
     if subcommand == "diff" or (subcommand in _COMMIT_SHOWERS and not files and not shows_no_code):
         yield Comparison(subcommand != "diff", named)
@@ -89,7 +104,7 @@ def _in_shell(call: Call) -> Iterator[View]:
             folder = change_folder = os.path.join(folder, os.path.expanduser(words[-1]))
         elif program == "git":
             where, words = _git_command(words, folder)
-            for shown in _shown_by_git(words, where, call.turn) if words else ():
+            for shown in _shown_by_git(words, where, call) if words else ():
                 if isinstance(shown, FileView):
                     yield shown
                 else:

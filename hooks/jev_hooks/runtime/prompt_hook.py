@@ -1,8 +1,8 @@
-"""The hook on a prompt, and on the end of a conversation: the user's side of a background reading."""
+"""The hook on a prompt, a subagent's result and the end of a conversation. It delivers what other hooks have left."""
 
 from contextlib import suppress
 
-from jev_hooks.runtime import background
+from jev_hooks.runtime import background, parent_notes
 from jev_hooks.runtime.boundary import Decision, Hook, Invocation
 from jev_hooks.state.session import hold
 from jev_hooks.text.display import printable
@@ -36,6 +36,9 @@ def decide(invocation: Invocation) -> Decision | None:
         elif invocation.event == "UserPromptSubmit":
             state.pop(background.MAY_WAKE, None)
             hold(state, background.left_by_earlier_conversation(invocation))
+    if invocation.event != "SessionEnd" and (notes := parent_notes.take(invocation)):
+        output = {"hookEventName": invocation.event, "additionalContext": "\n\n".join(notes)}
+        return Decision("observed", {"reason": "told of removed findings"}, {"hookSpecificOutput": output})
     return None
 
 

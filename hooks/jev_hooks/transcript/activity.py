@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from jev_hooks.settings.config import Config
-from jev_hooks.state import files
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text
 from jev_hooks.transcript.rows import blocks, decode, lines_backwards
+from jev_hooks.transcript.running import client_status
 
 POLL_SECONDS = 0.1
 #: The client writes its rows about a tenth of a second late.
@@ -52,26 +52,21 @@ def _hooks_ended_at(path: str, end: int) -> float | None:
     return None
 
 
-def _client_status(config: Config) -> Json:
-    """The file in which the terminal client says that it is idle, busy or showing a dialog; empty if it keeps none.
-
-    It is undocumented, and it is the only sign of a rewind, or of a compaction that is still running.
-    """
-    return files.read_object(os.path.join(config.claude_dir, "sessions", f"{config.env.get('CLAUDE_PID')}.json"))
-
-
 def wait_for_stop_hooks(path: str, end: int, config: Config, deadline: float) -> None:
     """Wait while another Stop hook runs. It may yet block, or the user may press Esc, and a wake would follow that."""
     while time.monotonic() < deadline and _hooks_ended_at(path, end) is None and not _has_new_message(path, end):
-        if _client_status(config).get("status") != "busy":
+        if client_status(config).get("status") != "busy":
             time.sleep(ROW_DELAY)
             return
         time.sleep(POLL_SECONDS)
 
 
 def has_moved_on(path: str, end: int, config: Config) -> bool:
-    """Whether a message, a dialog or a command has come since the Stop that saw `end` bytes."""
+    """Whether a message, a dialog or a command has come since the Stop that saw `end` bytes.
+
+    A change of the client's status is the only sign of a rewind, or of a compaction that is still running.
+    """
     if _has_new_message(path, end):
         return True
-    ended_at, changed_at_ms = _hooks_ended_at(path, end), as_number(_client_status(config).get("statusUpdatedAt"))
+    ended_at, changed_at_ms = _hooks_ended_at(path, end), as_number(client_status(config).get("statusUpdatedAt"))
     return ended_at is not None and changed_at_ms is not None and changed_at_ms / 1000 > ended_at + STATUS_DELAY

@@ -4,9 +4,7 @@ A stream has the calls and their results, those of subagents too. It lacks the p
 ends of very long outputs and, after `--resume`, the earlier turns.
 """
 
-import re
 from itertools import islice
-from pathlib import Path
 from typing import BinaryIO
 
 from jev_hooks.text.json_values import Json, as_object, as_text, encode
@@ -14,6 +12,7 @@ from jev_hooks.transcript.answers import answers
 from jev_hooks.transcript.calls import as_paragraphs
 from jev_hooks.transcript.records import records
 from jev_hooks.transcript.rows import blocks
+from jev_hooks.transcript.running import transcripts_of
 
 NO_PROMPT = "(The prompt is not on record.)"
 _EVENT_TYPES = ("system", "assistant", "user", "result", "stream_event")
@@ -131,9 +130,7 @@ def rewrite(path: str, transcript: str, prompt: str) -> Rewriter:
 
 def own_transcript(run: Rewriter, claude_dir: str) -> tuple[str, int] | None:
     """The client's own record of this run, which has all that the stream lacks, and where the run ends in it."""
-    if not re.fullmatch(r"[0-9a-f-]{36}", run.session):
-        return None
-    for path in sorted(Path(claude_dir, "projects").glob(f"*/{run.session}.jsonl")):
+    for path in transcripts_of(run.session, claude_dir):
         for answer in answers(str(path)):
             if (answer.text, answer.time) == run.last_words:
                 return str(path), answer.end

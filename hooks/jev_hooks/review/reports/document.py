@@ -37,6 +37,21 @@ class ReviewReport(NamedTuple):
     def findings(self) -> list[Finding]:
         return [*(one.finding for one in self.written), *(finding for one in self.lists for finding in one.findings)]
 
+    @property
+    def _only_json(self) -> listed.Member | None:
+        """The report's JSON value, if it holds nothing else."""
+        if not self.lists:
+            return None
+        whole = self.lists[0].document
+        around = self.text[: whole.start] + self.text[whole.end :]
+        return whole if re.fullmatch(r"[\s\ufeff]*(?:```\w*\s*```)?\s*", around) else None
+
+    @property
+    def has_room_for_notes(self) -> bool:
+        """Whether it is more than a list in JSON, whose shape a program may rely on."""
+        whole = self._only_json
+        return not whole or (isinstance(whole.value, dict) and list(whole.value) != [self.lists[0].whole.key])
+
     def rewritten(
         self,
         kept: list[tuple[Finding, str]],
@@ -50,39 +65,44 @@ class ReviewReport(NamedTuple):
         only JSON stays so, unless `may_add_prose`.
         """
         marks = {id(finding): mark for finding, mark in kept}
-        moved = self._to_move([one for one in self.written if id(one.finding) in marks], last)
+        in_prose = [one for one in self.written if id(one.finding) in marks]
+        moved, rows = self._to_move(in_prose, last)
         gone = {b for one in [*self.written, *self.repeated] if id(one.finding) not in marks for b in one.blocks}
-        staying = (one for one in self.written if one not in moved)
+        staying = (one for one in self.written if one not in moved and one not in rows)
         marked = {one.blocks[0]: mark for one in staying if (mark := marks.get(id(one.finding)))}
         edits = [Edit(one.whole.start, one.whole.end, listed.rewritten(self.text, one, kept)) for one in self.lists]
         edits += editing.edits(self.text, self.document, gone | {one.blocks[0] for one in moved}, marked)
+        edits += editing.reordered_rows(self.text, [(one.blocks[0], marks[id(one.finding)]) for one in rows])
         paragraphs = []
         for finding, (block, *_) in moved:
             # Its file may have been named only by the heading that it stood under.
             paragraphs.append(f"[jev: moved to the end, at {finding.location}]")
-            paragraphs.append(editing.marked_copy(self.text, block, marks[id(finding)]))
+            paragraphs.append(editing.marked_copy(self.text, self.document, block, marks[id(finding)]))
         edits += self._closing(paragraphs, notes, may_add_prose) if notes or moved else ()
         text = self.text
         for edit in sorted(edits, reverse=True):
             text = text[: edit.start] + edit.text + text[edit.end :]
         return text
 
-    @staticmethod
-    def _to_move(kept: list[Written], last: Sequence[Finding]) -> list[Written]:
-        """The findings in `last` that another finding follows. A row cannot leave its table."""
+    def _to_move(self, kept: list[Written], last: Sequence[Finding]) -> tuple[list[Written], list[Written]]:
+        """The findings that go to the end of the report; and the rows of a table that ends it, in their new order.
+
+        One in `last` stays where it is if no other kind of finding follows it.
+        """
         end = max((at for at, one in enumerate(kept) if one.finding not in last), default=0)
-        return [one for one in kept[:end] if one.finding in last and one.blocks[0].kind != "row"]
+        table = editing.table_of(kept[end].blocks[0], self.document) if kept else None
+        rows = [one for one in kept if table and one.blocks[0] in table.children]
+        moved = [one for one in kept[:end] if one.finding in last and one not in rows]
+        return moved, sorted(rows, key=lambda one: one.finding in last)
 
     def _closing(self, paragraphs: list[str], notes: Sequence[str], may_add_prose: bool) -> Iterator[Edit]:
         """The edit that adds these. In JSON the notes are a field, if its object holds more than the list."""
-        whole = self.lists[0].document if self.lists else None
-        around = self.text[: whole.start] + self.text[whole.end :] if whole else self.text
-        if may_add_prose or not whole or not re.fullmatch(r"[\s\ufeff]*(?:```\w*\s*```)?\s*", around):
+        if may_add_prose or not (whole := self._only_json):
             ending = "\r\n" if "\r\n" in self.text else "\n"
             gap = ending if self.text.endswith("\n") else ending + ending
             added = filter(None, [*paragraphs, ending.join(f"[jev: {note}]" for note in notes)])
             yield Edit(len(self.text), len(self.text), gap + (ending + ending).join(added))
-        elif isinstance(whole.value, dict) and list(whole.value) != [self.lists[0].whole.key]:
+        elif self.has_room_for_notes:
             field = json.dumps("\n".join(notes), ensure_ascii=False)
             yield Edit(whole.start + 1, whole.start + 1, f'"jev": {field},')
 

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -66,11 +66,30 @@ def _mark_column(line: str, block: Node) -> int:
     return len(text.removesuffix("|").rstrip() if block.kind == "row" else text)
 
 
-def marked_copy(text: str, block: Node, mark: str) -> str:
-    """A block's source with its mark, and without the indentation of the blocks around it."""
-    first, *rest = source_lines(text)[block.start : block.end]
-    at = _mark_column(first, block)
-    return textwrap.dedent("".join([first[:at], as_note(mark), first[at:], *rest])).rstrip()
+def _marked(line: str, block: Node, mark: str) -> str:
+    at = _mark_column(line, block)
+    return line[:at] + as_note(mark) + line[at:]
+
+
+def table_of(block: Node, document: Node) -> Node | None:
+    return next((table for table in document.walk() if table.kind == "table" and block in table.children), None)
+
+
+def marked_copy(text: str, document: Node, block: Node, mark: str) -> str:
+    """A block's source with its mark, and without the indentation of the blocks around it. A row has its header."""
+    lines, table = source_lines(text), table_of(block, document)
+    header = lines[table.start : table.children[0].start] if table else []
+    first, *rest = lines[block.start : block.end]
+    return textwrap.dedent("".join([*header, _marked(first, block, mark), *rest])).rstrip()
+
+
+def reordered_rows(text: str, rows: Sequence[tuple[Node, str]]) -> Iterator[Edit]:
+    """The edits that put these rows of one table, each with its mark, on the same lines in this order."""
+    lines = source_lines(text)
+    offsets = [0, *accumulate(map(len, lines))]
+    for line, (row, mark) in zip(sorted(row.start for row, _ in rows), rows, strict=True):
+        end = offsets[line] + len(lines[line].rstrip("\r\n"))
+        yield Edit(offsets[line], end, _marked(lines[row.start], row, mark).rstrip("\r\n"))
 
 
 def edits(text: str, document: Node, dropped: Set[Node], marks: Mapping[Node, str]) -> Iterator[Edit]:

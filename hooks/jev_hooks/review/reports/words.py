@@ -21,6 +21,8 @@ _SEVERITY = rf"""(?imx)
 """
 #: Bold sets a level off by itself. In the middle of a sentence, one in lower case is only emphasis.
 _BOLD_SEVERITY = rf"(?ix) (?: ^\W{{0,6}} | [`\d.)!?]\  | (?-i:(?=\*\*[A-Z])) ) \*\*{_LEVELS}\*\*"
+#: So do other kinds of emphasis, at the start of a line.
+_OPENING_SEVERITY = rf"(?ix) [^\w*]{{0,6}} (__|[*_]) (?-i:(?=[A-Z])) {_LEVELS} \1 \s"
 _NOUN = r"finding|issue|bug|vuln(?:erability)?|problem|concern|defect|risk|gap|问题|問題|指摘|发现|發現|이슈|문제"
 _LABEL = rf"""(?x) [^\w\[\#]{{0,4}} (?:
       (?i:{_NOUN}) \ ? \#? \ ? (?P<named> [A-Z]{{0,4}}-?\d{{1,3}} | [A-Z]\b )               # "Finding 3"
@@ -133,13 +135,16 @@ def _without_code(line: str) -> str:
     return re.sub(r"`[^`]*`", "`", line)
 
 
-def _has_bold_severity(line: str) -> bool:
-    return "**" in line and re.search(_BOLD_SEVERITY, _without_code(line)) is not None
+def _has_emphasised_severity(line: str) -> bool:
+    is_bold = "**" in line and re.search(_BOLD_SEVERITY, _without_code(line))
+    return bool(is_bold or re.match(_OPENING_SEVERITY, line))
 
 
 def has_severity(text: str) -> bool:
     lines = text.split("\n")
-    return any(re.search(_SEVERITY, _without_code(without_label(line))) or _has_bold_severity(line) for line in lines)
+    return any(
+        re.search(_SEVERITY, _without_code(without_label(line))) or _has_emphasised_severity(line) for line in lines
+    )
 
 
 def is_only_a_severity(line: str) -> bool:
@@ -259,7 +264,7 @@ def title_style(line: str) -> Style | None:
         return Style.LABELLED
     if has_severity(bold["bold"] if bold else line[:SEVERITY_TAG]) and says_something(line):
         return Style.RATED
-    if _has_bold_severity(line) and says_something(line) and cites_a_line(line):
+    if _has_emphasised_severity(line) and says_something(line) and cites_a_line(line):
         return Style.RATED
     if starts_with_location(line):
         return Style.LOCATED
