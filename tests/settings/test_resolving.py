@@ -250,7 +250,7 @@ def test_a_report_is_not_written_into_a_folder_that_is_such_a_link(box):
     assert box.cli("report", "-o", box.home / "report.html").returncode == 0
 
 
-@pytest.mark.parametrize("command", ["check"])
+@pytest.mark.parametrize("command", ["check", "audit --judge --yes"])
 def test_an_off_holds_for_a_conversation_that_has_left_its_folder(box, judge, command):
     chat = Chat(cwd=box.home / "shop").read("auth.py", "LIFETIME = 1440")
     chat.cwd = str(box.project)

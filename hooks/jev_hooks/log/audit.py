@@ -142,7 +142,7 @@ class Audit:
         conversation = loading.read(str(file), catalog.turns(self._settings.config), answer.end)
         if not conversation.calls:
             return
-        config = layers.for_projects(self._settings, answer.cwd)
+        config = layers.for_projects(self._settings, answer.cwd, (call.cwd for call in conversation.calls))
         judge = judge_for(config if with_judge else config.changed({JUDGE.name: "off"}), "audit")
         judge.header["id"] = audited.id_of(str(file), answer)  # So that `why` finds what was sent.
         report = new_report(judge)
