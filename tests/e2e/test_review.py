@@ -147,7 +147,7 @@ def test_the_users_own_claude_confirms_a_drop_with_the_stronger_model(api, claud
     assert REFUTED in api.heard()
 
 
-@pytest.mark.parametrize("way", ["tool"])
+@pytest.mark.parametrize("way", ["tool", "command"])
 def test_the_tool_and_the_command_judge_the_branch_that_the_agent_looked_at(api, client, judge, box, way):
     assert installing.install(box).returncode == 0
     commit(box, {"app.py": GUARDED})

@@ -107,6 +107,24 @@ def test_a_branch_can_be_named_to_the_command(box, judge, chat):
     assert_judged_on_the_change(result["findings"][0], judge)
 
 
+def test_a_diff_can_be_named_to_the_command(box, judge, pull_request):
+    result = box.json("review", "--diff", box.file("pr.diff", pull_request), stdin=[FINDING], **judge.env)
+    assert_judged_on_the_change(result["findings"][0], judge)
+    assert "holds no diff" in box.cli("review", "--diff", "app.py", stdin=[FINDING]).stderr
+
+
+def test_the_command_goes_by_the_conversation_that_it_runs_in(box, judge, chat, pull_request):
+    session = "0b5e3c1a-7d42-4f6e-9a18-2c3d4e5f6a7b"
+
+    def rated(chat):
+        chat.save(box.transcript.with_stem(session))
+        return box.json("review", stdin=[FINDING], **judge.env, CLAUDE_CODE_SESSION_ID=session)["findings"][0]
+
+    assert_judged_on_the_change(rated(chat.bash("gh pr diff 7", pull_request)), judge)
+    assert rated(Chat("Review it.", box.home / "fork").bash("gh pr diff 7", pull_request))["verdict"] == "drop"
+    assert rated(Chat("Fix it, and review it.", box.project).edit("app.py"))["verdict"] == "drop"
+
+
 @pytest.mark.parametrize("way", ["gh", "mcp", "api", "file", "prompt"])
 def test_a_pull_request_is_rebuilt_from_its_diff(box, judge, chat, rated, pull_request, way):
     files = json.dumps([{"filename": "app.py", "patch": pull_request[pull_request.index("@@") :]}])

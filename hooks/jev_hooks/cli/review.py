@@ -3,7 +3,8 @@
   [{"file": "app.py", "line": 6, "summary": "div has no zero guard", "failure_scenario": "div(1, 0) raises"}]
 
 With --json, "kept" holds the findings to pass on, ranked and as they were given, and "findings" every verdict.
-A finding with "branch" is rated on that branch or commit, and not on the files on disk.
+A finding is rated on the version that was reviewed: the one in its "branch", the one that --diff leaves, or inside a
+conversation the one that Claude looked at. Otherwise it is rated on the files on disk.
 With no judge it only merges exact duplicates, and marks dismissed findings and locations that do not exist.
 """
 
@@ -12,16 +13,20 @@ import os
 import sys
 import time
 
-from jev_hooks.cli.inputs import read_json
+from jev_hooks.cli.inputs import read_bytes, read_json
 from jev_hooks.cli.output import add_json_flag, say, say_json, table, warn
+from jev_hooks.errors import Refusal
 from jev_hooks.judges import direct
 from jev_hooks.judges.gate import Judge
 from jev_hooks.review import catalog, findings, notices, rating
 from jev_hooks.review.filtered import Filtered
 from jev_hooks.review.rated import Rated
+from jev_hooks.review.reviewer import Reviewer, calling_agent
+from jev_hooks.review.views import ChangeView
 from jev_hooks.settings.layers import Layers
 from jev_hooks.state import journal
-from jev_hooks.workspace.sources import Workspace
+from jev_hooks.workspace.diffs import patches_in
+from jev_hooks.workspace.sources import Workspace, decoded
 from jev_hooks.workspace.worktrees import project_folders
 
 
@@ -29,7 +34,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", nargs="?", default="-", help="the list; - (the default) reads standard input"
     )
+    parser.add_argument("--diff", metavar="DIFF", help="the diff that was reviewed, if it is not checked out")
     add_json_flag(parser)
+
+
+def _reviewer_of(diff: str) -> Reviewer:
+    if not (patches := patches_in(decoded(read_bytes(diff)) or "")):
+        raise Refusal(f"{diff} holds no diff. Save one with `gh pr diff` or `git diff`.")
+    return Reviewer(views=(ChangeView(0, patches, is_remote=True),))
 
 
 def _numbers(one: Rated) -> list[str]:
@@ -58,7 +70,9 @@ def run(args: argparse.Namespace, settings: Layers) -> int:
     config, project, listed = settings.config, str(settings.project), findings.from_list(read_json(args.file))
     limits, mode = catalog.thresholds(config), "annotate" if catalog.MODE.of(config) == "annotate" else "filter"
     judge, started = direct.judge_for(config, "review"), time.monotonic()
-    rated = rating.rate(listed, Workspace(project_folders(project, os.getcwd()), config, judge.redact), judge, limits)
+    reviewer = _reviewer_of(args.diff) if args.diff else calling_agent(judge, project)
+    workspace = Workspace(project_folders(project, os.getcwd()), config, judge.redact)
+    rated = rating.rate(listed, workspace, judge, limits, reviewer=reviewer)
     details = rating.log_fields(rated, limits, mode)
     record = judge.record({"outcome": "asked", "event": "review", "project": project}, details, started)
     try:
