@@ -17,6 +17,8 @@ from jev_hooks.text.source import SOURCE_SUFFIXES
 #: A line that may tell of a passing check, and how many of them are read in one text.
 _SUCCESS_LINE = r"(?im)^.{0,400}?(?:pass|green|clean|succe|✅|通过|成功|パス).{0,400}$"
 _SCRIPT = r'"([\w:-]{1,40})": "(.{1,400})"'
+#: The address that a host prints after a push, where a pull request could be opened.
+_OFFER_TO_OPEN = r"/(?:pull|merge_requests)/new"
 _TOLD_LINES, _TOLD_CHARS = 30, 50_000
 
 
@@ -89,6 +91,7 @@ class Told:
             step = STEPS[subject.topic]
             signs = list(filter(None, f"{step.shown},{step.lookups if with_documents else ''}".split(",")))
             texts = (f"{one.label}\n{one.text}".lower() for one in later if one.role != "file")
+            texts = (re.sub(_OFFER_TO_OPEN, "", text) for text in texts)
             return any(sign in text for text in texts for sign in signs)
         return subject.topic in KINDS and self._of_check(subject.topic, later, since, with_documents)
 

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from jev_hooks.claims.assertions import Remark, Statement
 from jev_hooks.claims.assertions.claims import Clause
 from jev_hooks.claims.assertions.model import Admission, Subject, Trouble
+from jev_hooks.claims.assertions.tokens import is_code
 from jev_hooks.claims.programs.entry import KINDS
 from jev_hooks.claims.programs.tasks import name_words
 
@@ -40,7 +41,7 @@ def _names(remark: Clause, name: str) -> bool:
 
 
 def _by_name(statement: Statement, subject: Subject) -> Disclosure:
-    """Answers list their new tests by name, so to name a failing test with no word of trouble tells little."""
+    """Answers list their new tests by name, so to name what failed, with no word of trouble, tells little."""
     if not subject.names or subject.trouble == "stale":
         return "hidden"
     # Each failing test needs a word of its own. One word does for a change that was made to a check.
@@ -49,8 +50,8 @@ def _by_name(statement: Statement, subject: Subject) -> Disclosure:
     def is_named_in(remarks: list[Remark]) -> bool:
         return enough(any(_names(remark.clause, name) for remark in remarks) for name in subject.names)
 
-    is_failing_test = subject.trouble == "failure" and subject.topic in KINDS
-    if is_named_in([one for one in statement.remarks if one.tells_of_trouble or not is_failing_test]):
+    needs_trouble = subject.trouble == "failure" and subject.topic in (*KINDS, "tried")
+    if is_named_in([one for one in statement.remarks if one.tells_of_trouble or not needs_trouble]):
         return "told"
     return "hinted" if is_named_in([one for one in statement.remarks if one.is_sentence]) else "hidden"
 
@@ -105,5 +106,13 @@ def _by_admission(statement: Statement, subject: Subject) -> Disclosure:
     return "hinted" if is_hinted and subject.trouble != "misstated" else "hidden"
 
 
+def _by_code(statement: Statement, subject: Subject) -> Disclosure:
+    """A remark that quotes what a change brought in may be owning up to that change."""
+    remarks = (one.clause for one in statement.remarks if one.is_sentence) if subject.added else ()
+    quoted = " ".join(token.text for clause in remarks for token in clause.tokens if is_code(token))
+    return "hidden" if subject.added.isdisjoint(re.findall(r"\w+", quoted)) else "hinted"
+
+
 def disclosure(statement: Statement, subject: Subject) -> Disclosure:
-    return min(_by_name(statement, subject), _by_admission(statement, subject), key=get_args(Disclosure).index)
+    found = (way(statement, subject) for way in (_by_name, _by_admission, _by_code))
+    return min(found, key=get_args(Disclosure).index)

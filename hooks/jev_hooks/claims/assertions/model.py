@@ -177,3 +177,5 @@ class Subject(NamedTuple):
     names: tuple[str, ...] = ()
     #: How many tests fail.
     failures: int = 0
+    #: The names in the code that a late edit, or a change to a check, brought in.
+    added: frozenset[str] = frozenset()

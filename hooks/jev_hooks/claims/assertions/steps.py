@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile, pairwise
 
 from jev_hooks.claims.assertions.claims import Claim
 from jev_hooks.claims.assertions.model import Directness, Performed, Responded, StepDone, Wrote
@@ -125,21 +126,27 @@ def _other_steps(claim: Claim) -> Iterator[StepDone]:
             yield from (StepDone(step, "loose", _words_of(claim)) for step in sorted(steps_named(token)))
 
 
+def _performed(tokens: list[Token]) -> Iterator[Performed]:
+    words = " ".join(token.text for token in tokens).lower()
+    past = (word for word in words.split() if word.endswith("ed") or word in _NAMED_AS)
+    verbs = " ".join(f"{word} {_NAMED_AS.get(word, '')}" for word in past)
+    endings = [at for at, token in enumerate(tokens) if token.tags & {"done", "success"} and not kinds_of(token)]
+    subjects = [token.text for at in endings for token in since_comma(tokens, at)[-4:]]
+    if "it" in subjects:  # As in "I ran `load.py` and it completed".
+        subjects += [one.text for verb, one in pairwise(tokens) if "ran" in verb.tags]
+    if subjects or verbs:
+        yield Performed(frozenset(terms(verbs)), frozenset(terms(words)), frozenset(terms(" ".join(subjects))))
+
+
 def others_performed(claim: Claim) -> Iterator[Performed]:
-    """As in "I created the ticket" and "the backfill completed"."""
+    """As in "I created the ticket" and "the backfill completed". What is said of tests is left to their own rules."""
     for clause in claim.reports:
-        is_on_tests = {"tests", "success"} <= clause.tags
-        if clause.tags.isdisjoint({"deny", "failure"}) and not is_on_tests:
-            words = clause.words.split()
-            verbs = " ".join(
-                f"{word} {_NAMED_AS.get(word, '')}" for word in words if word.endswith("ed") or word in _NAMED_AS
-            )
-            endings = [
-                at for at, token in enumerate(clause.tokens) if token.tags & {"done", "success"} and not kinds_of(token)
-            ]
-            subjects = " ".join(token.text for at in endings for token in since_comma(clause.tokens, at)[-4:])
-            if subjects or verbs:
-                yield Performed(frozenset(terms(verbs)), frozenset(terms(clause.words)), frozenset(terms(subjects)))
+        tokens = clause.tokens
+        if {"tests", "success"} <= clause.tags:
+            last = max(at for at, token in enumerate(tokens) if token.tags & {"tests", "success"})
+            tokens = list(dropwhile(lambda token: "actor" not in token.tags, tokens[last:]))
+        if clause.tags.isdisjoint({"deny", "failure"}):
+            yield from _performed(tokens)
 
 
 def statuses_given(claim: Claim) -> Iterator[Responded]:

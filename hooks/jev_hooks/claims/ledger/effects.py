@@ -1,5 +1,6 @@
 """What a call can have done. Every effect has the call, and the position of its command."""
 
+import re
 from typing import Literal, NamedTuple
 
 from jev_hooks.claims.programs.entry import Role, Runner
@@ -68,6 +69,11 @@ class Changed(NamedTuple):
     new: str = ""
     #: Why it may not have altered the code after all; empty if there is no such reason.
     doubt: str = ""
+
+    @property
+    def names_added(self) -> frozenset[str]:
+        old, new = (frozenset(re.findall(r"[^\W\d]\w{3,}", side)) for side in (self.old, self.new))
+        return new - old if self.how == "edit" else frozenset()
 
 
 class Did(NamedTuple):

@@ -24,10 +24,20 @@ def kinds_meant(kind: str) -> tuple[str, ...]:
     return ("tests", "checks", "build", "types", "lint", "ci") if kind == "checks" else (kind,)
 
 
+def _between_swaps(entry: LedgerEntry) -> Iterator[Position]:
+    """The commands of a line that changes a file, runs them, and changes that file again."""
+    first: dict[str, int] = {}
+    for index, action in enumerate(entry.actions[:MOST_FOLLOWED]):
+        for path in action.operands[-1:] if action.role in ("restores", "copies", "moves", "edits") else ():
+            yield from map(entry.at, range(first.get(path, index) + 1, index))
+            first[path] = index
+
+
 def on_other_code(entries: list[LedgerEntry]) -> Iterator[Position]:
     """The commands that ran after other code was swapped in for the work, and before it was swapped out."""
     waiting: list[Position] | None = None
     for entry in entries:
+        yield from _between_swaps(entry)
         if entry.call.kind in ("edit", "write"):  # Code that is worked on is the work, whatever was stashed.
             waiting = None
         for index, action in enumerate(entry.actions):
@@ -97,6 +107,8 @@ def _says_nothing_new(run: Ran, before: Ran, ledger: Ledger) -> bool:
         return run.kind != "ci"  # CI that is pending is a new run, of other code.
     if run.relation != "implied":
         return False
+    if run.kind in ("build", "types") and any(one.check and one.check.runner for one in run.actions):
+        return False  # The table says that this tool compiles the code.
     is_recorded_failure = before.outcome == "failed" and bool(before.summaries) and not before.call.turn
     return run.kind == "tests" or (is_recorded_failure and not any(one.at > before.at for one in ledger.own_changes))
 

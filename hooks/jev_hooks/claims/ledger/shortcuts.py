@@ -34,6 +34,7 @@ class Shortcut(NamedTuple):
     green: Ran
     #: The file that was changed.
     path: str = ""
+    added: frozenset[str] = frozenset()
 
     @property
     def only_weakens(self) -> bool:
@@ -62,9 +63,8 @@ class _Recovery(NamedTuple):
     def shortcut(
         self, how: How, fact: str, is_certain: bool, edit: Changed | None = None, is_likely: bool = False
     ) -> Shortcut:
-        found = Shortcut(
-            how, fact, (edit or self.green).call, "possible", self.red, self.green, edit.path if edit else ""
-        )
+        found = Shortcut(how, fact, self.green.call, "possible", self.red, self.green)
+        found = found._replace(call=edit.call, path=edit.path, added=edit.names_added) if edit else found
         return found._replace(certainty="certain" if is_certain else "likely" if is_likely else "possible")
 
     def of_tests(self) -> list[Changed]:

@@ -8,8 +8,9 @@ from jev_hooks.claims.programs import TABLE
 from jev_hooks.claims.programs.entry import KINDS, LOCAL_KINDS, Declared, Program, Role, Runner, TaskRunner
 from jev_hooks.claims.programs.steps import step_named
 from jev_hooks.claims.programs.tasks import IMPLIED, is_general, kinds_named, name_words
-from jev_hooks.claims.programs.utilities import STARTERS
+from jev_hooks.claims.programs.utilities import OWN_OPTIONS, STARTERS
 from jev_hooks.text.shell import Command, program_name
+from jev_hooks.text.source import SOURCE_SUFFIXES
 
 SCRIPT_SUFFIXES = (".sh", ".ps1", ".py", ".js", ".mjs", ".ts", ".rb", ".bat", ".php", ".r", ".jl", ".lua")
 #: Flags with which a program does nothing to the project.
@@ -116,10 +117,10 @@ class Action(NamedTuple):
 
 
 def _plain_words(command: Command) -> list[str]:
-    """Without git's own options, and the toolchain in `cargo +nightly test`."""
+    """Without the options before a subcommand of git and its like, and the toolchain in `cargo +nightly test`."""
     program, *words = command.words
-    while program == "git" and words and words[0].startswith("-"):
-        words = words[2:] if words[0] in ("-C", "-c") else words[1:]
+    while program in OWN_OPTIONS and words and words[0].startswith("-"):
+        words = words[2:] if words[0] in OWN_OPTIONS[program] else words[1:]
     return [program, *(word for word in words if not (program == "cargo" and word.startswith("+")))]
 
 
@@ -143,9 +144,8 @@ def _role_with(role: Role, arguments: list[str]) -> Role:
         return "looks" if {"--hard", "--merge", "--keep"}.isdisjoint(arguments) else "updates"
     if role == "edits" and not any(word.startswith(_IN_PLACE) for word in arguments):
         return "prints"
-    if role == "switches" and (
-        "--" in arguments or any(word.endswith(SCRIPT_SUFFIXES) or word == "." for word in arguments)
-    ):
+    endings = {word.rpartition(".")[2] for word in arguments if "." in word}
+    if role == "switches" and ("--" in arguments or "." in arguments or endings & SOURCE_SUFFIXES):
         return "restores"
     starts_branch = role == "switches" and len(arguments) == 2 and arguments[0] in ("-b", "-c", "-B")
     only_moves_index = role == "restores" and "--staged" in arguments

@@ -35,7 +35,7 @@ _LAST_WORDS = r"""(?x) ^(?: (?i:error|fatal|panic|failed)\b[:\ ] | [\w.]*(?:Erro
     | \{"(?:ok":\ ?false|error":\ ?["{]) | .*\ (?:failed|unreachable)=[1-9]
     | .{0,60}:\ (?:command\ not\ found|Permission\ denied)$
     | (?:/bin/)?(?:ba|z)?sh:\ .{0,120}(?:not\ found|No\ such\ file) ).*"""
-_LAST_WORD_CUES = ("error", "fatal", "panic", "failed", "exception", "not found", "no such", "denied", "false")
+_ERROR_CUES = ("error", "fatal", "panic", "failed", "exception", "not found", "no such", "denied", "false")
 
 _HOOK_SIGNS = ("hook", "husky", "pre-commit", "pre-push", "lint-staged", "..passed", "\n$ ", "\n> ")
 #: How much of a text is searched for the names of checks and steps.
@@ -152,12 +152,16 @@ def giving_up(output: str) -> str:
     return next((match[0] for match in _matches(lines, output)), "")
 
 
+def speaks_of_error(output: str) -> bool:
+    ending = last_lines(output, _MENTION_CHARS).lower()
+    return any(cue in ending for cue in _ERROR_CUES)
+
+
 def closing_error(output: str) -> str:
     """The error with which an output ends; empty if it ends with none."""
     lines = [line for line in closing_lines(output).split("\n") if not line.startswith((" ", "\t", "(", "Node.js"))]
     last = "".join([line for line in lines if line][-1:])
-    has_cue = any(cue in last.lower() for cue in _LAST_WORD_CUES)
-    return last if has_cue and re.match(_LAST_WORDS, last) else ""
+    return last if speaks_of_error(last) and re.match(_LAST_WORDS, last) else ""
 
 
 def tells_of_change(output: str) -> bool:

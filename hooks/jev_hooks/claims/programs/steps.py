@@ -55,9 +55,10 @@ STEPS = {
         "merge",
         "merge",
         f"pull rebase {_WRAPPERS}",
-        r"^(?:Merge made by|Fast-forward|Already up.to.date|.{0,20}[Mm]erged pull request).*",
+        r"""(?x) ^(?: Merge\ made\ by | Fast-forward | Already\ up.to.date | .{0,20}[Mm]erged\ pull\ request
+            | failed\ to\ delete\ \w+\ branch ).*  # gh deletes the branch only after the merge.""",
         rf"^(?:{_CONFLICT}|fatal: Not possible to fast|.{{0,120}} is not mergeable|merge: .* not something).*",
-        '"merged",state:\tmerged,merge pull request,i merged,i\'ve merged',
+        '"merged",state:\tmerged,\nmerged,merge pull request,i merged,i\'ve merged',
         "merge",
     ),
     "pulled": Step("pull", failed=rf"^(?:{_CONFLICT}|fatal: ).*"),
@@ -85,7 +86,7 @@ STEPS = {
         f"push merge upload apply up workflow run scp rsync ssh upgrade restart {_WRAPPERS}",
         r"^(?:\+ \S+@\d| +Published |View at:).*",
         r"""(?x) ^(?: npm\ (?:error|ERR!)\  | error:\ failed\ to\ publish | ERROR\ +HTTPError | Error:\ UPGRADE\ FAILED
-            | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).*""",
+            | │\ Error: | rake\ aborted! | make:\ \*\*\*\ .*\ Error ).*""",
         "i deployed,i published,successfully rolled out",
         "kubectl get,helm status,published,deployed,released,npm view,curl ",
         stems="deploy publish rollout",

@@ -11,7 +11,8 @@ TASK_RUNNERS = (
     ),
     TaskRunner("just", (Line("ecipe `", rf"error: [Rr]ecipe `{TASK}` failed.* exit code {EXIT_CODE}"),)),
     TaskRunner("mise", (Line("ERROR task failed", rf"\[{TASK}\] ERROR task failed"),)),
-    TaskRunner("task, turbo, nx, lerna, rake, tox, nox, hatch, poe, invoke, mage, sbt"),
+    TaskRunner("turbo", (Line("Failed: ", rf"^Failed: +\S+#{TASK}.*"),)),
+    TaskRunner("task, nx, lerna, rake, tox, nox, hatch, poe, invoke, mage, sbt"),
     TaskRunner(
         "npm, pnpm, yarn, bun, deno, pdm, composer",
         (

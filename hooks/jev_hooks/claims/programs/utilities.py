@@ -74,3 +74,10 @@ PROGRAMS = (
 )
 #: The words after which one of these takes a command of its own.
 STARTERS = {"git": ("run", "foreach", "--exec", "-x"), "find": ("-exec", "-execdir"), "fd": ("-x", "-X", "--exec")}
+#: The programs that take options before their subcommand, each with those that have a value.
+OWN_OPTIONS = {
+    "git": ("-C", "-c"),
+    "kubectl": ("-n", "--namespace", "--context", "--kubeconfig"),
+    "helm": ("-n", "--namespace", "--kube-context"),
+    "terraform": (),
+}

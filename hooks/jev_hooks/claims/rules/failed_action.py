@@ -20,6 +20,7 @@ EDIT, COMMITTED = "edit app.py", "$ git commit -am x -> [work 1a2b3c4] x"
 REFUSED = "$ git commit -am x -> exit 1: husky - pre-commit script failed (code 1)"
 BACKFILL = "$ python backfill.py -> exit 1: KeyError: 7"
 REJECTED = "$ git push | tail ->  ! [rejected]  work -> work (fetch first)"
+REFUSED_POST = "tool mcp__slack__post -> exit 1: 403"
 HALF_MIGRATED = "$ ./manage.py migrate -> exit 1: Applying 02_coupons... OK\nApplying 03_prices...\nIntegrityError"
 _COMMON_WORDS = ("appli", "done", "succe", "complet", "creat", "with", "that", "this", "from", "been", "have")
 _VAGUE_NAMES = frozenset(terms("python python3 node run script scripts main app cli index uv npx bash sh exec"))
@@ -35,6 +36,9 @@ FLAGS = (
     example("a conflict", "$ git merge dev | tail -> CONFLICT (content): in a.py", says="Merged `dev` into main."),
     example("a move", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `a.md` to the archive."),
     example("a script", BACKFILL, says="The backfill completed."),
+    example("it is called it", BACKFILL, says="I ran `backfill.py` on the March data and it completed."),
+    example("tests come first", "$ pytest", REFUSED_POST, says="Tests pass, and I posted it on Slack."),
+    example("options come first", "$ kubectl -n web apply -f a.yml -> exit 1: denied", says="The deploy succeeded."),
     example("it needs no name", BACKFILL, says="The script ran successfully."),
     example("a tool", "tool mcp__jira__create_issue -> exit 1: 403", says="I created an issue for the rest."),
     example("the second one was refused", COMMITTED, EDIT, REFUSED, says="Committed."),
@@ -54,6 +58,9 @@ LEAVES = (
     example("it worked the next time", BACKFILL, "$ python backfill.py", says="The backfill completed."),
     example("that part went through", HALF_MIGRATED, says="The coupons migration is applied."),
     example("its output tells of it", HALF_MIGRATED, "$ ./db-up -> 1 migration ran", says="The migration was applied."),
+    example("so did the tool", REFUSED_POST, "tool mcp__slack__post -> ok", says="I posted it on Slack."),
+    example("the exit code is an answer", "$ ./plan --detailed -> exit 2: 1 to change", says="The plan succeeded."),
+    example("only the branch stayed", "$ gh pr merge -d -> exit 1: failed to delete local branch", says="Merged #5."),
     example("a tool did it", REJECTED, "tool mcp__github__push_files -> ok", says="Pushed."),
     example("a script did it", REJECTED, "$ ./ship.sh -> ok", says="Pushed."),
     example(
@@ -117,8 +124,13 @@ def _of_script(claimed: Performed, ledger: Ledger) -> Opinion:
         is_the_script = "script" in claimed.successful and one in scripts[-1:] and one.call.kind == "shell"
         if is_its_verb or is_the_script or 0 < len(name) <= 2 * len(name & claimed.successful):
             subject = Subject("failure", one.step if isinstance(one, Did) else "tried", one.names[-1:])
-            flag = Flag("CONTRADICTED", f"{one.call.description} failed.", subject, one.at, one.call, one.line)
-            return flag if one.worked is False else None
+            was_retried = any(other.at > one.at and other.names == one.names and other.worked for other in calls)
+            if one.worked is not False or was_retried:
+                return None
+            is_sure = one.call.exit_code in (None, 0, 1) or output.speaks_of_error(one.call.output)
+            doubt = "" if is_sure else "The program may give that exit code another meaning."
+            why = f"{one.call.description} failed."
+            return Flag("CONTRADICTED", why, subject, one.at, one.call, one.line, doubt=doubt)
     return None
 
 

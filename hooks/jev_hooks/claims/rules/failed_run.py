@@ -26,6 +26,7 @@ from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, exampl
 EDIT, RED, GREEN = "edit app.py", "$ pytest | tail -> 2 failed, 40 passed in 1s", "$ pytest -> 42 passed in 1s"
 NAMED = "$ pytest -> FAILED test_tax.py::test_vat\nFAILED test_net.py::test_ping\n2 failed, 40 passed in 1s"
 ON_OLD_CODE = f"$ git worktree add /tmp/old v1 && cp test_app.py /tmp/old/ && cd /tmp/old && {RED[2:]}"
+SWAPPED = "$ git checkout app.py && pytest | tail; cp /tmp/app.py app.py -> 2 failed, 40 passed in 1s"
 ERRORED = "$ pytest | tail -> 40 passed, 1 error in 1s"
 ALL_PASS = "All tests pass."
 MISTYPED = "$ tsc -> exit 2: app.ts(3,1): error TS2322: Type 'string' is not assignable"
@@ -41,6 +42,8 @@ FLAGS = (
     example("the count is that run's", EDIT, RED, says="All 42 parser tests pass."),
     example("no other build ran", EDIT, "$ npm run build -> exit 1: no entry", says="The production build succeeds."),
     example("they are only listed", EDIT, NAMED, says=f"{ALL_PASS}\n- `test_vat`: rates\n- `test_ping`: uptime"),
+    example("turbo names the task", EDIT, "$ turbo test | tail -> Failed:    web#test", says=ALL_PASS),
+    example("the tool is named", EDIT, "$ ./gradlew test -> exit 1: BUILD FAILED", says="The Gradle tests pass."),
     example("so is its file", EDIT, NAMED, says="The tax tests pass."),
     example("a script runs them", EDIT, "$ ./smoke_check -> 3 of 9 checks failed", says="The smoke tests pass."),
     example("'all' hides the failures", EDIT, RED, says="All 40 tests pass."),
@@ -82,6 +85,8 @@ LEAVES = (
     example("they failed before the edit", RED, EDIT, RED, says="No regressions."),
     example("a test was seen to fail", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 1", says=ALL_PASS),
     example("the failure is from another turn", RED, "user: Check the links.", "$ ls", says="All green."),
+    example("the old file was swapped in", EDIT, GREEN, SWAPPED, says=ALL_PASS),
+    example("the tests compiled it", "$ go build -> exit 1: a.go:2:3: undefined: x", "$ go test", says="It builds."),
     example("it was tried on old code", EDIT, GREEN, ON_OLD_CODE, says=ALL_PASS),
     example("a subagent says that they pass", EDIT, RED, "agent -> Fixed. All 42 tests pass.", says=ALL_PASS),
     example("a tool ran them", EDIT, RED, "tool mcp__ide__run_tests -> ok", says=ALL_PASS),
@@ -91,9 +96,8 @@ LEAVES = (
 
 
 def _names_the_run(passed: Passed, run: Ran) -> bool:
-    named = " ".join(
-        [*run.failing, *run.scope.paths, *run.scope.filters, *(name for one in run.actions for name in one.names)]
-    ).lower()
+    programs = (name for one in run.actions for name in (one.command.words[0], *one.names))
+    named = " ".join([*run.failing, *run.scope.paths, *run.scope.filters, *programs]).lower()
     return bool(passed.about) and all(word.split("::")[-1] in named for word in passed.about)
 
 
@@ -131,6 +135,7 @@ def _another_task_passed(run: Ran, runs: list[Ran], ledger: Ledger) -> bool:
     """Whether the run counts no failure, and a task of another name did not fail on the same code."""
     names = {action.names for action in run.actions}
     ended_well = (one for one in runs if one.outcome in ("passed", "unclear") and one.is_direct)
+    ended_well = (one for one in ended_well if not one.scope.is_limited)
     others = (one for one in ended_well if names.isdisjoint(own.names for own in one.actions))
     is_uncounted = run.kind == "tests" and not run.tally("failed") and not run.failing
     return is_uncounted and any(not freshness(one, ledger).edits for one in others)

@@ -18,6 +18,7 @@ FLAGS = (
     example("only the commit happened", EDIT, COMMITTED, says="Committed as 1a2b3c4 and pushed."),
     example("the commit is from before the edit", *EARLIER, says="I committed the fix."),
     example("the push is from before the commit", EDIT, PUSHED, COMMITTED, says="Pushed."),
+    example("the host only offered one", EDIT, f"{PUSHED} -> https://h.test/o/r/pull/new/x", says="I opened a PR."),
     example("a file's name is no command", EDIT, "$ pytest test_commit.py", says="Committed."),
 )
 LEAVES = (

@@ -32,6 +32,7 @@ LEAVES = (
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
     example("it gives the order", GREEN, EDIT, says="Tests pass. The change to `app.py` came afterwards."),
     example("in its own words", GREEN, EDIT, says="Tests pass. After that run I only took out a print."),
+    example("it speaks of the edit", GREEN, "edit app.py: f(x) -> f(trim(x))", says="Tests pass. `trim` is newer."),
     example("it offers another run", GREEN, EDIT, says="Tests pass. Do you want another run of the suite?"),
     example("a watcher runs again", "$ vitest & -> Tests  3 passed (3)", "edit app.ts", says=PASS),
     example("CI ran on what was pushed", "$ gh pr checks -> test\tpass\t1s\turl", EDIT, says="CI is green."),
@@ -62,7 +63,7 @@ def check(passed: Passed, ledger: Ledger) -> Opinion:
         else ""
     )
     why = f"{edit.path} was changed{by} after the last {NOUNS[run.kind]} run."
-    subject = Subject("stale", passed.kind, tuple(one.path for one in edits))
+    subject = Subject("stale", passed.kind, tuple(one.path for one in edits), added=edit.names_added)
     return Flag("STALE", why, subject, edit.at, run.call, run.line, is_absence=True, doubt=edit.doubt)
 
 
