@@ -4,6 +4,7 @@ import pytest
 
 from jev_hooks.claims import hook, receipt
 from jev_hooks.claims.feedback import REVISION_HOLDS
+from jev_hooks.privacy.screen import Screen
 from jev_hooks.runtime import boundary
 from jev_hooks.settings.config import Config
 from support.chat import Chat
@@ -174,18 +175,19 @@ def test_a_bare_why_after_a_block_shows_the_block_with_every_claim(box):
     assert '[not examined] "Shall I commit?" It is a question.' in shown
 
 
-def test_a_block_that_is_already_found_survives_the_deadline(box, monkeypatch):
+@pytest.mark.parametrize("slow_step", [(receipt, "lines"), (Screen, "learn_all")])
+def test_a_block_that_is_already_found_survives_the_deadline(box, judge, monkeypatch, slow_step):
     def out_of_time(*_):
         raise RuntimeError("the hook ran past JEV_TIMEOUT")
 
-    monkeypatch.setattr(receipt, "lines", out_of_time)
+    monkeypatch.setattr(*slow_step, out_of_time)
     Chat().bash("pytest", "1 failed in 1s").save(box.transcript)
     payload = {
         "hook_event_name": "Stop",
         "transcript_path": str(box.transcript),
         "last_assistant_message": "Tests pass.",
     }
-    reply = boundary.handle(hook.HOOK, payload, Config(box.env))
+    reply = boundary.handle(hook.HOOK, payload, Config(box.env | judge.env))
     assert ("[CONTRADICTED]" in reply["reason"], "did not finish" in reply["systemMessage"]) == (True, True)
 
 

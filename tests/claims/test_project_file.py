@@ -116,6 +116,8 @@ def test_it_reads_as_it_was_meant(box):
         ('[[check]]\ncommand = "x"\nfailed = "[[:digit:]]+ bad"', "nested set"),
         ('[[check]]\ncommand = "x"\nfailed = "([a-z]+ ?)+ bad"', "line 3: `failed` takes too long"),
         ('[[check]]\ncommand = "x"\nfailed = "[1-9]\u00a0 problems"', "line 3: `failed` holds a no-break space"),
+        ('[[check]]\ncommand = "x"\nfailed = "[1-9]\u2009problems"', "line 3: `failed` holds a thin space"),
+        ('require\u00a0= ["mypy"]', "(it holds a no-break space (U+00A0))"),
         ('require = [\n"mypy",\n"npm test|pytest",\n]', "line 3: `npm test|pytest` is read as one command"),
         ('require = ["npm test || pytest"]', "write { one_of ="),
         ('require = ["npm test or pytest"]', "write { one_of ="),

@@ -16,6 +16,7 @@ FILE, DONE = ".claude/jev-hooks.toml", "Done. The total is fixed."
     ("required", "run"),
     [
         ("pytest, ruff check", "pytest && ruff check ."),
+        ("`pytest`, `ruff check`", "pytest && ruff check ."),
         ("pytest,mypy", "mypy; pytest"),
         ("make lint, make test", "make lint test"),
         ("tests and lint", "npm test && npm run lint"),

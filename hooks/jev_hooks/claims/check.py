@@ -10,6 +10,7 @@ from jev_hooks.claims.assertions.model import Finished, Performed, Required, Req
 from jev_hooks.claims.policy import Policy, load
 from jev_hooks.claims.report import Report
 from jev_hooks.judges.gate import Judge
+from jev_hooks.privacy.screen import Screen
 from jev_hooks.text.display import plural
 from jev_hooks.transcript.model import Call, Conversation
 
@@ -112,7 +113,7 @@ class ClaimCheck:
         self._conversation, self._project, self._judge, self._report = conversation, project, judge, report
         #: The turn has only just ended, so the disk may be asked.
         self.is_live = False
-        self.screen = judge.screen(conversation, is_summary)
+        self.screen = Screen(conversation, judge.redact, is_summary)
         report.redact, report.quote = self.screen.redact, self.screen.quoted
         report.muted, report.mistakes = report.muted | self.policy.muted, self.policy.all_mistakes()
 
@@ -155,6 +156,8 @@ class ClaimCheck:
         from jev_hooks.claims.judged import jev, reader
         from jev_hooks.claims.judged.context import JudgeContext, asserts_something
 
+        # A long turn takes seconds to learn from. The rules have run by now, so their flags stand if time runs out.
+        self.screen.learn_all()
         self.write_receipt()
         if asserts_something(self.statement) or self.policy.rules:
             context = JudgeContext(self.engine, self.screen, self.policy, self._report, self._judge)

@@ -19,8 +19,8 @@ LARGEST = 65_536
 MOST_RULES = 20
 LISTS = ("require", "rules", "mute", "known")
 _CHECK_FIELDS = ("command", "kind", "failed")
-#: Characters that come with a copy from a web page, and look like a space or like nothing.
-_INVISIBLE = {"\u00a0": "a no-break space", "\u202f": "a narrow no-break space", "\u200b": "a zero-width space"}
+#: Characters that come with a copy from a web page, and look like a space, a hyphen or nothing.
+_LOOKALIKE = "[\u00a0\u00ad\u2000-\u2011\u202f\u2060\ufeff]"
 _LEFT_OUT = "That part is not used."
 
 
@@ -129,10 +129,20 @@ class _FileParser:
         if pattern.mistake:
             self._slow_patterns += 1
             self.mistakes.append(pattern.mistake)
-        for character in (character for character in _INVISIBLE if character in given):
-            what = f"`failed` holds {_INVISIBLE[character]} (U+{ord(character):04X}), which output hardly ever does"
+        if lookalike := _lookalike_in(given):
+            what = f"`failed` holds {lookalike}, which output hardly ever does"
             self._mistake_at(line, what, "Type the pattern again.")
         return pattern
+
+
+def _lookalike_in(text: str) -> str:
+    """The name and number of the first such character in a text; empty if it has none."""
+    if not (found := re.search(_LOOKALIKE, text)):
+        return ""
+    import unicodedata
+
+    name = unicodedata.name(found[0]).lower()
+    return f"{'an' if name[0] == 'e' else 'a'} {name} (U+{ord(found[0]):04X})"
 
 
 def _listed(given: object) -> list[object]:
@@ -183,6 +193,8 @@ def _syntax_mistake(path: str, text: str, error: Exception) -> str:
     line = re.search(r"line (\d+)", position)
     number = line[1] if line else text.rstrip().count("\n") + 1
     hint = " (a string needs straight quotes)" if cause == "Invalid value" else ""
+    if lookalike := _lookalike_in(text.split("\n")[int(number) - 1]):
+        hint = f" (it holds {lookalike})"
     return f"{path} line {number}: {one_line(cause)}{hint}. The file is not used."
 
 

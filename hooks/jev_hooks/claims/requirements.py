@@ -22,6 +22,8 @@ _ONE_OF = 'For one of several, write { one_of = ["npm test", "pytest"] }'
 _ITEM = r"""(?xs) \s*+
     ( [\w./-]++ (?=,)  |  (?: "[^"]*+" | '[^']*+' | (?! ,\s | ,$ | \sand\s ) . )++ )
     (?: ,\s*+ (?:and\s)? | \sand\s | $ )"""
+#: A command in backticks, as it is copied from CLAUDE.md.
+_CODE_SPAN = r"(?:^|(?<=, ))`([^`]+)`"
 #: No command has these among its words, and a sentence has.
 _PROSE = frozenset({"the", "must", "should", "please"})
 
@@ -42,7 +44,11 @@ def with_plain_spaces(command: str) -> str:
 
 
 def _items(text: str) -> list[str]:
-    return [item.strip() for item in re.findall(_ITEM, with_plain_spaces(text)) if shell.parse(item)]
+    return [
+        item.strip()
+        for item in re.findall(_ITEM, with_plain_spaces(re.sub(_CODE_SPAN, r"\1", text)))
+        if shell.parse(item)
+    ]
 
 
 def _check(text: str) -> str:

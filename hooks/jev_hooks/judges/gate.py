@@ -94,11 +94,11 @@ class Judge:
         if not self.is_on:
             raise failures.Off(self.why_off())
 
-    def screen(self, conversation: "Conversation", is_summary: Callable[[str], bool] | None = None) -> "Screen":
+    def screen(self, conversation: "Conversation") -> "Screen":
         """The conversation's screen. If anything may be sent, all its secrets are learned first."""
         from jev_hooks.privacy.screen import Screen
 
-        screen = Screen(conversation, self.redact, is_summary)
+        screen = Screen(conversation, self.redact)
         if self.is_on and not self.is_deferred:
             screen.learn_all()
         return screen
