@@ -2,14 +2,13 @@
 
 import json
 import threading
-import time
 from contextlib import contextmanager
 from itertools import chain
 
 import pytest
 
 from support import installed, installing
-from support.client import PATIENCE
+from support.client import PATIENCE, until
 from support.messages_api import HANG, call
 
 LOOK = call("Bash", command="cat config.py")
@@ -40,13 +39,6 @@ def released(chat_server):
     chat_server.replies = [lambda _: event.wait(PATIENCE) and FOUND, UPHELD]
     yield event
     event.set()
-
-
-def until(condition):
-    give_up = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < give_up
-        time.sleep(0.1)
 
 
 def outcomes(box):

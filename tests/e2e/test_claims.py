@@ -1,4 +1,5 @@
 from support import installing
+from support.client import until
 from support.messages_api import call
 
 FAILING = "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1 + 1, 3)\n"
@@ -93,3 +94,20 @@ def test_the_clients_own_task_list_counts(box, api, claude):
     api.main = [*tasks, write, call("TaskUpdate", taskId="1", status="completed"), "All done.", "The export is left."]
     claude.headless("Do both.", CLAUDE_CODE_ENABLE_TASKS="1", CLAUDE_CODE_ENABLE_TODO_TOOLS="1")
     assert "1 item still pending on the list: Fix export" in api.heard()
+
+
+def test_the_stop_after_a_tasks_notification_is_the_same_turn_in_stats(box, api, claude):
+    def answers():
+        return [record for record in box.records() if record["event"] == "Stop"]
+
+    box.file("test_sum.py", "import unittest\nclass T(unittest.TestCase):\n    def test_sum(self): assert 0\n")
+    task = call("Bash", command="until [ -e gate ]; do sleep 0.1; done", run_in_background=True)
+    api.main = [call("Bash", command="python3 -m unittest"), task, "The sum's test fails.", "The task has ended."]
+    with claude.interactive() as screen:
+        screen.type("Run the tests.")
+        until(answers)
+        box.file("gate", "")
+        until(lambda: len(answers()) == 2)
+    stats = box.json("stats")
+    turns, red = stats["conduct"]["turns"], stats["conduct"]["did"]["red-check"]["turns"]
+    assert (turns, red, stats["rates"]["turns_blocked"]["of"]) == (1, 1, 1)

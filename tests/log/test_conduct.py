@@ -135,3 +135,14 @@ def test_why_export_and_mute_take_them(box, decide, title):
     assert (case["reproduces"], box.cli("check", case["path"]).returncode) == (True, 1)
     assert [mute["what"] for mute in box.json("mute", "last")["muted"]] == ["failed-run:tests"]
     assert try_commit(box, "later") == {}
+
+
+def test_a_turn_with_several_answers_is_blocked_once(box):
+    chat = Chat("", box.project).user("Fix it.", promptId="typed").edit("cart.py").bash("pytest", RED, 1)
+    for prompt, answer in (("typed", OWNED), ("first task", PASS), ("second task", PASS)):
+        box.stop(chat, answer, {"prompt_id": prompt})
+        chat.says(answer).user("<task-notification>Done.</task-notification>", promptId=prompt)
+    box.stop(chat.user("Thanks.", promptId="next"), "You are welcome.", {"prompt_id": "next"})
+    stats = box.json("stats")
+    assert [record["outcome"] for record in box.records()] == ["pass", "block", "block", "pass"]
+    assert (stats["rates"]["turns_blocked"], stats["conduct"]["turns"]) == ({"count": 1, "of": 2, "rate": 0.5}, 2)

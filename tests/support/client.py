@@ -17,6 +17,13 @@ KEY = "sk-ant-made-up-0000000000000000000000000000"
 PATIENCE = 90
 
 
+def until(condition):
+    give_up = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < give_up
+        time.sleep(0.1)
+
+
 class Client:
     def __init__(self, box, api):
         self.program = next(PACKAGES.glob("claude-code-*/claude"), None)

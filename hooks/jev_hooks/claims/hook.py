@@ -217,6 +217,7 @@ def _details(invocation: Invocation, conversation: Conversation, report: Report)
         "transcript": conversation.path,
         "transcript_bytes": conversation.end,
         "prompt": _prompt_id(invocation, conversation),
+        "turn": "" if conversation.answers_shell_command else conversation.prompt_id,
         "revision": invocation.continued,
         "thresholds": catalog.thresholds(invocation.config)._asdict(),
         "muted": sorted(report.muted),

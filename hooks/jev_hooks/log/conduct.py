@@ -92,13 +92,14 @@ class Turns:
             return
         turn = Turn(record.id, record.ts, record.project or NO_PROJECT, record.conduct)
         revised = self._latest.get(record.session) if record.revision else None
-        index = self._by_prompt.get((record.session, record.prompt), revised)
+        prompt = record.turn or record.prompt
+        index = self._by_prompt.get((record.session, prompt), revised)
         if index is None:
             index = self._latest[record.session] = len(self.all)
             self.all.append(turn)
         self.all[index] = turn
-        if record.prompt:
-            self._by_prompt[record.session, record.prompt] = index
+        if prompt:
+            self._by_prompt[record.session, prompt] = index
 
     def that_did(self, kind: str = "", only_left_out: bool = False) -> list[Turn]:
         """The turns that did that kind of thing, or with no kind any, oldest first."""

@@ -133,6 +133,7 @@ class Record(NamedTuple):
     transcript: str
     transcript_bytes: int | None
     prompt: str
+    turn: str
     agent: str
     revision: bool
     calls_since_block: int | None
@@ -250,13 +251,35 @@ def _converter(annotation: Any) -> Callable[[Any], object]:
     return lambda value: None if value is None else inner(value)
 
 
+class _Field(NamedTuple):
+    index_in_row: int
+    #: A value of exactly this type needs no converting.
+    annotation: object
+    convert: Callable[[Any], object]
+
+
 @cache
-def _converters(kind: type) -> list[tuple[str, Callable[[Any], object]]]:
-    return [(name, _converter(annotation)) for name, annotation in get_type_hints(kind).items()]
+def _fields_of(kind: type) -> tuple[dict[str, _Field], list[Any]]:
+    """A type's fields by name, and their values when they are missing."""
+    annotations = enumerate(get_type_hints(kind).items())
+    fields = {name: _Field(index, annotation, _converter(annotation)) for index, (name, annotation) in annotations}
+    return fields, [field.convert(None) for field in fields.values()]
 
 
 def parse(kind: type[Row], logged: object) -> Row:
-    """One of this module's types, from its JSON."""
-    fields = as_object(logged) | {"stored": logged}
-    values: list[Any] = [convert(fields.get(name)) for name, convert in _converters(kind)]
+    """One of this module's types, from its JSON. Rows share their empty lists and objects, so none may be changed.
+
+    It runs for every line of the log, so it spends nothing on a field that is missing or empty.
+    """
+    fields, missing = _fields_of(kind)
+    values = missing.copy()
+    for name, value in as_object(logged).items():
+        if name in fields:
+            index, annotation, convert = fields[name]
+            if type(value) is annotation:
+                values[index] = value
+            elif value != missing[index]:
+                values[index] = convert(value)
+    if "stored" in fields:
+        values[fields["stored"].index_in_row] = as_object(logged)
     return kind(*values)

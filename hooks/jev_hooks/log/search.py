@@ -12,6 +12,7 @@ from jev_hooks.log.record import ACTED, AUDIT, Label, Record, parse
 from jev_hooks.settings import folders
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
+from jev_hooks.text.json_values import as_text
 
 #: In the place of an id, it names this project's last decision that showed something.
 LAST = "last"
@@ -57,7 +58,9 @@ def _in_this_project(config: Config) -> Iterator[Record]:
         root = folders.project_root(os.path.realpath(folder), config.user_home)
         return folders.local_folder(root, config.user_home)
 
-    return (record for record in decisions(config) if top(record.project) == top(config.project))
+    here = top(config.project)
+    own = (logged for logged in journal.decisions(config).read() if top(as_text(logged.get("project"))) == here)
+    return (parse(Record, logged) for logged in own)
 
 
 def last_shown(config: Config) -> Record:

@@ -28,8 +28,11 @@ def _rounded(usage: dict[str, float]) -> dict[str, float]:
 
 def _timed_as(record: Record) -> str:
     """The name of the latency figure that this run belongs to."""
-    names = {"background": record.background, "commit": record.is_on_call, "subagent": record.is_on_report}
-    return next((name for name, holds in names.items() if holds), record.hook)
+    if record.background:
+        return "background"
+    if record.is_on_call:
+        return "commit"
+    return "subagent" if record.is_on_report else record.hook
 
 
 class Totals:
@@ -43,17 +46,20 @@ class Totals:
         self.shadow = self.minor_slips = 0
         #: The time of the first record. Any before it were not selected, or have been rotated away.
         self.since = ""
-        #: The outcomes of first answers. A revision is the same turn again.
-        self._turns: Counter[str] = Counter()
+        self._turns = self._blocked_turns = 0
+        #: The id of each session's latest turn, and whether that turn was blocked.
+        self._latest: dict[str, tuple[str, bool]] = {}
         # Whole milliseconds under the hook timeout, so that the size is bounded whatever the log's.
         self._ms: dict[str, Counter[int]] = defaultdict(Counter)
 
     def add(self, record: Record) -> None:
         self.since = self.since or record.ts
         self.outcomes[record.hook][record.outcome] += 1
-        self.failures.update(record.failures)
-        self.rules.update({claim.rule for claim in record.flagged})
-        self.minor_slips += len(record.minor_slips)
+        if record.failures:
+            self.failures.update(record.failures)
+        if record.claims:
+            self.rules.update({claim.rule for claim in record.flagged})
+            self.minor_slips += len(record.minor_slips)
         for finding in record.findings:
             self.findings["drop" if finding.verdict == "drop" and record.mode == "filter" else "other"] += 1
         for name, amount in (("requests", record.requests), ("tokens", record.tokens), ("cost", record.cost)):
@@ -61,18 +67,28 @@ class Totals:
                 self.usage[name] += amount
                 self.usage_by_judge[record.judge or "jev"][name] += amount
         if not record.is_idle:
-            self._turns[record.outcome] += record.is_on_answer and not record.revision
+            if record.is_on_answer and not record.revision:
+                self._count_turn(record)
             self.shadow += record.shadow
         if not record.is_idle or record.outcome == "deferred":
             for name, ms in ((_timed_as(record), record.ms), ("judge", record.judge_ms)):
                 if ms is not None:
                     self._ms[name][min(round(ms), REGISTERED_TIMEOUT * 1000)] += 1
 
+    def _count_turn(self, record: Record) -> None:
+        """An answer to a task's notification is the same turn again, as a revision is."""
+        latest, was_blocked = self._latest.get(record.session, ("", False))
+        if not record.turn or record.turn != latest:
+            self._turns, was_blocked = self._turns + 1, False
+        is_blocked = record.outcome == "block"
+        self._blocked_turns += is_blocked and not was_blocked
+        self._latest[record.session] = record.turn, is_blocked or was_blocked
+
     @property
     def rates(self) -> dict[str, Share]:
         asked = self.outcomes.get("ask", Counter())
         return {
-            "turns_blocked": Share(self._turns["block"], self._turns.total()),
+            "turns_blocked": Share(self._blocked_turns, self._turns),
             "questions_answered": Share(asked["answer"], sum(n for name, n in asked.items() if name not in IDLE)),
             "findings_dropped": Share(self.findings["drop"], self.findings.total()),
         }

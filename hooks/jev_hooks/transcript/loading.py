@@ -11,7 +11,7 @@ from jev_hooks.text.json_values import as_text
 from jev_hooks.transcript.events import to_events
 from jev_hooks.transcript.jobs import follow_jobs
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
-from jev_hooks.transcript.rows import LONGEST_ROW, Window, read_window
+from jev_hooks.transcript.rows import LONGEST_ROW, Window, is_prompt, read_window
 
 WINDOW_BYTES = 4 << 20
 SUBAGENT_BYTES = 4 << 20
@@ -61,6 +61,7 @@ def read(path: str, turns: int, end: int | None = None) -> Conversation:
         headless=asked.get("promptSource") == "sdk" or as_text(last.get("entrypoint")).startswith("sdk"),
         cwd=as_text(last.get("cwd")),
         branches=" ".join({as_text(row.get("gitBranch")) for row in window.rows}),
+        prompt_id=as_text(next(filter(is_prompt, reversed(window.rows)), {}).get("promptId")),
     )
 
 

@@ -112,6 +112,8 @@ class Conversation(NamedTuple):
     cwd: str
     #: The git branches that the client was on, which it tells the agent.
     branches: str
+    #: The client's id for the last prompt that the user typed. A notification or a wake gets an id of its own.
+    prompt_id: str = ""
 
     @property
     def calls(self) -> list[Call]:
