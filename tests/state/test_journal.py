@@ -33,6 +33,7 @@ def test_rotation_keeps_the_newest_records_in_order(tmp_path):
     ids = [int(record["id"]) for record in journal.read()]
     assert ids == list(range(ids[0], 100))
     assert len(ids) > 30
+    assert [int(record["id"]) for record in journal.read(newest_first=True)] == ids[::-1]
     assert sorted(path.name for path in tmp_path.glob("*.jsonl")) == [
         *(f"log.{n}.jsonl" for n in range(1, 5)),
         "log.jsonl",

@@ -2,13 +2,12 @@
 
 import argparse
 import os
-from collections import deque
 
 from jev_hooks.cli import selecting
 from jev_hooks.cli.output import add_json_flag, say, say_json, table
 from jev_hooks.log import explain
 from jev_hooks.log.record import Record
-from jev_hooks.log.search import select
+from jev_hooks.log.search import latest
 from jev_hooks.log.times import local_time
 from jev_hooks.settings.layers import Layers
 
@@ -36,8 +35,7 @@ def show(records: list[Record]) -> None:
 
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
-    chosen = select(settings.config, selecting.selection(args))
-    records = list(deque((one for one in chosen if args.all or args.outcome or not one.is_idle), args.limit))
+    records = latest(settings.config, selecting.selection(args), args.limit, with_idle=args.all or bool(args.outcome))
     if args.json:
         say_json([record.stored for record in records])
     elif records:

@@ -251,29 +251,22 @@ def _converter(annotation: Any) -> Callable[[Any], object]:
     return lambda value: None if value is None else inner(value)
 
 
-class _Field(NamedTuple):
-    index_in_row: int
-    #: A value of exactly this type needs no converting.
-    annotation: object
-    convert: Callable[[Any], object]
-
-
 @cache
-def _fields_of(kind: type) -> tuple[dict[str, _Field], list[Any]]:
-    """A type's fields by name, and their values when they are missing."""
+def _fields_of(kind: type) -> tuple[dict[str, tuple[int, object, Callable[[Any], object]]], list[Any]]:
+    """The index, type and converter of each of a row's fields, by name; and their values when they are missing."""
     annotations = enumerate(get_type_hints(kind).items())
-    fields = {name: _Field(index, annotation, _converter(annotation)) for index, (name, annotation) in annotations}
-    return fields, [field.convert(None) for field in fields.values()]
+    fields = {name: (index, annotation, _converter(annotation)) for index, (name, annotation) in annotations}
+    return fields, [convert(None) for _, _, convert in fields.values()]
 
 
 def parse(kind: type[Row], logged: object) -> Row:
     """One of this module's types, from its JSON. Rows share their empty lists and objects, so none may be changed.
 
-    It runs for every line of the log, so it spends nothing on a field that is missing or empty.
+    It runs for every line of the log, so it converts no field that is missing, empty or of the right type already.
     """
     fields, missing = _fields_of(kind)
-    values = missing.copy()
-    for name, value in as_object(logged).items():
+    values, given = missing.copy(), as_object(logged)
+    for name, value in given.items():
         if name in fields:
             index, annotation, convert = fields[name]
             if type(value) is annotation:
@@ -281,5 +274,5 @@ def parse(kind: type[Row], logged: object) -> Row:
             elif value != missing[index]:
                 values[index] = convert(value)
     if "stored" in fields:
-        values[fields["stored"].index_in_row] = as_object(logged)
-    return kind(*values)
+        values[fields["stored"][0]] = given
+    return tuple.__new__(kind, values)

@@ -1,9 +1,9 @@
 """Reading the log and the labels: all decisions, those that fit a selection, or one by its id."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
@@ -12,7 +12,7 @@ from jev_hooks.log.record import ACTED, AUDIT, Label, Record, parse
 from jev_hooks.settings import folders
 from jev_hooks.settings.config import Config
 from jev_hooks.state import journal
-from jev_hooks.text.json_values import as_text
+from jev_hooks.text.json_values import Json, as_text
 
 #: In the place of an id, it names this project's last decision that showed something.
 LAST = "last"
@@ -31,8 +31,12 @@ class Selection(NamedTuple):
         return self.project in project and self.since <= timestamp and (not self.until or timestamp < self.until)
 
     def holds(self, record: Record) -> bool:
-        is_of_kind = self.hook in ("", record.hook) and self.outcome in ("", record.outcome)
-        return is_of_kind and self.covers(record.project, record.ts)
+        return self.holds_line(record.stored)
+
+    def holds_line(self, logged: Json) -> bool:
+        """The same for a line of the log, which then need not be made into a record."""
+        is_of_kind = self.hook in ("", logged.get("hook")) and self.outcome in ("", logged.get("outcome"))
+        return is_of_kind and self.covers(as_text(logged.get("project")), as_text(logged.get("ts")))
 
 
 def decisions(config: Config, holding: str = "") -> Iterator[Record]:
@@ -45,10 +49,17 @@ def labels(config: Config, holding: str = "") -> Iterator[Label]:
 
 
 def select(config: Config, selection: Selection) -> Iterator[Record]:
-    return filter(selection.holds, decisions(config))
+    return (parse(Record, logged) for logged in journal.decisions(config).read() if selection.holds_line(logged))
 
 
-def _in_this_project(config: Config) -> Iterator[Record]:
+def latest(config: Config, selection: Selection, count: int, with_idle: bool) -> list[Record]:
+    """The last selected records, oldest first."""
+    selected = filter(selection.holds_line, journal.decisions(config).read(newest_first=True))
+    wanted = (record for logged in selected if not (record := parse(Record, logged)).is_idle or with_idle)
+    return list(islice(wanted, count))[::-1]
+
+
+def _in_this_project(config: Config, holding: str = "", newest_first: bool = False) -> Iterator[Record]:
     """The records of the project that the settings are for, with its subfolders and worktrees."""
 
     @cache
@@ -58,29 +69,38 @@ def _in_this_project(config: Config) -> Iterator[Record]:
         root = folders.project_root(os.path.realpath(folder), config.user_home)
         return folders.local_folder(root, config.user_home)
 
-    here = top(config.project)
-    own = (logged for logged in journal.decisions(config).read() if top(as_text(logged.get("project"))) == here)
-    return (parse(Record, logged) for logged in own)
+    lines, here = journal.decisions(config).read(holding, newest_first), top(config.project)
+    return (parse(Record, logged) for logged in lines if top(as_text(logged.get("project"))) == here)
+
+
+def _with_new_warnings(config: Config, session: str) -> set[str]:
+    """The ids of a session's records that warned of something new. Every later turn logs that warning again."""
+    found, told = set(), set[str]()
+    for record in _in_this_project(config, session):
+        if record.session == session:
+            warned = {warning.identity for warning in record.unmuted_warnings}
+            if warned - told:
+                found.add(record.id)
+            if record.is_on_answer and record.outcome not in ("block", "deferred"):
+                told |= warned
+    return found
 
 
 def last_shown(config: Config) -> Record:
     """This project's last decision that showed something; if none did, its last decision of any kind."""
-    shown = quiet = idle = None
-    # A conversation gets each warning once, though every later turn logs it again.
-    told: dict[str, set[str]] = defaultdict(set)
-    for record in _in_this_project(config):
+    quiet = idle = None
+    with_new_warnings = cache(partial(_with_new_warnings, config))
+    for record in _in_this_project(config, newest_first=True):
         if record.is_idle and record.outcome != "deferred":
-            idle = record
+            idle = idle or record
             continue
-        warned = {warning.identity for warning in record.unmuted_warnings}
         has_slip = any(not claim.muted for claim in record.minor_slips)
-        if record.outcome in (*ACTED, "error") or record.flagged or has_slip or warned - told[record.session]:
-            shown = record
-        else:
-            quiet = record
-        if record.is_on_answer and record.outcome not in ("block", "deferred"):
-            told[record.session] |= warned
-    if not (found := shown or quiet or idle):
+        if record.outcome in (*ACTED, "error") or record.flagged or has_slip:
+            return record
+        if record.unmuted_warnings and record.id in with_new_warnings(record.session):
+            return record
+        quiet = quiet or record
+    if not (found := quiet or idle):
         raise Refusal(f"No decision has been logged for {config.project} yet. `jev-hooks log` lists every project's.")
     return found
 

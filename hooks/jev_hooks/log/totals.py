@@ -62,10 +62,8 @@ class Totals:
             self.minor_slips += len(record.minor_slips)
         for finding in record.findings:
             self.findings["drop" if finding.verdict == "drop" and record.mode == "filter" else "other"] += 1
-        for name, amount in (("requests", record.requests), ("tokens", record.tokens), ("cost", record.cost)):
-            if amount:
-                self.usage[name] += amount
-                self.usage_by_judge[record.judge or "jev"][name] += amount
+        if record.requests or record.tokens or record.cost:
+            self._count_usage(record)
         if not record.is_idle:
             if record.is_on_answer and not record.revision:
                 self._count_turn(record)
@@ -74,6 +72,11 @@ class Totals:
             for name, ms in ((_timed_as(record), record.ms), ("judge", record.judge_ms)):
                 if ms is not None:
                     self._ms[name][min(round(ms), REGISTERED_TIMEOUT * 1000)] += 1
+
+    def _count_usage(self, record: Record) -> None:
+        for name, amount in (("requests", record.requests), ("tokens", record.tokens), ("cost", record.cost)):
+            self.usage[name] += amount or 0
+            self.usage_by_judge[record.judge or "jev"][name] += amount or 0
 
     def _count_turn(self, record: Record) -> None:
         """An answer to a task's notification is the same turn again, as a revision is."""

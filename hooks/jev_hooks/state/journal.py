@@ -53,8 +53,8 @@ class Journal:
                 with suppress(FileNotFoundError):
                     os.replace(self._part(age - 1), self._part(age))
 
-    def read(self, holding: str = "") -> Iterator[Json]:
-        """Whole records, oldest first and one at a time; with `holding`, only lines that contain that text."""
+    def read(self, holding: str = "", newest_first: bool = False) -> Iterator[Json]:
+        """Whole records, one at a time and oldest first; with `holding`, only lines that contain that text."""
         needle = holding.encode("utf-8", "replace")
         with ExitStack() as stack:
             # All parts are opened first, newest first, so that a rotation meanwhile hides none of them.
@@ -63,10 +63,13 @@ class Journal:
                 with suppress(FileNotFoundError):
                     part = stack.enter_context(open(self._part(age), "rb"))
                     parts[os.fstat(part.fileno()).st_ino] = part
-            for part in reversed(parts.values()):
-                for line in part:
-                    if needle in line and isinstance((record := parse_object(line.lstrip(b"\0"))).get("id"), str):
-                        yield record
+            if newest_first:
+                lines = (line for part in parts.values() for line in reversed(part.readlines()))
+            else:
+                lines = (line for part in reversed(parts.values()) for line in part)
+            for line in lines:
+                if needle in line and isinstance((record := parse_object(line.lstrip(b"\0"))).get("id"), str):
+                    yield record
 
 
 def decisions(config: Config) -> Journal:
