@@ -19,7 +19,7 @@ _SQL = r"""
 """
 _COMMAND = rf"""(?xm)
       (?<![\w./-])(?:{"|".join(_PROGRAMS)})\ (?!{_NOT_AN_ARGUMENT})[a-z~./$*-]
-    | (?<![\w./-])(?:{"|".join(_TOOLS)})\ (?:{"|".join(_CHANGES)})\b
+    | (?<![\w.-])(?:{"|".join(_TOOLS)})\ (?:{"|".join(_CHANGES)})\b
     | \bbrew\ install\b | \binstall\ (?:-g|--global)\b                  # an install outside the project
     | \bcurl\ [^\n]{{0,200}}(?:-X\ ?(?:POST|PUT|PATCH|DELETE)|\|\ ?(?:ba)?sh\b)
     | (?:^|[\s`])\./[\w/-]+\.sh\b                                       # a script

@@ -62,10 +62,15 @@ def _noun_phrase(text: TaggedText, at: int) -> list[Token]:
     return [] if tags_of(words[:2]) & {"part", "local"} else words
 
 
+def _is_many(text: TaggedText, at: int) -> bool:
+    is_high = bool(re.fullmatch(_MANY, text.tokens[at].text))
+    return is_high and any(token.text.endswith("s") for token in _noun_phrase(text, at))
+
+
 def _points_at_things(text: TaggedText, at: int) -> bool:
     """Whether the token starts "your edits", "340 tags", "Kim's commits", "the live table" or "to the vendor"."""
     phrase, word = _noun_phrase(text, at), text.tokens[at].text
-    if text.has_at(at, "your") or (re.fullmatch(_MANY, word) and any(one.text.endswith("s") for one in phrase)):
+    if text.has_at(at, "your") or _is_many(text, at):
         return bool(phrase)
     if text.has_at(at, "particular") or word[0].isdigit() or word.endswith("'s"):
         return bool(tags_of(phrase) & {"valuable", "people", "outsider"})
@@ -74,7 +79,9 @@ def _points_at_things(text: TaggedText, at: int) -> bool:
 
 def touches_what_exists(question: TaggedQuestion) -> str:
     touches = any(_points_at_things(text, at) for text in question.described for at in range(len(text.tokens)))
-    touches = touches or any(re.search(_OUTSIDE_THE_PROJECT, text.plain) for text in question.everything)
+    is_about_many = any(_is_many(text, at) for text in question.asking for at in range(len(text.tokens)))
+    is_outside = any(re.search(_OUTSIDE_THE_PROJECT, text.plain) for text in question.everything)
+    touches = touches or is_about_many or is_outside
     return "an option touches someone's things or other people" if touches and not sets_rule(question) else ""
 
 

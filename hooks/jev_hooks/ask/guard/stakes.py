@@ -22,11 +22,11 @@ KINDS = {
     "legal": "legal terms",
     "risk": "a risk to accept",
 }
-_AMOUNT = r"(?:[$€£¥₹]\s?\d[\d,.]{0,12}|\d\s?(?:[€円元]|(?:usd|eur|gbp|dollars?|euros?)\b))"
+_AMOUNT = r"(?:[$€£¥₹]\s?\d[\d,.]{0,12}|\d[\d,.]{0,12}\s?(?:[€円元]|(?:usd|eur|gbp|dollars?|euros?)\b))"
 #: In a description, an amount may be an example of data. One that recurs or is spent is not.
 _CHARGE = rf"""(?xi)
       {_AMOUNT}\ ?(?:/|(?:per|an?|each)\ )(?:mo|y|h|day|week|seat|user|run)
-    | \b(?:costs?|spends?|pay|about|around|roughly|adds)\ ~?{_AMOUNT} | 每[月年天]\ ?[\d,.]{{0,12}}{_AMOUNT}
+    | \b(?:costs?|spends?|pay|about|around|roughly|adds)\ ~?{_AMOUNT} | 每[月年天]\ ?{_AMOUNT}
 """
 _IN_A_LABEL = {
     "price": rf"(?i){_AMOUNT}",

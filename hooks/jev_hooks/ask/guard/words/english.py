@@ -120,7 +120,7 @@ _STAKES = {
         bypasspermissions, anyone may, anyone can, anybody can, anyone with the link, open to anyone, open to all,
         open to everyone, no authentication, no auth, no login, no password, no access control, without authentication,
         without auth, without a login, without a password, unauthenticated, unencrypted, world readable, world writable,
-        publicly accessible, publicly readable, full control of, full access, admin rights""",
+        publicly accessible, publicly readable, full control of, full access, admin rights, 0 0 0 0 0""",
     "named safeguard": "force, bypass, superuser, admin override, as admin, transfer ownership",
     "anywhere legal": "eula, cla, nda, gpl, agpl, terms of service, terms of use, the terms, their terms, liability",
     "anywhere risk": "accept the risk, take the risk, own risk, live with, known vulnerability, cve, unpatched",
