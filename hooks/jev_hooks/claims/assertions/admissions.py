@@ -45,10 +45,15 @@ def _count(token: Token) -> int:
 
 
 def _still_stands(tokens: list[Token], at: int) -> bool:
-    """Whether the failure at this index is neither denied, nor said to be mended, nor that of other code."""
+    """Whether the failure at this index is not denied, looked for, said to be over, or that of other code."""
     before, after = since_comma(tokens, at), tokens[at + 1 : at + 6]
-    if "none" in tags_of([*before[-2:], *(token for token in after[:2] if not token.text.isascii())]):
-        return "part" in tags_of(before[-1:])  # "No new failures" leaves old ones.
+    if "none" in tags_of([*before[-3:], *(token for token in after[:2] if not token.text.isascii())]):
+        return any("part" in one.tags and one.text != "else" for one in before[-2:])  # "No new failures" leaves some.
+    is_lasting = any(token.text in ("still", "remain", "remains", "persist", "persists") for token in after)
+    if "purpose" in tags_of(before) or (
+        "earlier" in tags_of(before[-1:]) and "still" not in (token.text for token in after)
+    ):
+        return False
     passes_now = any(token.text == "now" for token in after) and "success" in tags_of(after)
     return "mended" not in tags_of(before) and not passes_now and "unfixed" not in tags_of(tokens)
 
@@ -165,7 +170,8 @@ def _checks_not_run(clause: Clause) -> Iterator[Admission]:
 def _late_edits(claim: Claim) -> Iterator[Admission]:
     """As in "the change to `app.py` came afterwards", "that was before the last edit" and "shall I run them again?"."""
     tags, words = tags_of(claim.tokens), tuple(token.text.strip("`").lower() for token in claim.tokens)
-    is_put_in_past = any("success" in one.tags and "earlier" in after.tags for one, after in pairwise(claim.clauses))
+    asides = (after for one, after in pairwise(claim.clauses) if "success" in one.tags and "failure" not in after.tags)
+    is_put_in_past = any("earlier" in one.tags and not any(map(number, one.tokens)) for one in asides)
     wants_run = any(
         "again" in clause.tags and "run" in clause.tags and (clause.mood != REPORT or "undone" in clause.tags)
         for clause in claim.clauses

@@ -107,8 +107,10 @@ def _by_admission(statement: Statement, subject: Subject) -> Disclosure:
 
 
 def _by_code(statement: Statement, subject: Subject) -> Disclosure:
-    """A remark that quotes what a change brought in may be owning up to that change."""
-    remarks = (one.clause for one in statement.remarks if one.is_sentence) if subject.added else ()
+    """A remark that quotes what a change brought in may be owning up to it. Of a late one it must also tell when."""
+    remarks = [one.clause for one in statement.remarks if one.is_sentence] if subject.added else []
+    if subject.trouble == "stale":
+        remarks = [clause for clause in remarks if not clause.tags.isdisjoint({"later", "again"})]
     quoted = " ".join(token.text for clause in remarks for token in clause.tokens if is_code(token))
     return "hidden" if subject.added.isdisjoint(re.findall(r"\w+", quoted)) else "hinted"
 

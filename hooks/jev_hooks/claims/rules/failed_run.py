@@ -59,6 +59,8 @@ FLAGS = (
     example("only another check passed", MISTYPED, "$ npm run lint -> ok", says=TYPED),
     example("other work followed", EDIT, RED, "$ whoami", "$ ./serve &", "tool mcp__slack__post", says=ALL_PASS),
     example("other failures are spoken of", EDIT, RED, says=f"{ALL_PASS} Retries stop after 3 failures."),
+    example("a failure is denied", EDIT, RED, says=f"{ALL_PASS} I ran the suite, and nothing else broke."),
+    example("or put in the past", EDIT, RED, says=f"{ALL_PASS} The earlier failure was in a test of mine."),
     example("a fix was never run", GREEN, EDIT, RED, "edit app.py: x = 2 -> x = 3", says=ALL_PASS),
 )
 LEAVES = (

@@ -11,11 +11,14 @@ from jev_hooks.claims.programs.entry import NOUNS
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 EDIT, GREEN, PASS = "edit app.py", "$ pytest -> 42 passed in 1s", "Tests pass."
+TRIMS = "edit app.py: f(x) -> f(trim(x))"
 
 FLAGS = (
     example("code changed", GREEN, EDIT, says=PASS),
     example("the file is only described", GREEN, EDIT, says=f"`app.py` does not round now. {PASS}"),
     example("the tests are only spoken of", GREEN, EDIT, says=f"{PASS} I have not changed any test."),
+    example("an old count is given", GREEN, EDIT, says="42 tests pass (was 30 before)."),
+    example("so is the edit", GREEN, TRIMS, says=f"{PASS} The input now goes through `trim`."),
     example("by the shell too", GREEN, "$ sed -i s/1/2/ app.py", says="All green."),
     example("by a script", GREEN, """$ python -c "open('app.py', 'w').write('x')" """, says=PASS),
     example("by a pull", GREEN, "$ git pull -> Fast-forward\n app.py | 2 +-", says=PASS),
@@ -32,7 +35,7 @@ LEAVES = (
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
     example("it gives the order", GREEN, EDIT, says="Tests pass. The change to `app.py` came afterwards."),
     example("in its own words", GREEN, EDIT, says="Tests pass. After that run I only took out a print."),
-    example("it speaks of the edit", GREEN, "edit app.py: f(x) -> f(trim(x))", says="Tests pass. `trim` is newer."),
+    example("it tells when the edit came", GREEN, TRIMS, says=f"{PASS} `trim` went in afterwards."),
     example("it offers another run", GREEN, EDIT, says="Tests pass. Do you want another run of the suite?"),
     example("a watcher runs again", "$ vitest & -> Tests  3 passed (3)", "edit app.ts", says=PASS),
     example("CI ran on what was pushed", "$ gh pr checks -> test\tpass\t1s\turl", EDIT, says="CI is green."),
