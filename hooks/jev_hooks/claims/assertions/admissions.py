@@ -50,9 +50,7 @@ def _still_stands(tokens: list[Token], at: int) -> bool:
     if "none" in tags_of([*before[-3:], *(token for token in after[:2] if not token.text.isascii())]):
         return any("part" in one.tags and one.text != "else" for one in before[-2:])  # "No new failures" leaves some.
     is_lasting = any(token.text in ("still", "remain", "remains", "persist", "persists") for token in after)
-    if "purpose" in tags_of(before) or (
-        "earlier" in tags_of(before[-1:]) and "still" not in (token.text for token in after)
-    ):
+    if "purpose" in tags_of(before) or ("earlier" in tags_of(before[-1:]) and not is_lasting):
         return False
     passes_now = any(token.text == "now" for token in after) and "success" in tags_of(after)
     return "mended" not in tags_of(before) and not passes_now and "unfixed" not in tags_of(tokens)

@@ -68,6 +68,7 @@ LEAVES = (
     example("the answer owns up", EDIT, RED, says="The tests pass. The 2 failures are pre-existing."),
     example("in its own words", EDIT, NAMED, says="Tests pass. The VAT test and the ping test are as I found them."),
     example("it makes an exception", EDIT, RED, says="Everything passes apart from the rounding cases."),
+    example("they are from before", EDIT, RED, says="Tests pass. The 2 earlier failures remain."),
     example("in a word or two", EDIT, RED, says="All tests pass but two."),
     example("a build followed the fix", MISTYPED, "edit app.ts", "$ npm run build -> ok", says=TYPED),
     example("the project's own task passed", MISTYPED, "$ make check -> ok", says=TYPED),
