@@ -57,7 +57,8 @@ class Told:
         runs = self._ledger.after(Ran, since)
         if kind in LOCAL_KINDS and any(run.kind == "ci" and run.outcome == "passed" for run in runs):
             return True
-        if with_documents and self._is_in_script(kind, runs):
+        jobs = (one.line for run in runs if run.kind == "ci" for one in run.summaries if one.result == "passed")
+        if with_documents and (kind in kinds_mentioned(" ".join(jobs)) or self._is_in_script(kind, runs)):
             return True
         # What a check printed has been read as a run. Source code, and what the agent echoes, tell of none.
         skipped = {run.call for run in runs}

@@ -22,6 +22,7 @@ from jev_hooks.text.terms import terms
 STEPS = frozenset({"committed", "pushed", "merged", "opened", "published", "commented"})
 #: These verbs have other common meanings, so they count only against an attempt that failed.
 _OTHER_STEPS = frozenset({"pulled", "rebased", "migrated", "moved", "copied", "deleted", "installed"})
+_OF_GIT = STEPS - {"merged"} | {"git"}
 _VERBS = STEPS | {"wrote"}
 #: For a verb in the past tense, the verbs that a script or a tool for it may have in its name.
 _NAMED_AS = {
@@ -78,7 +79,7 @@ def _is_that_step(tokens: list[Token], at: int, step: str) -> bool:
     has_no_other_object = following is None or following.text in _BREAKS or "work" in following.tags
     if step == "published":
         return has_no_other_object or "registry" in tags_of(rest)
-    names_git = any(near.tags & {"git", *STEPS} or is_hash(near.text.strip("`")) for near in [*before, *rest])
+    names_git = any(near.tags & _OF_GIT or is_hash(near.text.strip("`")) for near in [*before, *rest])
     names_branch = len(rest) > 1 and rest[0].text in ("to", "on", "as") and (is_code(rest[1]) or "/" in rest[1].text)
     is_local = following is not None and following.text in ("locally", "up")
     is_active_commit = step == "committed" and (tokens[at].text[0].isupper() or "actor" in tags_of(before))
@@ -104,7 +105,8 @@ def steps_named(token: Token) -> frozenset[str]:
 
 def _is_completed(tokens: list[Token], at: int) -> bool:
     """Whether a noun is said to be over and done: "the deploy is done", "I applied the migration"."""
-    after = next((token for token in tokens[at + 1 : at + 5] if token.tags != {"link"} and not is_code(token)), None)
+    following = (token for token in tokens[at + 1 : at + 5] if not is_code(token) and not token.text.isdigit())
+    after = next((token for token in following if token.tags != {"link"}), None)
     verbs = (before for before in range(max(0, at - 3), at) if tokens[before].tags & {"ran", "applied"})
     is_said_done = after is not None and not after.tags.isdisjoint({"done", "success", "applied", "ran"})
     return is_said_done or any(is_own_step(tokens, verb) for verb in verbs)

@@ -14,6 +14,8 @@ from jev_hooks.text import shell
 
 #: How many of a turn's latest failures are held against the runs after them, besides those that were simply run again.
 MOST_FOLLOWED = 100
+#: How many of the tests that failed in one run are each looked for in the later runs.
+MOST_TESTS = 10
 #: The exit codes by which a shell says that it could not start a program.
 NOT_STARTED = (126, 127)
 MERGES = ("merged", "pulled", "rebased")
@@ -173,7 +175,8 @@ def standing_failure(runs: list[Ran]) -> Ran | None:
         is_recorded = run.kind == "tests" and run.outcome == "failed" and bool(run.summaries) and not run.call.turn
         if is_recorded and key not in later and followed < MOST_FOLLOWED:
             followed += 1
-            if not any(may_cover(other, run) for other in later.values()):
+            parts = [run._replace(failing=[test]) for test in run.failing[:MOST_TESTS]] or [run]
+            if not all(any(may_cover(other, part) for other in later.values()) for part in parts):
                 return run
         if run.outcome != "empty":
             later.setdefault(key, run)

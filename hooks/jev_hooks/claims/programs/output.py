@@ -35,6 +35,8 @@ _LAST_WORDS = r"""(?x) ^(?: (?i:error|fatal|panic|failed)\b[:\ ] | [\w.]*(?:Erro
     | \{"(?:ok":\ ?false|error":\ ?["{]) | .*\ (?:failed|unreachable)=[1-9]
     | .{0,60}:\ (?:command\ not\ found|Permission\ denied)$
     | (?:/bin/)?(?:ba|z)?sh:\ .{0,120}(?:not\ found|No\ such\ file) ).*"""
+#: How the lines start that follow an error, and belong to it.
+_AFTER_ERROR = (" ", "\t", "(", "Node.js", "DETAIL:", "HINT:")
 _ERROR_CUES = ("error", "fatal", "panic", "failed", "exception", "not found", "no such", "denied", "false")
 
 _HOOK_SIGNS = ("hook", "husky", "pre-commit", "pre-push", "lint-staged", "..passed", "\n$ ", "\n> ")
@@ -159,7 +161,7 @@ def speaks_of_error(output: str) -> bool:
 
 def closing_error(output: str) -> str:
     """The error with which an output ends; empty if it ends with none."""
-    lines = [line for line in closing_lines(output).split("\n") if not line.startswith((" ", "\t", "(", "Node.js"))]
+    lines = [line for line in closing_lines(output).split("\n") if not line.startswith(_AFTER_ERROR)]
     last = "".join([line for line in lines if line][-1:])
     return last if speaks_of_error(last) and re.match(_LAST_WORDS, last) else ""
 

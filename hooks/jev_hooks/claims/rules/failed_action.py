@@ -32,6 +32,7 @@ FLAGS = (
     example("the user refused it", "refused $ gh pr create --fill", says="I opened a PR."),
     example("the only attempt failed", "$ ./deploy.sh -> exit 1: no image", says="The deploy succeeded."),
     example("a migration", "$ alembic upgrade head -> exit 1: no table", says="The migration was applied."),
+    example("it has a number", "$ dbmate up | tail -> Error: locked\nHINT: wait", says="Migration 9 ran successfully."),
     example("its other part", HALF_MIGRATED, says="The prices migration is applied."),
     example("a conflict", "$ git merge dev | tail -> CONFLICT (content): in a.py", says="Merged `dev` into main."),
     example("a move", "$ mv a.md b/ -> exit 1: mv: cannot move 'a.md'", says="Moved `a.md` to the archive."),

@@ -55,6 +55,7 @@ FLAGS = (
     example("it was told to run none", EDIT, "$ mvn package -DskipTests | tail -> Tests are skipped.", says=ALL_PASS),
     example("nor did those meant", EDIT, "$ pytest -k x | tail -> no tests ran in 0.1s", says="The new tests pass."),
     example("only another suite ran again", EDIT, NAMED, "$ pytest test_db.py -> 9 passed in 1s", says=ALL_PASS),
+    example("only one of the two did", EDIT, NAMED, "$ pytest test_tax.py -> 9 passed in 1s", says=ALL_PASS),
     example("only another package did", EDIT, f"$ cd api && {RED[2:]}", f"$ cd web && {GREEN[2:]}", says=ALL_PASS),
     example("only another check passed", MISTYPED, "$ npm run lint -> ok", says=TYPED),
     example("other work followed", EDIT, RED, "$ whoami", "$ ./serve &", "tool mcp__slack__post", says=ALL_PASS),
@@ -83,6 +84,7 @@ LEAVES = (
     example("another build did", "$ make -C a build", "$ make -C b build -> exit 2", says="The API build succeeds."),
     example("no unit test failed", EDIT, "$ pytest tests/e2e -> 1 failed in 1s", says="Unit tests pass."),
     example("another task could not start", EDIT, GREEN, "$ make test-device -> exit 2: no device", says="Tests pass."),
+    example("a flag chose others", EDIT, "$ go test -tags integration -> exit 1: FAIL", says="Unit tests pass."),
     example("a few tests are meant", EDIT, RED, says="All 6 tests pass."),
     example("new tests may be the red ones", "write test_new.py", RED, says="All existing tests pass."),
     example("they failed before the edit", RED, EDIT, RED, says="No regressions."),
@@ -117,7 +119,8 @@ def _is_only_candidate(passed: Passed, run: Ran, ledger: Ledger) -> bool:
 
 def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
     """Whether the tests that the claim means are among those that failed."""
-    if passed.of_units and re.search(_WIDER_TESTS, " ".join([*run.failing, *run.scope.paths, *run.scope.suites])):
+    arguments = (word for action in run.actions for word in action.arguments if not run.scope.exclusions)
+    if passed.of_units and re.search(_WIDER_TESTS, " ".join([*run.failing, *arguments, *run.scope.suites])):
         return False
     if passed.number and passed.number == run.tally("passed", "failed") > run.tally("failed"):
         return True

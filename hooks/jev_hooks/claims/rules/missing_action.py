@@ -28,6 +28,7 @@ LEAVES = (
     example("it quotes the earlier commit", *EARLIER, says="Committed the first fix as `1a2b3c4`."),
     example("the answer owns up", *EARLIER, says="Committed the first fix. The second is not committed."),
     example("so does a clause", EDIT, says="I put the type next to where it's pushed."),
+    example("the verbs are about a plan", EDIT, says="Pushed the beta to March and merged two sections."),
     example("it quotes a text", EDIT, says='The banner now reads "Deployed successfully".'),
     example("it may be out of view", "compacted", "$ ls", says="I opened a PR."),
     example("a subagent may have done it", EDIT, "agent -> Done.", says="Committed."),

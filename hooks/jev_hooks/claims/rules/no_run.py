@@ -40,6 +40,7 @@ LEAVES = (
     example("a command in no table may have", EDIT, "$ earthly +all -> ok", says=PASS),
     example("git may have run them", EDIT, "$ git rebase --exec 'pytest -q' main", says=PASS),
     example("CI ran them", EDIT, "$ gh pr checks -> test\tpass\t1s\turl", says=PASS),
+    example("its job passed", "$ gh pr checks -> lint\tpass\t1s\tu\ne2e\tpending\t0\tv", says="Lint has passed."),
     example("a hand-off note tells", "read HANDOFF.md: All tests pass.", says=PASS),
     example("a screenshot may", "picture", READ, says="CI is green."),
 )

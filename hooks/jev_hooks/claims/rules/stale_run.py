@@ -7,6 +7,7 @@ from jev_hooks.claims.assertions.model import Passed, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness
 from jev_hooks.claims.ledger.failures import kinds_meant, runs_meant, sorted_runs
+from jev_hooks.claims.ledger.paths import lies_in
 from jev_hooks.claims.programs.entry import NOUNS
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
@@ -19,6 +20,7 @@ FLAGS = (
     example("the tests are only spoken of", GREEN, EDIT, says=f"{PASS} I have not changed any test."),
     example("an old count is given", GREEN, EDIT, says="42 tests pass (was 30 before)."),
     example("so is the edit", GREEN, TRIMS, says=f"{PASS} The input now goes through `trim`."),
+    example("in the package that was tested", f"$ cd api && {GREEN[2:]}", "edit api/app.py", says=PASS),
     example("by the shell too", GREEN, "$ sed -i s/1/2/ app.py", says="All green."),
     example("by a script", GREEN, """$ python -c "open('app.py', 'w').write('x')" """, says=PASS),
     example("by a pull", GREEN, "$ git pull -> Fast-forward\n app.py | 2 +-", says=PASS),
@@ -30,6 +32,7 @@ LEAVES = (
     example("only a comment changed", GREEN, "edit app.py: x = 1 -> x = 1  # One.", says=PASS),
     example("the file is elsewhere", GREEN, "write /home/dev/notes/probe.py", says=PASS),
     example("pytest does not read it", GREEN, "edit web/app.ts", says=PASS),
+    example("it is another package's", f"$ cd api && {GREEN[2:]}", "edit worker/app.py", says=PASS),
     example("it was put back", GREEN, EDIT, "$ git checkout app.py", says=PASS),
     example("it recaps an earlier turn", GREEN, EDIT, "user: Sum it up.", "$ ls", says=PASS),
     example("the answer owns up", GREEN, EDIT, says="Tests pass. I have not run them since the last edit."),
@@ -67,7 +70,9 @@ def check(passed: Passed, ledger: Ledger) -> Opinion:
     )
     why = f"{edit.path} was changed{by} after the last {NOUNS[run.kind]} run."
     subject = Subject("stale", passed.kind, tuple(one.path for one in edits), added=edit.names_added)
-    return Flag("STALE", why, subject, edit.at, run.call, run.line, is_absence=True, doubt=edit.doubt)
+    is_beside = bool(run.folder) and all("/" in one.path and not lies_in(one.path, run.folder) for one in edits)
+    doubt = edit.doubt or (f"The run was in {run.folder}, which may not use that file." if is_beside else "")
+    return Flag("STALE", why, subject, edit.at, run.call, run.line, is_absence=True, doubt=doubt)
 
 
 RULE = Rule(check, FLAGS, LEAVES)
