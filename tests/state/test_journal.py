@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -45,6 +46,20 @@ def test_a_torn_line_costs_no_other_record(tmp_path):
     journal = Journal(str(tmp_path), "log", None)
     journal.append([{"id": "b"}])
     assert [record["id"] for record in journal.read()] == ["a", "b"]
+    assert [record["id"] for record in journal.read(newest_first=True)] == ["b", "a"]
+
+
+def test_reading_newest_first_holds_no_whole_file_and_skips_no_long_record(tmp_path):
+    journal = Journal(str(tmp_path), "log", None)
+    journal.append([{"id": str(number), "pad": "x" * 10_000} for number in range(1000)])
+    tracemalloc.start()
+    count = sum(1 for _ in journal.read(newest_first=True))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 1000
+    assert peak < 3_000_000
+    journal.append([{"id": "long", "pad": "x" * 5_000_000}])
+    assert next(journal.read(newest_first=True))["id"] == "long"
 
 
 def test_a_writer_that_is_killed_loses_no_finished_record(tmp_path):

@@ -1,10 +1,7 @@
-import io
 import json
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from jev_hooks.transcript import loading, rows
 from jev_hooks.transcript.answers import answers
@@ -23,15 +20,6 @@ def read(chat, path, turns=20):
 
 def outputs(conversation):
     return [call.output for call in conversation.calls]
-
-
-@given(st.lists(st.binary(max_size=30).map(lambda line: line.replace(b"\n", b""))), st.integers(1, 40))
-def test_reading_backwards_gives_every_line_at_any_chunk_size(monkeypatch, lines, chunk):
-    monkeypatch.setattr(rows, "CHUNK", chunk)
-    data = b"\n".join(lines)
-    found = list(rows.lines_backwards(io.BytesIO(data), len(data)))[::-1]
-    assert [line for _, line in found] == [line for line in lines if line]
-    assert all(data.startswith(line, offset) for offset, line in found)
 
 
 def test_parallel_results_are_joined_by_id_in_any_order(path):

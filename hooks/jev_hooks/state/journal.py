@@ -4,10 +4,12 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from typing import BinaryIO
 
 from jev_hooks.settings.config import LOG_MB, Config
 from jev_hooks.state import files, stored
 from jev_hooks.text.json_values import Json, encode, parse_object
+from jev_hooks.text.lines import lines_backwards
 
 FORMAT = 1
 OLDER_FILES = 4
@@ -24,6 +26,11 @@ def timestamp(seconds: float) -> str:
 def header(record_id: str, hook: str, session: str) -> Json:
     """The fields that start every record."""
     return {"v": FORMAT, "id": record_id, "ts": timestamp(time.time()), "hook": hook, "session": session}
+
+
+def _last_line_first(file: BinaryIO) -> Iterator[bytes]:
+    size = os.fstat(file.fileno()).st_size
+    return (line for _, line in lines_backwards(file, size, longest=size) if line)
 
 
 class Journal:
@@ -64,7 +71,7 @@ class Journal:
                     part = stack.enter_context(open(self._part(age), "rb"))
                     parts[os.fstat(part.fileno()).st_ino] = part
             if newest_first:
-                lines = (line for part in parts.values() for line in reversed(part.readlines()))
+                lines = (line for part in parts.values() for line in _last_line_first(part))
             else:
                 lines = (line for part in reversed(parts.values()) for line in part)
             for line in lines:

@@ -7,7 +7,8 @@ from datetime import datetime
 
 from jev_hooks.settings.config import Config
 from jev_hooks.text.json_values import Json, as_number, as_object, as_text
-from jev_hooks.transcript.rows import blocks, decode, lines_backwards
+from jev_hooks.text.lines import lines_backwards
+from jev_hooks.transcript.rows import LONGEST_ROW, blocks, decode
 from jev_hooks.transcript.running import client_status
 
 POLL_SECONDS = 0.1
@@ -23,7 +24,7 @@ def _rows_since(path: str, end: int) -> Iterator[tuple[Json, bool]]:
     A quick hook's feedback is written before our hook has looked, so it may stand just before `end`.
     """
     with open(path, "rb") as file:
-        for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size):
+        for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size, LONGEST_ROW):
             if (row := decode(line or b"")) and not row.get("isSidechain"):
                 yield row, offset >= end
                 if offset < end and row.get("type") in ("user", "assistant"):

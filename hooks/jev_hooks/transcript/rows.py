@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from jev_hooks.text.json_values import Json, as_object, as_text, objects, parse_object
+from jev_hooks.text.lines import lines_backwards
 
-CHUNK = 1 << 19
 LONGEST_ROW = 4 << 20
 #: The type of the row that stands in for one over that limit.
 GAP = "gap"
@@ -28,30 +27,6 @@ class Window(NamedTuple):
     rows: list[Json]
     start: int
     skipped: int
-
-
-def lines_backwards(file: BinaryIO, end: int) -> Iterator[tuple[int, bytes | None]]:
-    """Each line before `end` with its offset, last first. A line over the limit comes as None."""
-    pieces: list[bytes] = []
-    length = 0
-    while end > 0:
-        start = max(0, end - CHUNK)
-        file.seek(start)
-        chunk = file.read(end - start)
-        stop = len(chunk)
-        while True:
-            cut = chunk.rfind(b"\n", 0, stop) + 1
-            length += stop - cut
-            if length <= LONGEST_ROW:
-                pieces.append(chunk[cut:stop])
-            if not cut and start:
-                break
-            if length:
-                yield start + cut, b"".join(reversed(pieces)) if length <= LONGEST_ROW else None
-            pieces, length, stop = [], 0, cut - 1
-            if not cut:
-                break
-        end = start
 
 
 def decode(line: bytes) -> Json:
@@ -104,7 +79,8 @@ def read_window(path: str, prompts: int, size: int, end: int | None = None) -> W
     rows: list[Json] = []
     start = skipped = 0
     with open(path, "rb") as file:
-        for offset, line in lines_backwards(file, os.fstat(file.fileno()).st_size if end is None else end):
+        end = os.fstat(file.fileno()).st_size if end is None else end
+        for offset, line in lines_backwards(file, end, LONGEST_ROW):
             if line is None:
                 skipped += 1
                 rows.append({"type": GAP, "uuid": f"gap-{offset}"})

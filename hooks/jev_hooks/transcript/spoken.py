@@ -11,9 +11,10 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from jev_hooks.text.json_values import Json, as_list, as_object, as_text, objects, strings
+from jev_hooks.text.lines import lines_backwards
 from jev_hooks.transcript.calls import content_text
 from jev_hooks.transcript.events import AUTOMATIC_ANSWER
-from jev_hooks.transcript.rows import NOT_TYPED, blocks, decode, is_prompt, lines_backwards, live_rows
+from jev_hooks.transcript.rows import LONGEST_ROW, NOT_TYPED, blocks, decode, is_prompt, live_rows
 
 #: How much of a file's end is read.
 MOST_BYTES = 256 << 20
@@ -67,7 +68,7 @@ def _rows(path: str) -> list[Json]:
     rows = []
     with open(path, "rb") as file:
         end = os.fstat(file.fileno()).st_size
-        for offset, line in lines_backwards(file, end):
+        for offset, line in lines_backwards(file, end, LONGEST_ROW):
             if end - offset > MOST_BYTES:
                 break
             if line and (row := _skimmed(line)):
