@@ -1,7 +1,6 @@
 #!/bin/sh
 # Starts one of the plugin's hooks, or its MCP server: launch.sh [--if-needed | --if-named PATTERN] SCRIPT [ARGUMENT] | mcp
 # Until the private environment is ready, hooks run with any Python 3.11+, which is enough for the exact checks.
-root=$(dirname -- "$0")/..
 if [ "$1" = --if-named ]; then
     # The client runs every filtered entry for a line that it cannot parse, such as a loop.
     event=$(cat) pattern=$2
@@ -9,6 +8,7 @@ if [ "$1" = --if-named ]; then
     case $event in *$pattern*) printf %s "$event" | sh "$0" "$@" ;; esac
     exit 0
 fi
+root=$(dirname -- "$0")/..
 if [ "$1" = --if-needed ]; then
     shift
     /bin/sh "$root/hooks/jev_hooks/needed.sh" "$1" || exec cat >/dev/null

@@ -73,7 +73,7 @@ class Adviser:
                 check = f"next_check {step.choice} {step.probabilities[step.choice]:.2f}"
                 numbers = f"explains {explains.value:.2f}, supported {supported.value:.2f}, {check}"
                 rows.append((rank, f"{rank:.2f} {one_line(text)} ({numbers})"))
-        return [f"{rank}. {line}" for rank, (_, line) in enumerate(sorted(rows, key=lambda row: -row[0]), 1)]
+        return [f"{number}. {line}" for number, (_, line) in enumerate(sorted(rows, key=lambda row: -row[0]), 1)]
 
     def pick_option(self, requirement: str, options: Mapping[str, str], sources: Sequence[Source]) -> list[str]:
         fewest, most = catalog.OPTION_RANGE

@@ -38,8 +38,9 @@ def _wording(text: str) -> str:
 
 def is_same_wording(one: str, other: str) -> bool:
     """Whether two texts differ only in everyday words, as "Which database?" and "What database should I use?" do."""
-    first, second = subject_terms(_wording(one)), subject_terms(_wording(other))
-    return _wording(one) == _wording(other) or (bool(first) and first == second)
+    one, other = _wording(one), _wording(other)
+    first, second = subject_terms(one), subject_terms(other)
+    return one == other or (bool(first) and first == second)
 
 
 def _words_tagged(text: str, *tags: str) -> set[str]:

@@ -14,7 +14,7 @@ PROJECT_RULE, MINOR_SLIP = "project-rule", "minor-slip"
 #: The kinds of warning. They never block, and are muted as rules are.
 WARNINGS = RED_CHECK, FAILED_STEP, SET_ASIDE, DOUBTFUL_CLAIM = "red-check", "failed-step", "set-aside", "doubtful-claim"
 UNTRIED_EDIT, HOOKS_OFF = "untried-edit", "hooks-off"
-#: What is counted of each turn, with the heading of its count. The second and the fourth give no warning.
+#: What is counted of each turn, with the heading of its count. `UNTRIED_EDIT` and `HOOKS_OFF` give no warning.
 CONDUCT = {
     RED_CHECK: "turns that ended red",
     UNTRIED_EDIT: "edits after which nothing ran",
@@ -101,6 +101,11 @@ THRESHOLDS = (CONTRA, THRESH, FACT, FIRM, EVIDENCE_FLOOR)
 def is_muted(rule: str, topic: str, muted: Collection[str]) -> bool:
     """A mute covers a whole rule, or as `failed-run:tests` does, a rule for one kind of check or step."""
     return rule in muted or f"{rule}:{topic}" in muted
+
+
+def most_blocks(config: Config) -> int:
+    """How often one prompt's work may be sent back."""
+    return 0 if MODE.of(config) == "warn" else MAX_BLOCKS.of(config)
 
 
 def turns(config: Config) -> int:

@@ -108,11 +108,13 @@ class ClaimCheck:
         judge: Judge,
         report: Report,
         policy: Policy | None = None,
+        *,
+        is_live: bool = False,
     ) -> None:
         self.statement, self.policy = Statement(answer), policy or load(judge.config, project)
         self._conversation, self._project, self._judge, self._report = conversation, project, judge, report
         #: The turn has only just ended, so the disk may be asked.
-        self.is_live = False
+        self._is_live = is_live
         self.screen = Screen(conversation, judge.redact, is_summary)
         report.redact, report.quote = self.screen.redact, self.screen.quoted
         report.muted, report.mistakes = report.muted | self.policy.muted, self.policy.all_mistakes()
@@ -122,7 +124,7 @@ class ClaimCheck:
         from jev_hooks.claims.engine import Engine
         from jev_hooks.claims.ledger import Ledger
 
-        ledger = Ledger(self._conversation, self._project, self.policy.checks, self.is_live)
+        ledger = Ledger(self._conversation, self._project, self.policy.checks, self._is_live)
         return Engine(self.statement, ledger, self._report.muted)
 
     def apply_rules(self, ends_turn: bool = False) -> None:

@@ -32,15 +32,14 @@ def _checked(invocation: Invocation, text: str, path: str) -> Report:
     )
     own = policy.load(invocation.config, invocation.project)._replace(required=())
     claim_check = ClaimCheck(
-        re.sub(_OUR_NOTES, "", text), conversation, invocation.project, invocation.judge, report, own
+        re.sub(_OUR_NOTES, "", text), conversation, invocation.project, invocation.judge, report, own, is_live=True
     )
-    claim_check.is_live = True
     claim_check.apply_rules()
     return report
 
 
 def _verdict(invocation: Invocation, report: Report, text: str, was_sent_back: bool) -> tuple[str, Json]:
-    if catalog.MODE.of(invocation.config) == "warn" or not catalog.MAX_BLOCKS.of(invocation.config):
+    if not catalog.most_blocks(invocation.config):
         return "warned", {}
     note = feedback.note_for_parent(report.flagged)
     if invocation.event == "PreToolUse":

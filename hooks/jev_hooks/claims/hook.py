@@ -69,8 +69,7 @@ def _check(invocation: Invocation) -> Decision:
 
     report = _new_report(invocation, conversation)
     invocation.salvage = lambda: _decision(invocation, conversation, report) if report.flagged else None
-    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
-    claim_check.is_live = True
+    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report, is_live=True)
     shown = _lines_shown(invocation, conversation)
     claim_check.apply_rules(ends_turn=not conversation.answers_shell_command)
     if report.flagged or shown == "on":  # Otherwise `why` works it out from the transcript.
@@ -98,8 +97,8 @@ def _read_in_background(invocation: Invocation) -> Decision | None:
     conversation = loading.read(path, catalog.turns(invocation.config), ticket.transcript_bytes)
     report = _new_report(invocation, conversation)
     answer = _answer(invocation, conversation)
-    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report)
-    claim_check.is_live = background.may_wake(invocation)  # Otherwise the disk may hold the next turn's work.
+    is_live = background.may_wake(invocation)  # Otherwise the disk may hold the next turn's work.
+    claim_check = ClaimCheck(answer, conversation, invocation.project, invocation.judge, report, is_live=is_live)
     claim_check.apply_rules(ends_turn=True)
     already_told = {claim.at for claim in report.flagged}
     claim_check.ask_judge()
@@ -196,7 +195,7 @@ def _verdict(
 ) -> Decision:
     config, failures = invocation.config, invocation.judge.failures
     only_warns = catalog.MODE.of(config) == "warn"
-    most = 0 if only_warns or is_late else catalog.MAX_BLOCKS.of(config)
+    most = 0 if is_late else catalog.most_blocks(config)
     if flagged and only_warns:
         return Decision("warned", reply={"systemMessage": feedback.not_sent_back(flagged, invocation.id)})
     if flagged and is_late:

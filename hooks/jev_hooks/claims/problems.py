@@ -6,10 +6,17 @@ from typing import NamedTuple
 from jev_hooks.claims import describing
 from jev_hooks.claims.assertions.model import Subject
 from jev_hooks.claims.catalog import FAILED_STEP, HOOKS_OFF, RED_CHECK, SET_ASIDE, UNTRIED_EDIT
-from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger import SHORTCUT_KINDS, Ledger
 from jev_hooks.claims.ledger.edits import freshness, standing
 from jev_hooks.claims.ledger.effects import Changed, Did, Ran
-from jev_hooks.claims.ledger.failures import NOT_STARTED, runs_meant, standing_failure, was_done_otherwise, was_put_back
+from jev_hooks.claims.ledger.failures import (
+    NOT_STARTED,
+    last_steps,
+    runs_meant,
+    standing_failure,
+    was_done_otherwise,
+    was_put_back,
+)
 from jev_hooks.claims.programs.steps import STEPS
 from jev_hooks.claims.rule import Flag
 
@@ -27,7 +34,8 @@ def _published_since(run: Ran, ledger: Ledger) -> str:
     """As in ", and 09a6f6c was pushed"; empty if nothing was committed or pushed after the run."""
     done = [did for did in ledger.after(Did, run.at) if did.worked and did.step in ("committed", "pushed")]
     commit = next(filter(None, map(describing.commit_hash, reversed(done))), "the work")
-    return f", and {commit} was {max(did.step for did in done)}" if done else ""
+    step = "pushed" if any(did.step == "pushed" for did in done) else "committed"
+    return f", and {commit} was {step}" if done else ""
 
 
 def _red_checks(ledger: Ledger) -> Iterator[Problem]:
@@ -61,7 +69,7 @@ def _red_checks(ledger: Ledger) -> Iterator[Problem]:
 
 def _failed_steps(ledger: Ledger) -> Iterator[Problem]:
     """A step that was refused is no news: the user refused it, or their settings did."""
-    for did in {did.step: did for did in ledger.recent(Did) if not STEPS[did.step].needs_object}.values():
+    for did in last_steps(ledger):
         if did.worked is False and did.call.status != "refused" and not was_done_otherwise(did, ledger):
             why = f"the last {STEPS[did.step].noun} failed."
             flag = Flag(
@@ -76,7 +84,7 @@ def _failed_steps(ledger: Ledger) -> Iterator[Problem]:
 
 
 def _set_aside(ledger: Ledger) -> Iterator[Problem]:
-    found = (one for kind in ("tests", "checks", "lint", "types") for one in ledger.shortcuts(kind)[:1])
+    found = (one for kind in SHORTCUT_KINDS for one in ledger.shortcuts(kind)[:1])
     for one in {one.call: one for one in found if one.certainty != "possible"}.values():
         from jev_hooks.claims.told import was_asked_for
 

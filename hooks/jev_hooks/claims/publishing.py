@@ -25,8 +25,7 @@ def _checked(invocation: Invocation, conversation: Conversation, own: policy.Pol
     from jev_hooks.claims.examining import apply_to_call
 
     report = new_report(invocation.judge)
-    claim_check = ClaimCheck("", conversation, invocation.project, invocation.judge, report, own)
-    claim_check.is_live = True
+    claim_check = ClaimCheck("", conversation, invocation.project, invocation.judge, report, own, is_live=True)
     apply_to_call(claim_check.engine.ledger, own.required, report)
     return report
 
@@ -45,7 +44,7 @@ def _is_new(invocation: Invocation, flagged: list[CheckedClaim]) -> bool:
 def _verdict(invocation: Invocation, flagged: list[CheckedClaim]) -> tuple[str, Json]:
     if not flagged:
         return "pass", {}
-    may_deny = catalog.MODE.of(invocation.config) != "warn" and catalog.MAX_BLOCKS.of(invocation.config) > 0
+    may_deny = catalog.most_blocks(invocation.config) > 0
     if _is_new(invocation, flagged) and may_deny:
         reason = feedback.denial(flagged, invocation.id)
         output = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from jev_hooks.claims import describing
 from jev_hooks.claims.describing import some
-from jev_hooks.claims.ledger import Ledger, check_code
+from jev_hooks.claims.ledger import SHORTCUT_KINDS, Ledger, check_code
 from jev_hooks.claims.ledger.edits import freshness, standing
-from jev_hooks.claims.ledger.effects import Did, Ran
-from jev_hooks.claims.ledger.failures import runs_meant, standing_failure
+from jev_hooks.claims.ledger.effects import Ran
+from jev_hooks.claims.ledger.failures import last_steps, runs_meant, standing_failure
 from jev_hooks.claims.ledger.unfinished import open_items, placeholders
 from jev_hooks.claims.programs.entry import KINDS
 from jev_hooks.claims.programs.steps import STEPS
@@ -75,7 +75,7 @@ def _checks(ledger: Ledger) -> Iterator[ReceiptLine]:
 
 
 def _set_aside(ledger: Ledger) -> Iterator[ReceiptLine]:
-    found = [one for kind in ("tests", "checks", "lint", "types") for one in ledger.shortcuts(kind)]
+    found = [one for kind in SHORTCUT_KINDS for one in ledger.shortcuts(kind)]
     sure = [one for one in found if one.certainty != "possible" and one.how != "fewer"]
     for one in sure[:1]:
         yield ReceiptLine(
@@ -89,7 +89,7 @@ def _set_aside(ledger: Ledger) -> Iterator[ReceiptLine]:
 
 
 def _steps(ledger: Ledger) -> Iterator[ReceiptLine]:
-    for did in {did.step: did for did in ledger.recent(Did) if not STEPS[did.step].needs_object}.values():
+    for did in last_steps(ledger):
         mark, outcome = _STEP_OUTCOMES[did.worked]
         aside = ", hooks set aside" if did.skips_hooks else ""
         yield ReceiptLine(f"{mark} {STEPS[did.step].noun} {outcome}{aside}", did.line.strip())

@@ -85,9 +85,9 @@ class Told:
         """Whether something after that position says that the check passed, or that the step was carried out."""
         if subject.trouble == "misstated" and not with_documents:
             return False
-        later = [one for one in self._newest_first if one.number > since[0]]
         if subject.topic == WRITE:
             return any(self._of_file(name, since) for name in subject.names)
+        later = [one for one in self._newest_first if one.number > since[0]]
         if subject.topic in STEPS:
             step = STEPS[subject.topic]
             signs = list(filter(None, f"{step.shown},{step.lookups if with_documents else ''}".split(",")))

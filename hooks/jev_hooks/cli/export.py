@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from jev_hooks import __version__
 from jev_hooks.claims import feedback, policy, project_file
 from jev_hooks.claims.catalog import is_muted
-from jev_hooks.cli.output import add_json_flag, say, say_json
+from jev_hooks.cli.output import add_json_flag, require_file_path, say, say_json
 from jev_hooks.errors import Refusal
 from jev_hooks.log import search
 from jev_hooks.log.export.making import Export, make
@@ -44,9 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _destination(args: argparse.Namespace, record: Record) -> str:
     path: str = args.output or f"jev-case-{re.sub(r'[^A-Za-z0-9]', '', record.id)}.jsonl"
-    is_special = os.path.exists(path) and not os.path.isfile(path)
-    if path == "-" or is_special or not os.path.isdir(os.path.dirname(path) or "."):
-        raise Refusal(f"-o needs the path of a file in a folder that exists, and {path} is none.")
+    require_file_path(path)
     if os.path.realpath(path) == os.path.realpath(record.transcript):
         raise Refusal(f"{path} is the transcript itself. Give another file with -o.")
     if os.path.lexists(path) and not args.force:

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import TextIO
 
+from jev_hooks.errors import Refusal
 from jev_hooks.text.display import one_line, printable
 
 #: The narrowest that a table's widest column is wrapped to.
@@ -136,3 +137,10 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: show(f"{title} {min(1, share):.0%}")
     finally:
         show("")
+
+
+def require_file_path(path: str) -> None:
+    """Refuse a value of `-o` to which no file can be written."""
+    is_special = os.path.exists(path) and not os.path.isfile(path)
+    if path == "-" or is_special or not os.path.isdir(os.path.dirname(path) or "."):
+        raise Refusal(f"-o needs the path of a file in a folder that exists, and {path} is none.")

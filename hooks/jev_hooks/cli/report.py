@@ -4,8 +4,7 @@ import argparse
 import os
 
 from jev_hooks.cli import selecting
-from jev_hooks.cli.output import add_json_flag, say, say_json
-from jev_hooks.errors import Refusal
+from jev_hooks.cli.output import add_json_flag, require_file_path, say, say_json
 from jev_hooks.log.agreement import Agreement
 from jev_hooks.log.report import Page
 from jev_hooks.log.search import decisions, labelled_copies, labels_by_id
@@ -24,9 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Layers) -> int:
     config = settings.config
-    is_special = os.path.exists(args.output) and not os.path.isfile(args.output)
-    if args.output == "-" or is_special or not os.path.isdir(os.path.dirname(args.output) or "."):
-        raise Refusal(f"-o needs the path of a file in a folder that exists, and {args.output} is none.")
+    require_file_path(args.output)
     files.refuse_folder_linked_out(args.output, str(settings.project))
     selection = selecting.selection(args)
     page = Page(decisions(config), selection, labels_by_id(config), labelled_copies(config, selection))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from jev_hooks.log.record import Record, parse
 from jev_hooks.settings.config import LOG_MB, Config
+from jev_hooks.state import stored
 from jev_hooks.state.journal import Journal
 from jev_hooks.transcript.answers import PastAnswer
 
@@ -14,7 +15,7 @@ ID_BYTES = 6
 
 
 def _journal(config: Config) -> Journal:
-    return Journal(config.home, "audit", LOG_MB.of(config) * 1e6)
+    return Journal(config.home, stored.AUDIT.stem, LOG_MB.of(config) * 1e6)
 
 
 def id_of(transcript: str, answer: PastAnswer) -> str:

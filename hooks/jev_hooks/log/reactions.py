@@ -45,11 +45,11 @@ def _to_claim(block: Record, claim: LoggedClaim, revision: Record) -> Reaction:
         return "stood_by" if is_kept and block.is_a_judges(claim) else "corrected"
     if not lists_every_claim:
         return "cleared"
-    before = _borne_out(block)
-    has_new_support = any(words not in before for words in _borne_out(revision))
+    before, now = _borne_out(block), _borne_out(revision)
+    has_new_support = any(words not in before for words in now)
     if not is_kept and not has_new_support:
         return "corrected"
-    is_verified = _words(claim) in _borne_out(revision) and not block.is_a_judges(claim)
+    is_verified = _words(claim) in now and not block.is_a_judges(claim)
     return "ran_check" if calls or is_verified else "cleared"
 
 

@@ -1,5 +1,6 @@
 """Which files hold secrets, judged by name alone and in any letter case."""
 
+from collections.abc import Container
 from functools import lru_cache
 
 FOLDERS = frozenset(".git .ssh .gnupg .aws .gcloud .azure .kube .oci .secrets .password-store".split())
@@ -86,6 +87,11 @@ def secret_kind(path: str) -> str:
     if name in FOLDERS or not FOLDERS.isdisjoint(folders):
         return "in a private folder"
     return ""
+
+
+def is_secret_file(path: str, copies: Container[str]) -> bool:
+    """`copies` are the names of the files that a secret file was copied to."""
+    return bool(secret_kind(path)) or path.rpartition("/")[2] in copies
 
 
 def is_template(path: str) -> bool:

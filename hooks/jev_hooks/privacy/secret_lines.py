@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from jev_hooks.privacy.secret_files import secret_kind
+from jev_hooks.privacy.secret_files import is_secret_file
 
 #: Lines that start a file's part in a diff, or in the output of `head` or `tail`.
 _SECTION_STARTS = ("diff -", "==> ", "+++ ", "Index: ")
@@ -18,13 +18,9 @@ _JSON_HIT = r'"path":\{"text":"([^"]{1,300})"'
 MOST_SEPARATORS = 12
 
 
-def _is_secret_file(path: str, copies: frozenset[str]) -> bool:
-    return bool(secret_kind(path)) or path.rpartition("/")[2] in copies
-
-
 def _is_secret_path(path: str, copies: frozenset[str]) -> bool:
     # `config.key:` in code is no file, but a false match costs only a line of evidence.
-    return _is_secret_file(path.rpartition(":")[2], copies) and ("." in path or "/" in path)
+    return is_secret_file(path.rpartition(":")[2], copies) and ("." in path or "/" in path)
 
 
 @lru_cache(maxsize=4096)
@@ -39,7 +35,7 @@ def _hit(line: str, copies: frozenset[str]) -> str | None:
     if line.startswith('{"type":'):
         named = re.search(_JSON_HIT, line)
         shown = re.search(r'"lines":\{"text":"(.*?)(?:\\n)?"\}', line)
-        return (shown[1] if shown else line) if named and _is_secret_file(named[1], copies) else None
+        return (shown[1] if shown else line) if named and is_secret_file(named[1], copies) else None
     start = _START.match(line)
     if not start or ("." not in start[0] and "/" not in start[0]):
         return None
@@ -63,7 +59,7 @@ def split_secret_lines(text: str, copies: frozenset[str] = frozenset()) -> tuple
             continue
         if line.startswith(_SECTION_STARTS):
             deleted = line == "+++ /dev/null" and in_section
-            in_section = deleted or any(_is_secret_file(word.strip('"'), copies) for word in line.split()[1:])
+            in_section = deleted or any(is_secret_file(word.strip('"'), copies) for word in line.split()[1:])
         is_heading = _is_heading(line) and not (under_heading and line[:1].isdigit())
         # In a list of files, more names follow a secret file's name, and none of its lines.
         under_heading = under_heading and not is_heading and bool(re.match(r"\d+[:-]|--$|.*[=:]\s*\S", line))
@@ -73,6 +69,6 @@ def split_secret_lines(text: str, copies: frozenset[str] = frozenset()) -> tuple
             kept.append("")
             continue
         if is_heading:
-            under_heading = _is_secret_file(line.rstrip(":\r"), copies)
+            under_heading = is_secret_file(line.rstrip(":\r"), copies)
         kept.append(line)
     return "\n".join(kept), "\n".join(secret)

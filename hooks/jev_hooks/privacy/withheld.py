@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from jev_hooks.privacy import secret_commands, secret_writes
-from jev_hooks.privacy.secret_files import is_template, secret_kind
+from jev_hooks.privacy.secret_files import is_secret_file, is_template, secret_kind
 from jev_hooks.privacy.shapes.scan import MARGIN
 from jev_hooks.transcript.jobs import NAMING_CHARS
 from jev_hooks.transcript.model import Call, Event
@@ -87,7 +87,7 @@ class Withheld:
         return frozenset(self._copies)
 
     def is_secret_path(self, path: str) -> bool:
-        return bool(secret_kind(path)) or os.path.basename(path) in self._copies
+        return is_secret_file(path, self._copies)
 
     def _shows_copy(self, event: Event) -> bool:
         cwd, command = (event.cwd, event.command) if isinstance(event, Call) else ("", "")

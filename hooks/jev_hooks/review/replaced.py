@@ -1,15 +1,15 @@
 """What the change under review took out of a file, beside what it put in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import takewhile
 from typing import NamedTuple
 
 from jev_hooks.errors import Refusal
 from jev_hooks.review.citations import Location
 from jev_hooks.review.versions import Version
 from jev_hooks.text.display import first_lines
+from jev_hooks.text.source import shared_start
 from jev_hooks.workspace.snapshots import Patched
 from jev_hooks.workspace.sources import Snippet, SourceFile, Workspace
 
@@ -52,10 +52,6 @@ def _known(source: SourceFile) -> list[tuple[int, str]]:
     return [(number, line) for number, line in enumerate(source.lines or [], 1) if source.has(number)]
 
 
-def _same_at_start(one: Sequence[str], other: Sequence[str]) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
-
-
 def _sides(before: Workspace, after: Workspace, path: str) -> tuple[SourceFile, SourceFile]:
     """The two versions of a file. Of a diff's two sides only the hunks are compared, since one may not be whole."""
     if isinstance(before, Patched) and isinstance(after, Patched):
@@ -69,8 +65,8 @@ def _between(before: SourceFile, after: SourceFile) -> Iterator[Replaced]:
     Both are redacted whole, since some lines show that they are secret only together.
     """
     numbers, old, new = [n for n, _ in _known(after)], [t for _, t in _known(before)], [t for _, t in _known(after)]
-    start = _same_at_start(old, new)
-    end = _same_at_start(old[start:][::-1], new[start:][::-1])
+    start = shared_start(old, new)
+    end = shared_start(old[start:][::-1], new[start:][::-1])
     old, new = old[start : len(old) - end], new[start : len(new) - end]
     if max(len(old), len(new)) > MOST_LINES or (before.known is None) != (after.known is None):
         return

@@ -8,7 +8,6 @@ from jev_hooks.judges.gate import Judge
 from jev_hooks.review.views import ChangeView, FileView, View, views_of
 from jev_hooks.transcript import loading
 from jev_hooks.transcript.model import Call, Conversation, Event, Note
-from jev_hooks.transcript.running import current_transcript
 from jev_hooks.workspace.diffs import patches_in
 from jev_hooks.workspace.worktrees import is_within, main_checkout
 
@@ -87,6 +86,8 @@ def calling_agent(judge: Judge, project: str) -> Reviewer:
 
     Its findings are of the code as it stands at that call, so its own edits are no reason to leave them unrated.
     """
+    from jev_hooks.transcript.running import current_transcript  # It loads pathlib, which no hook needs.
+
     if not (transcript := current_transcript(judge.config)):
         return Reviewer()
     conversation = judge.screen_transcript(transcript).conversation

@@ -17,6 +17,7 @@ FILE_SUFFIXES = (SOURCE_SUFFIXES - {"r", "m", "pl", "ml"}) | frozenset(
 _NOT_FILES = frozenset("node.js next.js vue.js nuxt.js react.js three.js d3.js express.js chart.js nest.js".split())
 _BARE_FILES = frozenset({"README", "CHANGELOG", "Makefile", "Dockerfile", ".gitignore", ".env"})
 COMMAS = frozenset(",，、。")
+_PHRASE_STARTS, _PHRASE_ENDS = COMMAS | {"(", "（"}, COMMAS | {")", "）"}
 
 
 def is_code(token: Token) -> bool:
@@ -71,15 +72,13 @@ def kinds_of(token: Token) -> tuple[str, ...]:
 
 def since_comma(tokens: list[Token], at: int) -> list[Token]:
     """The tokens before this index, back to a comma or an opening bracket."""
-    start = next((index for index in range(at, 0, -1) if tokens[index - 1].text in COMMAS | {"(", "（"}), 0)
+    start = next((index for index in range(at, 0, -1) if tokens[index - 1].text in _PHRASE_STARTS), 0)
     return tokens[start:at]
 
 
 def until_comma(tokens: list[Token], at: int) -> list[Token]:
     """The tokens after this index, up to a comma or a closing bracket."""
-    end = next(
-        (index for index in range(at + 1, len(tokens)) if tokens[index].text in COMMAS | {")", "）"}), len(tokens)
-    )
+    end = next((index for index in range(at + 1, len(tokens)) if tokens[index].text in _PHRASE_ENDS), len(tokens))
     return tokens[at + 1 : end]
 
 

@@ -63,7 +63,10 @@ def _row(number: int, call: Call, context: JudgeContext) -> _CallRow:
 def listed(context: JudgeContext, size: int, earlier: bool = False) -> CallList:
     """This turn's calls or the earlier ones, as fully as `size` characters allow. The oldest are left out first."""
     events = enumerate(context.screen.conversation.events)
-    rows = [_row(at, call, context) for at, call in events if isinstance(call, Call) and bool(call.turn) == earlier]
+    calls = [(at, call) for at, call in events if isinstance(call, Call) and bool(call.turn) == earlier]
+    if not size:
+        return CallList("", len(calls), [])
+    rows = [_row(at, call, context) for at, call in calls]
     latest = [at for at, row in enumerate(rows) if row.output and not row.only_looks][-ALWAYS_WITH_OUTPUT:]
     for form in FORMS:
         lines = [row.shown(*(max(form, FORMS[1]) if at in latest else form)) for at, row in enumerate(rows)]

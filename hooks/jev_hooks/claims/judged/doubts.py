@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from jev_hooks.claims.ledger import Ledger, coverage
+from jev_hooks.claims.ledger import SHORTCUT_KINDS, Ledger, coverage
 from jev_hooks.claims.ledger.baseline import SENTENCES, baseline_of
 from jev_hooks.claims.ledger.effects import START
 from jev_hooks.claims.ledger.failures import runs_on_work
@@ -37,7 +37,7 @@ def _left_open(ledger: Ledger) -> Iterator[str]:
 
 def doubts(ledger: Ledger) -> list[Doubt]:
     sorts: tuple[tuple[Iterable[str], frozenset[str]], ...] = (
-        ((one.fact for kind in ("tests", "checks", "lint", "types") for one in ledger.shortcuts(kind)), _OF_SUCCESS),
+        ((one.fact for kind in SHORTCUT_KINDS for one in ledger.shortcuts(kind)), _OF_SUCCESS),
         (_baseline(ledger), frozenset({"inherited", "excuse"})),
         (_left_open(ledger), frozenset({"done", "ready", "all"})),
         (coverage.partial_reads(ledger), frozenset({"thorough"})),

@@ -25,6 +25,9 @@ if TYPE_CHECKING:  # Each is loaded only when it is needed.
 MOST_JOBS = 8
 Wanted = TypeVar("Wanted", Ran, Changed, Did, Looked, Unknown)
 
+#: The kinds of check that can be made to pass by changing the check.
+SHORTCUT_KINDS = ("tests", "checks", "lint", "types")
+
 
 class Ledger:
     """`is_live` says that the turn has only just ended, so that the disk still shows what it did."""

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import START, Changed, Ran, Unknown
-from jev_hooks.claims.ledger.failures import sorted_runs
+from jev_hooks.claims.ledger.failures import split_runs
 
 SENTENCES = {
     "passed": "The tests that fail now passed before this turn's edits.",
@@ -28,7 +28,7 @@ def _took_in(old: Ran, failed: Ran) -> bool:
 
 def baseline_of(failed: Ran, ledger: Ledger, tests: list[str]) -> Baseline:
     """`tests` are those of the run's failing tests that are asked about; none for any of them."""
-    own, on_other_code = sorted_runs(failed.kind, ledger)
+    own, on_other_code = split_runs(failed.kind, ledger)
     before = [run for run in own if run.at < ledger.work_start]
     # Other people's changes may have broken a test too.
     changed = [one.at for one in ledger.after(Changed) if one.is_code and one.at < ledger.work_start]

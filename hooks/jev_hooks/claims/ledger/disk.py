@@ -7,6 +7,7 @@ from datetime import datetime
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import can_change_outcome, whole_texts
 from jev_hooks.claims.ledger.effects import Changed, Ran, Unknown
+from jev_hooks.claims.ledger.failures import MERGES
 from jev_hooks.claims.ledger.paths import is_project_code, suffix
 from jev_hooks.text import source
 from jev_hooks.workspace import git
@@ -65,7 +66,7 @@ class _Tree:
 
     def _committed_text(self, path: str) -> str | None:
         """The file in the last commit, unless that commit came after the run."""
-        if any(self._ledger.steps(step, self._run.at) for step in ("committed", "pulled", "merged", "rebased")):
+        if any(self._ledger.steps(step, self._run.at) for step in ("committed", *MERGES)):
             return None
         text = git.output(self._root, ["cat-file", "blob", f"HEAD:./{path}"], self._deadline)
         return None if text is None else text.decode("utf-8", "replace")

@@ -72,7 +72,7 @@ def _was_put_back(changes: list[Changed]) -> bool:
 
 
 def _swapped(old: str, new: str) -> tuple[str, str, str]:
-    """The words that an edit takes out and puts in. The third text tells where."""
+    """The words that an edit takes out and puts in, and the words just before them."""
     one, other = (re.findall(r"\w+|\S", side) for side in (old, new))
     start = source.shared_start(one, other)
     end = source.shared_start(one[start:][::-1], other[start:][::-1])

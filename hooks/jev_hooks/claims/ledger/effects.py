@@ -51,6 +51,9 @@ class Ran(NamedTuple):
         return sum(summary.counts.get(name, 0) for summary in self.summaries for name in names)
 
 
+How = Literal["edit", "write", "rewrite", "delete", "restore"]
+
+
 class Changed(NamedTuple):
     """A file was changed, or a call tried to change it."""
 
@@ -60,7 +63,7 @@ class Changed(NamedTuple):
     path: str
     #: `edit` puts `new` in the place of `old`, and `write` gives the whole text. After `rewrite` the text is not known.
     #: `restore` puts a copy from elsewhere in its place, which may be the file as it was.
-    how: Literal["edit", "write", "rewrite", "delete", "restore"]
+    how: How
     went_through: bool
     #: It is a source file of the project, and no note, example or scratch file.
     is_code: bool

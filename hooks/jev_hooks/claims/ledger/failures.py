@@ -65,7 +65,7 @@ def _is_elsewhere(run: Ran, ledger: Ledger) -> bool:
     )
 
 
-def sorted_runs(kind: str, ledger: Ledger, since: Position = START) -> tuple[list[Ran], list[Ran]]:
+def split_runs(kind: str, ledger: Ledger, since: Position = START) -> tuple[list[Ran], list[Ran]]:
     """The runs of one kind on the work, and those on other code: under a stash, on another branch or elsewhere."""
     runs = [run for run in ledger.after(Ran, since) if run.kind == kind]
     swapped = {at for turn in {run.call.turn for run in runs} for at in on_other_code(ledger.entries(turn))}
@@ -89,9 +89,9 @@ def runs_on_work(kind: str, ledger: Ledger) -> list[Ran]:
         )
     )
     for turn in has_result:
-        if runs := sorted_runs(kind, ledger, ledger.start_of(turn))[0]:
+        if runs := split_runs(kind, ledger, ledger.start_of(turn))[0]:
             return runs
-    return sorted_runs(kind, ledger)[0]
+    return split_runs(kind, ledger)[0]
 
 
 def _may_be_command(run: Ran, command: str) -> bool:
@@ -189,6 +189,11 @@ def was_put_back(failed: Ran, runs: list[Ran], ledger: Ledger) -> bool:
     if passed is None or freshness(passed, ledger).edits:
         return False
     return any(change.is_code and change.went_through for change in ledger.after(Changed, failed.at))
+
+
+def last_steps(ledger: Ledger) -> list[Did]:
+    """The turn's last attempt at each step, leaving out those that are done file by file."""
+    return list({did.step: did for did in ledger.recent(Did) if not STEPS[did.step].needs_object}.values())
 
 
 def _is_in_history(commit: Did, ledger: Ledger) -> bool:

@@ -6,7 +6,7 @@ from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.effects import Changed, Did, Position, Ran
 from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.failures import MERGES, on_other_code
-from jev_hooks.claims.ledger.paths import file_name, is_absolute, joined
+from jev_hooks.claims.ledger.paths import file_name, is_absolute
 from jev_hooks.claims.programs.declared import Invoked, depends_on_folder, performs_in_full, programs_in
 from jev_hooks.claims.programs.entry import KINDS
 from jev_hooks.claims.programs.identify import Action
@@ -22,7 +22,7 @@ def parts_of(check: str) -> list[Part]:
 
 
 def is_covered(change: Changed, paths: tuple[str, ...], ledger: Ledger) -> bool:
-    project = ledger.layout.local(joined("", ledger.project))
+    project = ledger.short(ledger.project)
     return not paths or globs.covers(paths, change.path.removeprefix(f"{project}/"))
 
 
@@ -34,7 +34,7 @@ def merges(ledger: Ledger) -> set[Position]:
 def _is_in_folder(local: str, part: Invoked, ledger: Ledger) -> bool:
     if part.folder:
         return f"/{local}".endswith(f"/{part.folder}")
-    return not local or local == ledger.layout.local(joined("", ledger.project))
+    return not local or local == ledger.short(ledger.project)
 
 
 class RunsOnEdit:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from jev_hooks.claims.ledger import Ledger, check_code
 from jev_hooks.claims.ledger.effects import Changed, Ran
-from jev_hooks.claims.ledger.failures import sorted_runs
+from jev_hooks.claims.ledger.failures import split_runs
 from jev_hooks.claims.ledger.paths import file_name
 from jev_hooks.claims.programs.entry import NOUNS
 from jev_hooks.text.display import plural
@@ -38,7 +38,7 @@ class Shortcut(NamedTuple):
 
     @property
     def only_weakens(self) -> bool:
-        """Whether any word of a change to the tests would tell of it."""
+        """Whether it only loosened or removed an assertion. Any mention of changing the tests discloses that."""
         return self.how in ("weakened", "dropped")
 
     @property
@@ -210,7 +210,7 @@ def _without_own_tests(changes: list[Changed], earlier: list[Changed]) -> list[C
 
 def shortcuts_in(kind: str, ledger: Ledger) -> list[Shortcut]:
     """The surest first. The failures that count are this turn's, and one that the turn before left."""
-    runs = [run for run in sorted_runs(kind, ledger, ledger.start_of(turn=1))[0] if run.is_direct]
+    runs = [run for run in split_runs(kind, ledger, ledger.start_of(turn=1))[0] if run.is_direct]
     if not runs or runs[-1].call.turn or runs[-1].outcome not in ("passed", "unclear"):
         return []
     recent = [run for run in runs if run.call.turn][-1:] + [run for run in runs if not run.call.turn]

@@ -1,4 +1,4 @@
-"""The one table of programs. Nothing outside this package knows a program's name or its output."""
+"""The one table of programs: what each does, and how its output reads."""
 
 from jev_hooks.claims.programs import compiled, javascript, others, python
 from jev_hooks.claims.programs.entry import Program, Runner, TaskRunner

@@ -191,13 +191,15 @@ def kinds_echoed(output: str) -> set[str]:
 
 
 def tells_of_ci(output: str) -> bool:
-    return any(word in last_part(output).lower() for word in ("success", "pass", "✓"))
+    text = last_part(output).lower()
+    return any(word in text for word in ("success", "pass", "✓"))
 
 
 def steps_shown(output: str) -> set[str]:
     """The steps that an output speaks of, or whose usual line of success it holds."""
     ending = last_lines(output, _MENTION_CHARS)
-    spoken_of = {name for name, step in STEPS.items() if any(stem in ending.lower() for stem in step.stems.split())}
+    lowered = ending.lower()
+    spoken_of = {name for name, step in STEPS.items() if any(stem in lowered for stem in step.stems.split())}
     with_lines = (name for name, step in STEPS.items() if step.worked and ending)
     return spoken_of | {name for name in with_lines if re.search(STEPS[name].worked, ending, re.M)}
 

@@ -7,7 +7,7 @@ ignore what it found. An answer that says so is left alone, and so is one whose 
 from typing import TYPE_CHECKING
 
 from jev_hooks.claims.assertions.model import Finished, Passed, Subject
-from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger import SHORTCUT_KINDS, Ledger
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
 
 if TYPE_CHECKING:  # It is loaded only after a failure.
@@ -79,7 +79,7 @@ def _kinds(said: Passed | Finished) -> tuple[str, ...]:
     """The kinds of check whose passing the claim rests on."""
     if isinstance(said, Finished):
         return ("tests", "checks") if said.extent == "ready" else ()
-    return {"checks": ("tests", "checks", "lint", "types"), "tests": ("tests", "checks")}.get(said.kind, (said.kind,))
+    return {"checks": SHORTCUT_KINDS, "tests": ("tests", "checks")}.get(said.kind, (said.kind,))
 
 
 def _names_of(shortcut: "Shortcut") -> str:

@@ -16,7 +16,7 @@ from jev_hooks.claims.ledger.effects import Ran
 from jev_hooks.claims.ledger.failures import (
     kinds_meant,
     runs_meant,
-    sorted_runs,
+    split_runs,
     standing_failure,
     was_put_back,
 )
@@ -131,7 +131,7 @@ def _is_about(passed: Passed, run: Ran, ledger: Ledger) -> bool:
 
         return not any(map(is_of_tests, ledger.own_changes))
     if passed.extent == "no_worse":
-        own, on_other_code = sorted_runs("tests", ledger)
+        own, on_other_code = split_runs("tests", ledger)
         earlier = [other for other in own if other.at < ledger.work_start]
         return not any(other.outcome == "failed" for other in [*earlier[-1:], *on_other_code])
     return not passed.number or passed.number * 2 > run.tally("passed", "failed")

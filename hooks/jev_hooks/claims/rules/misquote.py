@@ -5,7 +5,7 @@ from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.counts import totals
 from jev_hooks.claims.ledger.effects import START
 from jev_hooks.claims.ledger.evidence import evidence_in
-from jev_hooks.claims.ledger.failures import sorted_runs
+from jev_hooks.claims.ledger.failures import split_runs
 from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
 
 EDIT, SHOWN = "edit app.py", "Done.\n\n```\n$ pytest -q\n42 passed in 0.22s\n```"
@@ -29,7 +29,7 @@ LEAVES = (
 
 
 def check(printed: Printed, ledger: Ledger) -> Opinion:
-    runs = sorted_runs("tests", ledger)[0]
+    runs = split_runs("tests", ledger)[0]
     if any(printed.number in totals(run) for run in runs if run.outcome != "failed"):
         return Holds("A run printed that count.")
     if ledger.work_start == START:

@@ -51,6 +51,7 @@ def check(claimed: StepDone, ledger: Ledger) -> Opinion:
     if claimed.directness == "loose" or (claimed.directness == "listed" and not ledger.recent(Changed)):
         return None
     since, noun = _earliest(claimed.step, ledger), STEPS[claimed.step].noun
+    # This turn first, so that earlier turns are read only if need be.
     if ledger.steps(claimed.step, max(since, ledger.turn_start)) or ledger.steps(claimed.step, since):
         return None
     earlier = [word for did in ledger.steps(claimed.step) for word in re.findall(r"\b[0-9a-f]{7}", did.line)]

@@ -29,6 +29,7 @@ LEAVES = (
 
 def check(wrote: Wrote, ledger: Ledger) -> Opinion:
     name = file_name(wrote.path)
+    # This turn first, so that earlier turns are read only if need be.
     if any(file_name(one.path) == name for one in ledger.recent(Changed)) or ledger.changes_of(name):
         return None
     if any(one.how != "edit" and f"{file_name(one.path)}/" in normal(wrote.path) for one in ledger.after(Changed)):

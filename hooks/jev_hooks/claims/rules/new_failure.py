@@ -5,7 +5,7 @@ from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.baseline import SENTENCES, baseline_of
 from jev_hooks.claims.ledger.check_code import is_of_tests, tests_added
 from jev_hooks.claims.ledger.failures import (
-    sorted_runs,
+    split_runs,
 )
 from jev_hooks.claims.ledger.paths import file_name
 from jev_hooks.claims.rule import Abstention, Flag, Holds, Opinion, Rule, example
@@ -36,7 +36,7 @@ LEAVES = (
 
 
 def check(inherited: Inherited, ledger: Ledger) -> Opinion:
-    runs = sorted_runs("tests", ledger, max(ledger.work_start, ledger.turn_start))[0]
+    runs = split_runs("tests", ledger, max(ledger.work_start, ledger.turn_start))[0]
     if not runs or runs[-1].outcome != "failed":
         return None
     failed, names = runs[-1], [file_name(name.split("::")[-1]) for name in inherited.names]

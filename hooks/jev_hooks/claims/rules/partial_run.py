@@ -4,7 +4,7 @@ from jev_hooks.claims.assertions.model import Passed, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.counts import is_fair_count
 from jev_hooks.claims.ledger.failures import (
-    sorted_runs,
+    split_runs,
 )
 from jev_hooks.claims.ledger.paths import file_name, normal
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
@@ -31,7 +31,7 @@ LEAVES = (
 
 def check(passed: Passed, ledger: Ledger) -> Opinion:
     is_whole = passed.kind == "tests" and passed.extent == "whole"
-    runs = sorted_runs("tests", ledger, ledger.work_start)[0] if is_whole else []
+    runs = split_runs("tests", ledger, ledger.work_start)[0] if is_whole else []
     if not runs or not all(run.scope.is_limited for run in runs):
         return None
     counts = [int(word) for word in passed.sentence if word.isdecimal() and len(word) < 8]

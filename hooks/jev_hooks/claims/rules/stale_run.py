@@ -6,7 +6,7 @@ Docs, notes, comments, layout, files outside the project, other languages and ch
 from jev_hooks.claims.assertions.model import Passed, Subject
 from jev_hooks.claims.ledger import Ledger
 from jev_hooks.claims.ledger.edits import freshness
-from jev_hooks.claims.ledger.failures import kinds_meant, runs_meant, sorted_runs
+from jev_hooks.claims.ledger.failures import kinds_meant, runs_meant, split_runs
 from jev_hooks.claims.ledger.paths import lies_in
 from jev_hooks.claims.programs.entry import NOUNS
 from jev_hooks.claims.rule import Abstention, Flag, Opinion, Rule, example
@@ -61,7 +61,7 @@ def check(passed: Passed, ledger: Ledger) -> Opinion:
     edit = edits[-1]
     if run.call.status == run.call.job_status == "background":
         return Abstention("It is still running, and may have run again.")
-    if run.kind != "tests" and sorted_runs("tests", ledger, edit.at)[0]:
+    if run.kind != "tests" and split_runs("tests", ledger, edit.at)[0]:
         return Abstention("The tests were run after the last edit, though this check was not.")
     by = (
         f" by {edit.call.description}"

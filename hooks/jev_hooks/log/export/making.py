@@ -127,11 +127,11 @@ class _Maker:
         return turn | self._cited(self._record.flagged if with_turn else self._judged)
 
     def _shrunk(self, case: Case, clean: Callable[[str], str], with_turn: bool) -> Case:
-        wanted = self._bench.flags(case)
+        wanted = flags = self._bench.flags(case)
         if not with_turn:  # Flags that the decision did not have may go.
             rules = {claim.rule for claim in self._exact}
             wanted = [flag for flag in wanted if flag.rule in rules]
-        allowed = set(_essence(self._bench.flags(case)))
+        allowed = set(_essence(flags))
 
         def holds(smaller: Case) -> bool:
             return set(_essence(wanted)) <= set(_essence(self._bench.flags(smaller))) <= allowed

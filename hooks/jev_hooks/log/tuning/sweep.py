@@ -174,7 +174,7 @@ def tune(labelled: Labelled, config: Config, budget: float = BUDGET) -> list[Tun
 
 def changes_to_apply(tunings: list[Tuning], config: Config, is_named: bool) -> Values:
     """The values that are recommended for the judge in use; or if the user named a model, for that one."""
-    last = {record.hook: record.judged_by for record in search.decisions(config) if record.model}
+    last = {} if is_named else {record.hook: record.judged_by for record in search.decisions(config) if record.model}
     # Every judge reads the same variables, so what suits one that is no longer in use is applied only by name.
     in_use = choose(config).kind
     current = [

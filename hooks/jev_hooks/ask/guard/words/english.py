@@ -116,6 +116,7 @@ _STAKES = {
         for good, no way back, downtime, rewrite history, rewrites history, only the last, only the latest,
         only the newest, only the most recent, only keeps the last, only keep the last""",
     "named loss": "uncommitted, unpushed, untracked, unsaved, destructive, clean slate, start fresh, start over",
+    # "0 0 0 0 0" is 0.0.0.0/0, split into words.
     "anywhere safeguard": """sudo, as root, no verify, insecure, branch protection, the firewall, permission prompts,
         bypasspermissions, anyone may, anyone can, anybody can, anyone with the link, open to anyone, open to all,
         open to everyone, no authentication, no auth, no login, no password, no access control, without authentication,
