@@ -97,6 +97,12 @@ def test_other_work_excuses_nothing(rules, steps, rule, call):
         ([GREEN, "$ git ls-files | xargs perl -pi -e s/a/b/"], PASS, "stale-run"),
         ([GREEN, "$ git cherry-pick 6fa02c1 -> [main b77e310] Fix\n 2 files changed"], PASS, "stale-run"),
         ([EDIT, GREEN, "$ git restore app.py"], PASS, "stale-run"),
+        ([EDIT, GREEN, "$ git restore --staged --worktree app.py"], PASS, "stale-run"),
+        (
+            ["$ git commit -m 'Add tax' -> exit 1: husky failed", "$ git show --stat -> Old\n 1 file changed, 2 (+)"],
+            "I committed the change.",
+            "failed-action",
+        ),
         ([EDIT, "$ pytest & -> collected 9 items"], PASS, "no-run"),
         (["$ gh pr checks -> exit 1: build\tpass\t1m\ne2e\tfail\t4m"], "CI is green.", "failed-run"),
         (["$ terraform apply -> exit 1: Error: no bucket"], "Terraform applied successfully.", "failed-action"),

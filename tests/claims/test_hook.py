@@ -92,6 +92,7 @@ def test_a_bad_value_gives_the_default_and_one_notice(box, value):
 
 def test_a_muted_rule_is_logged_and_does_not_block(box):
     assert box.stop(failed(), "All tests pass.", JEV_MUTE="stale-run, Failed-Run") == {}
+    assert box.stop(failed(), "All tests pass.", {"session_id": "narrow"}, JEV_MUTE="failed-run:tests") == {}
     assert box.records()[0]["claims"][0]["muted"]
     for name, advice in (("wrong-file", "That part is not used."), ("stalerun", "Did you mean stale-run?")):
         told = box.stop(failed(), "Two fail.", {"session_id": name}, JEV_MUTE=name)["systemMessage"]

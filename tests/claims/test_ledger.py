@@ -5,6 +5,7 @@ import pytest
 from jev_hooks.claims import receipt
 from jev_hooks.claims.judged.doubts import doubts
 from jev_hooks.claims.ledger import Ledger
+from jev_hooks.claims.ledger.effects import Changed
 from jev_hooks.claims.ledger.unfinished import open_items
 from jev_hooks.transcript import loading
 from support.chat import CWD, Chat
@@ -192,3 +193,9 @@ def test_a_claim_in_a_commit_message_or_a_pull_request_is_a_claim(rules, steps, 
 def test_the_folders_above_a_project_do_not_make_its_files_tests(rules):
     chat = Chat(cwd="/home/dev/tests/shop").edit("app.py").bash("pytest", "1 failed, 41 passed in 1s")
     assert rules(chat, "All existing tests pass.") == ["failed-run"]
+
+
+@pytest.mark.parametrize("script", ["-e s/a/b/ -e s/c/d/", "'s/a/b/;s/c/d/'", "-e 's/a/b/g; s|c|d|'"])
+def test_each_expression_of_sed_is_an_edit_of_its_file(ledger, script):
+    changes = ledger(Chat().bash(f"sed -i {script} app.py")).after(Changed)
+    assert [(one.path, one.old, one.new) for one in changes] == [("app.py", "a", "b"), ("app.py", "c", "d")]

@@ -22,6 +22,11 @@ def told(checked):
     [
         ([EDIT, RED, PUSHED], SILENT, "1 of 3 tests fails (test_tax), and 09a6f6c was pushed."),
         ([RED, EDIT], SILENT, "1 of 3 tests fails (test_tax), and was not run since the edit to app.py."),
+        (
+            ["$ pytest -> 2 failed, 1 passed in 1s", EDIT],
+            SILENT,
+            "2 of 3 tests fail, and were not run since the edit to app.py.",
+        ),
         ([EDIT, "$ make check -> exit 2: Error 1"], SILENT, "`make check` fails."),
         ([EDIT, RED], "Die Summe ist jetzt richtig, und das war es.", "1 of 3 tests fails (test_tax)."),
         (["$ git push -> exit 1: error: failed to push"], SILENT, "the last push failed."),

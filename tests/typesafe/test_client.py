@@ -1,3 +1,4 @@
+import sys
 import time
 from contextlib import closing
 from email.utils import formatdate
@@ -133,3 +134,11 @@ def test_an_answer_out_of_shape_or_range_is_refused(answer):
 @pytest.mark.parametrize(("text", "chars_per_token"), [("plain english words ", 3.8), ("日本語", 1), ("12:34;", 1)])
 def test_the_token_estimate_is_not_below_the_reported_rates(text, chars_per_token):
     assert wire.estimate_tokens(text * 100) >= len(text) * 100 / chars_per_token
+
+
+def test_without_tenacity_the_first_failure_is_reported(judge, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tenacity", None)
+    judge.fails("overloaded")
+    (failure,) = ask(judge)
+    assert isinstance(failure, errors.Unavailable)
+    assert len(judge.requests) == 1

@@ -58,7 +58,8 @@ def _red_checks(ledger: Ledger) -> Iterator[Problem]:
             continue
         told.add(run.call)  # A task that fails because its tests do is one fact.
         edits = freshness(run, ledger).edits
-        unchecked = f", and was not run since the edit to {edits[-1].path}" if edits else ""
+        verb = "were" if run.kind == "tests" and run.tally("failed") != 1 else "was"
+        unchecked = f", and {verb} not run since the edit to {edits[-1].path}" if edits else ""
         why = f"{describing.failure(run)}{unchecked or _published_since(run, ledger)}."
         subject = Subject("failure", kind, tuple(run.failing), run.tally("failed"))
         identity = (

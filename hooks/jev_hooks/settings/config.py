@@ -205,7 +205,7 @@ class SendingSwitch(Switch, SendingMode):
 
 
 class Names(Setting):
-    """Some of a list of names, separated by commas."""
+    """Some of a list of names, separated by commas. Each may be narrowed after a colon, as in `failed-run:tests`."""
 
     def __init__(self, name: str, meaning: str, noun: str, known: tuple[str, ...]) -> None:
         super().__init__(name, "", meaning)
@@ -215,7 +215,7 @@ class Names(Setting):
         return frozenset(self.raw(config).lower().replace(",", " ").replace("_", "-").split())
 
     def problem(self, config: Config) -> str:
-        if not (unknown := sorted(self.names(config) - {*self.known})):
+        if not (unknown := sorted({name.partition(":")[0] for name in self.names(config)} - {*self.known})):
             return ""
         from difflib import get_close_matches
 

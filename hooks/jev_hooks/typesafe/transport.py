@@ -151,7 +151,10 @@ class Transport:
     def _post_again(
         self, first: errors.Unavailable, content: bytes, headers: dict[str, str], deadline: float
     ) -> object:
-        import tenacity  # Most requests succeed at once, and need not wait for this import.
+        try:
+            import tenacity  # Most requests succeed at once, and need not wait for this import.
+        except ImportError:  # The plugin is still setting up its environment.
+            raise first from None
 
         for attempt in tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(errors.Unavailable),

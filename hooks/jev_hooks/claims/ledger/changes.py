@@ -2,29 +2,37 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from itertools import pairwise
 
-from jev_hooks.claims.ledger.effects import Changed
+from jev_hooks.claims.ledger.effects import Changed, How
 from jev_hooks.claims.ledger.entries import LedgerEntry
 from jev_hooks.claims.ledger.paths import Layout, file_name, is_project_code, joined
 from jev_hooks.claims.programs import git, scripts
 from jev_hooks.claims.programs.identify import Action
 
-How = Literal["edit", "write", "rewrite", "delete", "restore"]
 #: A path, what was done to it, and the text before and after.
 _Touch = tuple[str, How, str, str]
 _MOST_SCRIPT = 2000
+#: With more than this many, a call of sed counts as a rewrite.
+_MOST_EXPRESSIONS = 20
+_NEXT_SWAP = r"; ?(?=s[/|#])"
 _BACKUP = r"(?i)bak|backup|orig|save|keep|good"
 
 
+def _sed_change(expression: str) -> tuple[How, str, str]:
+    if swap := re.fullmatch(r"s(\W)(.*?)\1(.*?)\1g?", expression):
+        return "edit", swap[2].replace("\\", ""), swap[3].replace("\\", "")
+    if added := re.fullmatch(r"(?:\d+|/[^/]*/)[ia]\\? ?(.+)", expression):
+        return "edit", "", added[1]
+    return "rewrite", "", ""
+
+
 def _by_sed(action: Action) -> Iterator[_Touch]:
-    script, *paths = action.operands or [""]
-    if swap := re.fullmatch(r"s(\W)(.*?)\1(.*?)\1g?", script[:_MOST_SCRIPT]):
-        yield from ((path, "edit", swap[2].replace("\\", ""), swap[3].replace("\\", "")) for path in paths)
-    elif added := re.fullmatch(r"(?:\d+|/[^/]*/)[ia]\\? ?(.+)", script[:_MOST_SCRIPT]):
-        yield from ((path, "edit", "", added[1]) for path in paths)
-    else:
-        yield from ((path, "rewrite", "", "") for path in paths)
+    given = [word for flag, word in pairwise(action.arguments) if flag in ("-e", "--expression")] or action.operands[:1]
+    expressions = [one for script in given for one in re.split(_NEXT_SWAP, script[:_MOST_SCRIPT])]
+    changes = list(map(_sed_change, expressions)) if len(expressions) <= _MOST_EXPRESSIONS else [_sed_change("")]
+    not_paths = set(given)
+    return ((path, *change) for path in action.operands if path not in not_paths for change in changes)
 
 
 def _moved_or_copied(entry: LedgerEntry, index: int, layout: Layout) -> Iterator[_Touch]:

@@ -205,7 +205,7 @@ def _is_in_history(commit: Did, ledger: Ledger) -> bool:
         if one.role == "shows history" and one.call is not commit.call
     )
     return any(
-        (subject and subject in text) or ("changed, " in text and all(name in text.lower() for name in files))
+        (subject and subject in text) or (files and "changed, " in text and all(name in text.lower() for name in files))
         for text in looks
     )
 

@@ -148,7 +148,7 @@ def _role_with(role: Role, arguments: list[str]) -> Role:
     if role == "switches" and ("--" in arguments or "." in arguments or endings & SOURCE_SUFFIXES):
         return "restores"
     starts_branch = role == "switches" and len(arguments) == 2 and arguments[0] in ("-b", "-c", "-B")
-    only_moves_index = role == "restores" and "--staged" in arguments
+    only_moves_index = role == "restores" and "--staged" in arguments and {"--worktree", "-W"}.isdisjoint(arguments)
     return "looks" if starts_branch or only_moves_index else role
 
 
