@@ -1,13 +1,16 @@
 """JEV_JUDGE=chat, against the scripted server."""
 
 import json
+import sys
 import time
 
 import jsonschema
 import pytest
 
-from jev_hooks.judges.chat import was_cut
+from jev_hooks.judges.chat import Chat, was_cut
+from jev_hooks.judges.credentials import Endpoint
 from jev_hooks.judges.direct import judge_for
+from jev_hooks.judges.failures import BrokenInstall
 from jev_hooks.judges.prompts import Prompt, Section, record_of
 from jev_hooks.settings.config import Config
 from jev_hooks.typesafe import wire
@@ -45,6 +48,14 @@ def test_the_request_and_its_record(box, chat_server, yes):
     assert box.json("stats")["judges"] == {"chat": {"requests": 1, "tokens": 1000, "cost": 0}}
 
 
+def test_a_missing_package_for_the_certificates_of_macos_is_named(chat_server, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setitem(sys.modules, "truststore", None)
+    monkeypatch.delitem(sys.modules, "jev_hooks.typesafe.transport", raising=False)
+    with pytest.raises(BrokenInstall, match="truststore is missing"):
+        Chat(Config(chat_server.env), Endpoint("https://127.0.0.1:1/v1", ""), False, print)
+
+
 def test_the_key_goes_in_the_header_and_nowhere_else(box, chat_server, yes):
     yes("The key is plain-looking-words.", JEV_CHAT_KEY="plain-looking-words")
     assert chat_server.headers[0]["Authorization"] == "Bearer plain-looking-words"
@@ -74,6 +85,8 @@ def test_a_missing_setting_is_named(chat_server, yes, missing):
         ((500, {"error": {"message": "model requires more memory"}}), "unavailable", 3, "requires more memory"),
         ((200, {"error": {"code": 402, "message": "Insufficient credits"}}), "no_balance", 1, "Insufficient credits"),
         ((429, {"error": {"type": "insufficient_quota"}}), "no_balance", 1, "has no balance"),
+        ((400, {"error": {"message": "Your credit balance is too low"}}), "no_balance", 1, "Add credit"),
+        ((403, {"error": {"message": "Insufficient Balance"}}), "no_balance", 1, "Add credit"),
         ((403, {"error": {"message": "Your input was flagged"}}), "firewall", 1, "content filter"),
         ((400, {"error": {"code": "content_filter"}}), "firewall", 1, "content filter"),
         ((403, {"error": {"code": "model_not_found"}}), "unknown_model", 1, "CHAT_MODEL"),

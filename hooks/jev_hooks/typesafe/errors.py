@@ -35,6 +35,8 @@ _UNKNOWN_MODEL = r"""(?x)
       (?:not\ found|does\ not\ exist|retired|deprecated|no\ longer)"""
 #: How Azure and OpenRouter say that they will not pass a text on.
 _FILTERED = ("content_filter", "was flagged")
+#: How OpenAI (under 429), Anthropic (under 400) and gateways (under any status) say that an account is empty.
+_NO_BALANCE = ("insufficient_quota", "credit balance is too low", "insufficient credit", "insufficient balance")
 LONGEST_MESSAGE = 4000
 
 
@@ -134,7 +136,7 @@ def _classified(status: int, body: object, retry_after: float | None) -> JudgeEr
     said = _message(body).lower()
     if status == 413 or (status != 429 and any(words in said for words in _TOO_LONG)):
         return TooManyTokens("a request was over the judge's size limit")
-    if "insufficient_quota" in said:  # OpenAI sends it under 429, which is otherwise worth another attempt.
+    if any(words in said for words in _NO_BALANCE):
         return NoBalance("the account has no balance")
     if status == 501:
         return NotServed("the server does not serve this API, or not with this model (HTTP 501)")

@@ -22,6 +22,9 @@ import httpx
 from . import errors
 from .hosts import is_loopback
 
+if sys.platform == "darwin":
+    import truststore
+
 if TYPE_CHECKING:
     import tenacity
 
@@ -93,8 +96,6 @@ def _trusted() -> ssl.SSLContext | bool:
     if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
         return True
     if sys.platform == "darwin":
-        import truststore
-
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     paths = ssl.get_default_verify_paths()
     return ssl.create_default_context() if paths.cafile or (paths.capath and os.listdir(paths.capath)) else True
