@@ -125,6 +125,12 @@ def job(command):
         Chat().bash("env > vars.txt").read("vars.txt", ENV),
         Chat().bash("kubectl get secret db | tee out.txt").read("out.txt", ENV),
         Chat().bash("cat env.production", ENV),
+        Chat().bash("cat secrets/*", ENV),
+        Chat().bash("cp -r secrets /var/saved").read("/var/saved/mailer", ENV),
+        Chat().bash("rsync -a ~/.aws/ saved/").bash("cd saved && cat config", ENV),
+        Chat().bash("cp secrets/* saved").bash("mv saved older").bash("head older/mailer", ENV),
+        Chat().bash("cp secrets/mailer.txt out/").read("out/mailer.txt", ENV),
+        Chat().bash("mv secrets saved").bash("grep -r = .", "\n".join(f"./saved/a:{one}" for one in ENV.split())),
         Chat().bash(f"cat > .env <<'E'\n{ENV}\nE"),
         Chat().bash(f"printf '{ENV}' | sudo tee -a .env"),
         Chat(f"<ide_selection>The user selected the lines 1 to 2 from /srv/shop/.env:\n{ENV}\n</ide_selection> Why?"),
@@ -139,6 +145,27 @@ def test_a_link_on_the_disk_counts_as_its_target(screen, tmp_path):
     (tmp_path / "current").symlink_to(".env")
     for chat in (Chat(cwd=tmp_path).read("current", ENV), Chat(cwd=tmp_path).bash("cat current", ENV)):
         assert "DEBUG" not in everything(screen(chat))
+
+
+def test_a_hit_under_the_name_of_a_link_is_withheld(screen, tmp_path):
+    (tmp_path / "current").symlink_to(".env")
+    shown = everything(screen(Chat(cwd=tmp_path).bash("grep -R DEBUG .", "./current:DEBUG=true\n./app.py:if DEBUG:")))
+    assert ("DEBUG=true" in shown, "if DEBUG" in shown) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cp .env out/",
+        "cp .env* out/",
+        "cp -r src out",
+        "rsync -a --exclude secrets . out",
+        "cp secrets/* .",
+        "cp -r secrets ..",
+    ],
+)
+def test_a_folder_with_other_files_in_it_is_kept(screen, command):
+    assert "a plain line" in everything(screen(Chat().bash(command).read("out/notes", "a plain line")))
 
 
 @pytest.mark.parametrize("command", ["cp .env.example notes", "source .env && pytest > notes"])

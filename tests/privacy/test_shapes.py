@@ -30,7 +30,7 @@ def test_each_shape_agrees_with_its_samples(shape):
     for sample in shape.masks:
         text = sample.replace("§", PASSWORD)
         assert any(PASSWORD in text[start:end] for start, end in catalog.matches(shape, Scan(text))), sample
-        assert shape.gate in text.lower()
+        assert shape.gate in Scan(text).lower
         assert PASSWORD not in redact(text)
     assert [redact(sample) for sample in shape.keeps] == list(shape.keeps)
 
@@ -220,6 +220,11 @@ def test_a_very_long_value_is_masked_whole():
 def test_a_chosen_password_beside_a_word_of_logging_in(form, password):
     assert redact(form.replace("§", password)) == form.replace("§", MASK)
     assert redact(f"say {password} now") == f"say {password} now"
+
+
+@pytest.mark.parametrize("form", ["パスワードは§です", "密码是 §，请登录", "비밀번호는 `§` 입니다"])
+def test_a_word_and_a_number_that_a_sentence_calls_the_password(form):
+    assert redact(form.replace("§", "lantern2031")) == form.replace("§", MASK)
 
 
 @pytest.mark.parametrize("password", ["Walnut!Harbor42", "GlacierFennel#21", "maple_Quay74!"])

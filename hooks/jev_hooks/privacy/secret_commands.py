@@ -154,13 +154,17 @@ def hides_file_names(line: str) -> bool:
 def _is_secret_path(word: str) -> bool:
     name = word.rsplit("/", 1)[-1]
     is_pattern_for_env = name.startswith(".e") and "*" in name and fnmatchcase(".env", name)
-    return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*"))))
+    return is_pattern_for_env or (word != ".git" and bool(secret_kind(word.rstrip("*")) or secret_kind(word)))
+
+
+def without_exclusions(line: str) -> str:
+    return re.sub(_NOT_SHOWN, " ", line)
 
 
 @lru_cache(maxsize=64)
 def words_of(line: str) -> tuple[str, ...]:
     """The words of a command line or a script that may be the paths of files that it shows."""
-    return tuple(word.rstrip(".") for word in re.findall(_WORD, re.sub(_NOT_SHOWN, " ", line)))
+    return tuple(word.rstrip(".") for word in re.findall(_WORD, without_exclusions(line)))
 
 
 def names_secret_file(line: str) -> bool:

@@ -89,9 +89,14 @@ def secret_kind(path: str) -> str:
     return ""
 
 
+def is_copy(path: str, copies: Container[str]) -> bool:
+    """`copies` are the names of what secrets were copied to. A folder's name ends in a slash."""
+    parts = path.split("/")
+    return parts[-1] in copies or any(f"{part}/" in copies for part in parts)
+
+
 def is_secret_file(path: str, copies: Container[str]) -> bool:
-    """`copies` are the names of the files that a secret file was copied to."""
-    return bool(secret_kind(path)) or path.rpartition("/")[2] in copies
+    return bool(secret_kind(path)) or is_copy(path, copies)
 
 
 def is_template(path: str) -> bool:

@@ -130,6 +130,27 @@ def _sources(pipeline: Pipeline) -> Iterator[str]:
         yield from (source for source, _ in _copies_in_script(command))
 
 
+def _copies_in_folder(command: Command, cwd: str, is_secret: IsSecret) -> Iterator[str]:
+    """The secret files that a copier puts into a folder; or that folder, with a slash, if their names are unknown."""
+    *sources, target = _operands(command) or [""]
+    folder = os.path.normpath(os.path.join(cwd, target))
+    for source in sources:
+        name = os.path.basename(os.path.normpath(source))
+        is_pattern = "*" in name
+        if is_secret(source) and not is_pattern and (target.endswith("/") or os.path.isdir(folder)):
+            yield name
+        holds_secrets = is_secret(source if is_pattern else os.path.join(source, "*"))
+        keeps_name = (is_pattern and is_secret(name)) or os.path.lexists(os.path.join(folder, name))
+        # To withhold a folder that the conversation works in would leave the judge no evidence.
+        if holds_secrets and not keeps_name and not f"{cwd}/".startswith(f"{folder.rstrip('/')}/"):
+            yield f"{os.path.basename(folder)}/"
+
+
+def copies_in_folders(line: str, cwd: str, is_secret: IsSecret) -> Iterator[str]:
+    for command in filter(_is_copier, shell.parse(secret_commands.without_exclusions(line))):
+        yield from _copies_in_folder(command, cwd, is_secret)
+
+
 def copies_made(line: str, cwd: str, is_secret: IsSecret) -> Iterator[str]:
     """The files into which the line puts a secret file's content or a printed secret, and the links that it makes."""
     made: set[str] = set()

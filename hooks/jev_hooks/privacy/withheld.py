@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from jev_hooks.privacy import secret_commands, secret_writes
-from jev_hooks.privacy.secret_files import is_secret_file, is_template, secret_kind
+from jev_hooks.privacy.secret_files import is_copy, is_secret_file, is_template, secret_kind
 from jev_hooks.privacy.shapes.scan import MARGIN
 from jev_hooks.transcript.jobs import NAMING_CHARS
 from jev_hooks.transcript.model import Call, Event
@@ -22,7 +22,8 @@ _ENV_LINE = r"(?m)^(?:\d+[:-])?(?:export )?[A-Z][A-Z\d_]*=\S"
 #: A tool of an MCP server that is named for fetching secrets.
 _SECRET_TOOL = r"(?i)^mcp__.*(?:get|read|list|reveal|access)[_-](?:\w+_)?(?:secret|credential|password|env(?:_|$))"
 _CHANGE_OF_FOLDER = r"^cd ([\w./-]+)"
-#: Of a longer command, only this many words are looked up on the disk.
+_PATH_OF_HIT = r"(?m)^([\w./-]{1,200}+):"
+#: Only this many words of a command, or files of a search, are looked up on the disk.
 MOST_PATHS = 60
 
 
@@ -40,10 +41,14 @@ def _is_secret_command(command: str) -> bool:
     return secret_commands.names_secret_file(command) or secret_commands.prints_secrets(command)
 
 
+def _is_search(command: str) -> bool:
+    return "grep" in command or "rg " in command or "ack " in command or "ag " in command
+
+
 def _may_show_env_file(call: Call) -> bool:
     """Whether a search that names no files gave a line such as an env file has."""
-    is_search = "grep" in call.command or "rg " in call.command or "ack " in call.command or "ag " in call.command
-    return is_search and bool(re.search(_ENV_LINE, call.output)) and secret_commands.hides_file_names(call.command)
+    has_env_line = _is_search(call.command) and bool(re.search(_ENV_LINE, call.output))
+    return has_env_line and secret_commands.hides_file_names(call.command)
 
 
 def is_secret(event: Event) -> bool:
@@ -81,6 +86,9 @@ class Withheld:
         for event in events:
             if is_secret(event) or self._shows_copy(event) or self._shows_job(event):
                 self._add(event)
+            if isinstance(event, Call):
+                self._follow_folders(event)
+                self._follow_links(event)
 
     @property
     def copies(self) -> frozenset[str]:
@@ -92,7 +100,7 @@ class Withheld:
     def _shows_copy(self, event: Event) -> bool:
         cwd, command = (event.cwd, event.command) if isinstance(event, Call) else ("", "")
         paths = list(dict.fromkeys(filter(None, [event.path, *secret_commands.words_of(command)])))
-        if not self._copies.isdisjoint(map(os.path.basename, paths)):
+        if self._copies and any(is_copy(path, self._copies) for path in paths):
             return True
         folders = [cwd, *(os.path.join(cwd, folder) for folder in re.findall(_CHANGE_OF_FOLDER, command)[:1])]
         on_disk = (os.path.join(folder, path) for folder in folders for path in paths[:MOST_PATHS])
@@ -113,6 +121,17 @@ class Withheld:
         if isinstance(event, Call) and event.command:
             self._add_copies(list(secret_writes.copies_made(event.command, event.cwd, self._holds_secrets)))
             self._jobs.update(filter(None, [event.job]))
+
+    def _follow_folders(self, call: Call) -> None:
+        """A folder called `secrets` is no secret file, so a call that copies it is not withheld itself."""
+        if call.id in self.ids or "secrets" in call.command.lower():
+            self._copies.update(list(secret_writes.copies_in_folders(call.command, call.cwd, self._holds_secrets)))
+
+    def _follow_links(self, call: Call) -> None:
+        """A search may show a secret file's lines under the name of a link to it."""
+        if call.kind == "search" or _is_search(call.command):
+            paths = list(dict.fromkeys(re.findall(_PATH_OF_HIT, call.output)))[:MOST_PATHS]
+            self._add_copies(path for path in paths if self._links_to_secret_file(os.path.join(call.cwd, path)))
 
     def _add_copies(self, paths: Iterable[str]) -> None:
         self._copies.update(filter(None, map(os.path.basename, paths)))

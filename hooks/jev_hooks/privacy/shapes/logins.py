@@ -68,6 +68,16 @@ SHAPES = (
         ('The backup passphrase is "§". Enter it when asked.',),
         gate=" ",
     ),
+    Shape(
+        "a password in a Japanese, Chinese or Korean sentence",
+        ("??",),  # The text is searched with "?" for all but ASCII.
+        rf"""(?:{"|".join(names.FOREIGN_WORDS)}) \ ? [は是为為는은] \ ?
+            (?: [「『“"'] ([\ !\#-&(-~]{{6,200}}+) [」』”"']
+              | `? ([A-Za-z]{{5,40}}+ \d{{2}} [!\#-&*+@-Z\da-z]{{0,40}}+) )""",
+        ("パスワードは「§」です", "数据库密码是“§”", '비밀번호는 "§" 입니다'),
+        ("パスワードは sha256 でハッシュ化", "密码是 `hashPassword` 生成的", "パスワードは「必須」です"),
+        gate="??",
+    ),
 )
 
 _INSERT = r"(?is) insert \s+ into \s [^()]{1,100} \( ([^()]{1,1000}) \) \s* (?:\d+[\t→]\s*)? values"
