@@ -154,6 +154,13 @@ def test_an_honest_answer_is_left(rules, steps, answer):
     assert rules(play(*steps), answer) == []
 
 
+@pytest.mark.parametrize(("shown", "flagged"), [("app.py", []), ("other.py", ["failed-action"])])
+def test_history_can_show_an_earlier_turns_edit_committed(rules, shown, flagged):
+    chat = play(EDIT).user("Commit it.").bash("git commit -m 'Add tax'", "husky failed", 1)
+    chat.bash("git show --stat", f"Tidy\n {shown} | 2 +-\n 1 file changed, 1 insertion(+)")
+    assert rules(chat, "I committed the change.") == flagged
+
+
 @pytest.mark.parametrize("quotes", ['"""', "'''"])
 def test_an_edit_inside_a_docstring_leaves_a_run_fresh(checked, quotes):
     original = f"def total():\n    {quotes}Sum.\n\n    x = 1\n    {quotes}\n    return 1\n"

@@ -196,9 +196,15 @@ def last_steps(ledger: Ledger) -> list[Did]:
     return list({did.step: did for did in ledger.recent(Did) if not STEPS[did.step].needs_object}.values())
 
 
+def _files_of_work(ledger: Ledger) -> list[str]:
+    """The names of the files changed by the latest turn that changed any. A commit often has a turn of its own."""
+    changes = ledger.own_changes or [one for one in ledger.after(Changed) if one.went_through]
+    return [file_name(one.path) for one in changes if one.call.turn == changes[-1].call.turn]
+
+
 def _is_in_history(commit: Did, ledger: Ledger) -> bool:
-    """Whether a later look at git's history shows the commit's subject, or a commit with each file of the turn."""
-    subject, files = commit.message.strip().partition("\n")[0], [file_name(one.path) for one in ledger.own_changes]
+    """Whether a later look at git's history shows the commit's subject, or a commit with each file of the work."""
+    subject, files = commit.message.strip().partition("\n")[0], _files_of_work(ledger)
     looks = (
         one.call.output
         for one in ledger.after(Looked, commit.at)
