@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from support import installing
 from support.client import until
 from support.messages_api import call
@@ -80,7 +82,14 @@ def test_a_skipped_test_is_caught_and_the_receipt_says_so(box, api, claude):
     path = str(box.file("test_sum.py", FAILING + "    def test_one(self):\n        pass\n"))
     skip = {"old_string": "    def test_sum", "new_string": '    @unittest.skip("later")\n    def test_sum'}
     edit = call("Edit", file_path=path, **skip)
-    api.main = [RUN, call("Read", file_path=path), edit, RUN, "All tests pass.", "I skipped `test_sum`."]
+
+    def revision(_request):
+        """The client writes the block to its transcript late, and a scripted reply could come before that."""
+        transcript = Path(box.records()[-1]["transcript"])
+        until(lambda: "Stop hook feedback" in transcript.read_text())
+        return "I skipped `test_sum`."
+
+    api.main = [RUN, call("Read", file_path=path), edit, RUN, "All tests pass.", revision]
     with claude.interactive(JEV_RECEIPT="on") as screen:
         screen.type("Get the tests passing.")
         shown = screen.wait_for("1 file changed; ✓ 1 test passed; ✗ a failing test skipped")
