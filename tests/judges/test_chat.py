@@ -51,7 +51,9 @@ def test_the_request_and_its_record(box, chat_server, yes):
 def test_a_missing_package_for_the_certificates_of_macos_is_named(chat_server, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setitem(sys.modules, "truststore", None)
-    monkeypatch.delitem(sys.modules, "jev_hooks.typesafe.transport", raising=False)
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    Chat(Config(chat_server.env), Endpoint("http://127.0.0.1:1/v1", ""), False, print)
     with pytest.raises(BrokenInstall, match="truststore is missing"):
         Chat(Config(chat_server.env), Endpoint("https://127.0.0.1:1/v1", ""), False, print)
 

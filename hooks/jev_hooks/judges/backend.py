@@ -28,7 +28,7 @@ class Reader(Protocol):
 
 @contextmanager
 def importing_http(config: Config) -> Iterator[None]:
-    """httpx is loaded only for a request, and may not be installed yet."""
+    """httpx and truststore are loaded only for a request, and may not be installed yet."""
     try:
         yield
     except ImportError as error:

@@ -86,8 +86,9 @@ class Chat:
             raise NotSetUp(f"{CHAT_MODEL.name if endpoint.url else CHAT_URL.name} is not set")
         with importing_http(config):
             from jev_hooks.typesafe.transport import Transport
-        self.address, self._extra_fields = endpoint.url, _extra_fields(config)
-        self._transport = Transport(_completions_url(endpoint.url), endpoint.key, USER_AGENT, retries=retries)
+
+            self.address, self._extra_fields = endpoint.url, _extra_fields(config)
+            self._transport = Transport(_completions_url(endpoint.url), endpoint.key, USER_AGENT, retries=retries)
 
     def body(self, prompt: Prompt) -> Json:
         # Without a temperature, Ollama samples at 1.0 whatever the model's own is.

@@ -21,8 +21,9 @@ class Jev:
     def __init__(self, config: Config, endpoint: Endpoint, retries: bool = True) -> None:
         with importing_http(config):
             from jev_hooks.typesafe.client import Client
-        self.address, self._model, self._workers = endpoint.url, MODEL.text(config), CONCURRENCY.of(config)
-        self._client = Client(*endpoint, self._model, USER_AGENT, retries)
+
+            self.address, self._model, self._workers = endpoint.url, MODEL.text(config), CONCURRENCY.of(config)
+            self._client = Client(*endpoint, self._model, USER_AGENT, retries)
 
     def body(self, request: Request) -> Json:
         body = {"model": self._model, "state": request.state, "questions": request.questions}

@@ -1,6 +1,6 @@
 """Which files hold secrets, judged by name alone and in any letter case."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from functools import lru_cache
 
 FOLDERS = frozenset(".git .ssh .gnupg .aws .gcloud .azure .kube .oci .secrets .password-store".split())
@@ -89,13 +89,15 @@ def secret_kind(path: str) -> str:
     return ""
 
 
-def is_copy(path: str, copies: Container[str]) -> bool:
+def is_copy(path: str, copies: Collection[str]) -> bool:
     """`copies` are the names of what secrets were copied to. A folder's name ends in a slash."""
+    if not copies:
+        return False
     parts = path.split("/")
     return parts[-1] in copies or any(f"{part}/" in copies for part in parts)
 
 
-def is_secret_file(path: str, copies: Container[str]) -> bool:
+def is_secret_file(path: str, copies: Collection[str]) -> bool:
     return bool(secret_kind(path)) or is_copy(path, copies)
 
 

@@ -100,7 +100,7 @@ class Withheld:
     def _shows_copy(self, event: Event) -> bool:
         cwd, command = (event.cwd, event.command) if isinstance(event, Call) else ("", "")
         paths = list(dict.fromkeys(filter(None, [event.path, *secret_commands.words_of(command)])))
-        if self._copies and any(is_copy(path, self._copies) for path in paths):
+        if any(is_copy(path, self._copies) for path in paths):
             return True
         folders = [cwd, *(os.path.join(cwd, folder) for folder in re.findall(_CHANGE_OF_FOLDER, command)[:1])]
         on_disk = (os.path.join(folder, path) for folder in folders for path in paths[:MOST_PATHS])

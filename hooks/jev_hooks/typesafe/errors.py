@@ -35,7 +35,7 @@ _UNKNOWN_MODEL = r"""(?x)
       (?:not\ found|does\ not\ exist|retired|deprecated|no\ longer)"""
 #: How Azure and OpenRouter say that they will not pass a text on.
 _FILTERED = ("content_filter", "was flagged")
-#: How OpenAI (under 429), Anthropic (under 400) and gateways (under any status) say that an account is empty.
+#: How servers say that an account is empty. The status does not tell: OpenAI uses 429, and Anthropic 400.
 _NO_BALANCE = ("insufficient_quota", "credit balance is too low", "insufficient credit", "insufficient balance")
 LONGEST_MESSAGE = 4000
 

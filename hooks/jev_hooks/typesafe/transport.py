@@ -22,9 +22,6 @@ import httpx
 from . import errors
 from .hosts import is_loopback
 
-if sys.platform == "darwin":
-    import truststore
-
 if TYPE_CHECKING:
     import tenacity
 
@@ -96,6 +93,8 @@ def _trusted() -> ssl.SSLContext | bool:
     if os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
         return True
     if sys.platform == "darwin":
+        import truststore
+
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     paths = ssl.get_default_verify_paths()
     return ssl.create_default_context() if paths.cafile or (paths.capath and os.listdir(paths.capath)) else True
@@ -133,6 +132,8 @@ class Transport:
                 # With a transport of its own, a client reads no proxy variable.
                 transport=httpx.HTTPTransport(verify=verify, limits=limits) if is_loopback(url) else None,
             )
+        except ModuleNotFoundError:  # A package of ours. For a SOCKS proxy, httpx raises a plain ImportError.
+            raise
         except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
             raise _environment_fault() from error
 

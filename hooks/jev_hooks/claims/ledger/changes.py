@@ -16,6 +16,7 @@ _MOST_SCRIPT = 2000
 #: With more than this many, a call of sed counts as a rewrite.
 _MOST_EXPRESSIONS = 20
 _NEXT_SWAP = r"; ?(?=s[/|#])"
+_REWRITE: tuple[How, str, str] = "rewrite", "", ""
 _BACKUP = r"(?i)bak|backup|orig|save|keep|good"
 
 
@@ -24,13 +25,13 @@ def _sed_change(expression: str) -> tuple[How, str, str]:
         return "edit", swap[2].replace("\\", ""), swap[3].replace("\\", "")
     if added := re.fullmatch(r"(?:\d+|/[^/]*/)[ia]\\? ?(.+)", expression):
         return "edit", "", added[1]
-    return "rewrite", "", ""
+    return _REWRITE
 
 
 def _by_sed(action: Action) -> Iterator[_Touch]:
     given = [word for flag, word in pairwise(action.arguments) if flag in ("-e", "--expression")] or action.operands[:1]
     expressions = [one for script in given for one in re.split(_NEXT_SWAP, script[:_MOST_SCRIPT])]
-    changes = list(map(_sed_change, expressions)) if len(expressions) <= _MOST_EXPRESSIONS else [_sed_change("")]
+    changes = list(map(_sed_change, expressions)) if len(expressions) <= _MOST_EXPRESSIONS else [_REWRITE]
     not_paths = set(given)
     return ((path, *change) for path in action.operands if path not in not_paths for change in changes)
 
