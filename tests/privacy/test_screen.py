@@ -127,6 +127,9 @@ def job(command):
         Chat().bash("cat env.production", ENV),
         Chat().bash("cat secrets/*", ENV),
         Chat().bash("cp -r secrets /var/saved").read("/var/saved/mailer", ENV),
+        Chat().bash("cp -r secrets /var/saved && cat /var/saved/mailer", ENV),
+        Chat().bash("cp -r secrets saved; cp saved/mailer notes").read("notes", ENV),
+        Chat().bash("cp -r secrets saved && mv saved older").read("older/mailer", ENV),
         Chat().bash("rsync -a ~/.aws/ saved/").bash("cd saved && cat config", ENV),
         Chat().bash("cp secrets/* saved").bash("mv saved older").bash("head older/mailer", ENV),
         Chat().bash("cp secrets/mailer.txt out/").read("out/mailer.txt", ENV),
@@ -145,6 +148,14 @@ def test_a_link_on_the_disk_counts_as_its_target(screen, tmp_path):
     (tmp_path / "current").symlink_to(".env")
     for chat in (Chat(cwd=tmp_path).read("current", ENV), Chat(cwd=tmp_path).bash("cat current", ENV)):
         assert "DEBUG" not in everything(screen(chat))
+
+
+@pytest.mark.parametrize("command", ["cp secrets/* .", "cp -r secrets/. .", "rsync -a secrets/ ./"])
+def test_secret_files_that_are_copied_into_the_working_folder_are_withheld(screen, tmp_path, command):
+    (tmp_path / "secrets").mkdir()
+    (tmp_path / "secrets/mailer").write_text(ENV)
+    shown = everything(screen(Chat(cwd=tmp_path).bash(command).read("mailer", ENV).read("notes", "a plain line")))
+    assert ("DEBUG=true" in shown, "a plain line" in shown) == (False, True)
 
 
 def test_a_hit_under_the_name_of_a_link_is_withheld(screen, tmp_path):

@@ -222,9 +222,26 @@ def test_a_chosen_password_beside_a_word_of_logging_in(form, password):
     assert redact(f"say {password} now") == f"say {password} now"
 
 
-@pytest.mark.parametrize("form", ["パスワードは§です", "密码是 §，请登录", "비밀번호는 `§` 입니다"])
-def test_a_word_and_a_number_that_a_sentence_calls_the_password(form):
-    assert redact(form.replace("§", "lantern2031")) == form.replace("§", MASK)
+PASSWORD_SENTENCES = [
+    "The password is § now.",
+    "データベースのパスワードは§です。",
+    "密码是 §，请登录",
+    "密码为：§请保存",
+    "비밀번호는 `§` 입니다",
+    "비밀번호는 §입니다",
+]
+
+
+@pytest.mark.parametrize("password", ["lantern2031", "orchard7lantern4", "s3cr3t-pw", "x9Kq2mPz"])
+@pytest.mark.parametrize("form", PASSWORD_SENTENCES)
+def test_what_a_sentence_calls_the_password(form, password):
+    assert redact(form.replace("§", password)) == form.replace("§", MASK)
+
+
+@pytest.mark.parametrize("word", ["argon2id", "AES-256-GCM", "hashPassword", "8"])
+@pytest.mark.parametrize("form", PASSWORD_SENTENCES)
+def test_a_technical_word_in_a_sentence_about_the_password_is_kept(form, word):
+    assert redact(form.replace("§", word)) == form.replace("§", word)
 
 
 @pytest.mark.parametrize("password", ["Walnut!Harbor42", "GlacierFennel#21", "maple_Quay74!"])

@@ -10,6 +10,8 @@ from jev_hooks.privacy.values import parts
 Strength = Literal["sure", "likely", "possible", "none"]
 
 FOREIGN_WORDS = ("密码", "密碼", "密钥", "口令", "パスワード", "비밀번호")
+#: What follows such a word in a sentence, where English has "is".
+PARTICLES = "は是为為는은"
 #: Every name that can hold a secret contains one of these, or a foreign word.
 CUES = tuple("pass pw secret token key cred auth cookie sess sig salt pepper psk mnemonic hmac _pin _pat otp".split())
 #: Also at the end of a longer word, as in PGPASSWORD.

@@ -130,6 +130,12 @@ def _sources(pipeline: Pipeline) -> Iterator[str]:
         yield from (source for source, _ in _copies_in_script(command))
 
 
+def _secret_files_matching(pattern: str, cwd: str, is_secret: IsSecret) -> list[str]:
+    from glob import iglob
+
+    return [os.path.basename(path) for path in iglob(os.path.expanduser(pattern), root_dir=cwd) if is_secret(path)]
+
+
 def _copies_in_folder(command: Command, cwd: str, is_secret: IsSecret) -> Iterator[str]:
     """The secret files that a copier puts into a folder; or that folder, with a slash, if their names are unknown."""
     *sources, target = _operands(command) or [""]
@@ -139,10 +145,16 @@ def _copies_in_folder(command: Command, cwd: str, is_secret: IsSecret) -> Iterat
         is_pattern = "*" in name
         if is_secret(source) and not is_pattern and (target.endswith("/") or os.path.isdir(folder)):
             yield name
-        holds_secrets = is_secret(source if is_pattern else os.path.join(source, "*"))
-        keeps_name = (is_pattern and is_secret(name)) or os.path.lexists(os.path.join(folder, name))
+        contents = source if is_pattern else os.path.join(os.path.normpath(source), "*")
+        namesake = os.path.join(folder, name)
+        is_copied_whole = os.path.lexists(namesake) and namesake != os.path.normpath(os.path.join(cwd, source))
+        keeps_name = (is_pattern and is_secret(name)) or is_copied_whole
+        if keeps_name or not is_secret(contents):
+            continue
         # To withhold a folder that the conversation works in would leave the judge no evidence.
-        if holds_secrets and not keeps_name and not f"{cwd}/".startswith(f"{folder.rstrip('/')}/"):
+        if f"{cwd}/".startswith(f"{folder.rstrip('/')}/"):
+            yield from _secret_files_matching(contents, cwd, is_secret)
+        else:
             yield f"{os.path.basename(folder)}/"
 
 

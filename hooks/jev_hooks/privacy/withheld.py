@@ -123,9 +123,16 @@ class Withheld:
             self._jobs.update(filter(None, [event.job]))
 
     def _follow_folders(self, call: Call) -> None:
-        """A folder called `secrets` is no secret file, so a call that copies it is not withheld itself."""
-        if call.id in self.ids or "secrets" in call.command.lower():
-            self._copies.update(list(secret_writes.copies_in_folders(call.command, call.cwd, self._holds_secrets)))
+        """A folder called `secrets` is no secret file, so its name alone has not withheld a call that copies it."""
+        if call.id not in self.ids and "secrets" not in call.command.lower():
+            return
+        # The rest of the line may show a copy or copy it again, so each counts as soon as it is found.
+        has_copied = False
+        for copy in secret_writes.copies_in_folders(call.command, call.cwd, self._holds_secrets):
+            self._copies.add(copy)
+            has_copied = True
+        if has_copied:
+            self._add(call)
 
     def _follow_links(self, call: Call) -> None:
         """A search may show a secret file's lines under the name of a link to it."""

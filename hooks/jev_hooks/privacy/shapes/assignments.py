@@ -31,8 +31,10 @@ _ASSIGNED = r"""[\ \t]{0,40} (?: [:?]= | => | =(?![=~]) | [：＝]
 _FALLBACK = r"""\)? \ (?: \|\| | \?\? | or | ={2,3} | !==? ) (?=\ ["'])"""
 _LOOSE = rf"""
       (?: [,(] | \)\ \{{ ) (?=\ ?["']) | ,?{_NEXT_LINE} (?:(?=["'])|(?<=-\ ))     # the next argument or item
+    | \ ? (?P<particle>[{names.PARTICLES}]) [:：]?
     | [\ \t]{{1,40}}+ (?: (?:is|was|to|set\ to|[|│]|->):?\  )?       # the next word or cell"""
-_BARE = rf"""[^\s"'`]{{1,{LONGEST_READ + 1}}}+"""
+#: After a particle, the sentence may go on with no space, so the value ends where ASCII does.
+_BARE = rf"""(?(particle) [!\#-&(-_a-~] | [^\s"'`] ){{1,{LONGEST_READ + 1}}}+"""
 _QUOTED = r"""
       (?<==)\{(?P<braced>[^\s{}]{1,256}+)\}(?=;)
     | [bfru@]?  "(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"
@@ -44,10 +46,10 @@ _ASSIGNMENT = rf"""(?x)
     (?P<gap>[\ \t]{{0,40}}+) (?: {_QUOTED} | (?P<bare>{_BARE}) )"""
 
 #: The rest of a name after its cue. A cue at the start of another word, as in `keyboard`, has none.
-_REST_OF_NAME = r"""(?x)
+_REST_OF_NAME = rf"""(?x)
     (?i: word | wd | d | phrase | code | ential | orization | nature | ion | key | token )?+ (?:id|s)? (?![a-z])
-    [A-Za-z0-9_-]{0,40}+
-    (?= [\s\\"'`\]*<,:=?(：＝] )    # Nothing else can lead to a value.
+    [A-Za-z0-9_-]{{0,40}}+
+    (?= [\s\\"'`\]*<,:=?(：＝{names.PARTICLES}] )    # Nothing else can lead to a value.
 """
 _CALLED = r"[&*!@]?[A-Za-z_](?:[\w.:?]|->)*+[(\[<{]"
 _MEMBER = r"[&*@$]?[A-Za-z_]\w*+(?:(?:\??\.|->|::)[A-Za-z_]\w*+)+!?$"

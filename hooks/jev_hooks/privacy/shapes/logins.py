@@ -69,11 +69,10 @@ SHAPES = (
         gate=" ",
     ),
     Shape(
-        "a password in a Japanese, Chinese or Korean sentence",
+        "a quoted password in a Japanese, Chinese or Korean sentence",
         ("??",),  # The text is searched with "?" for all but ASCII.
-        rf"""(?:{"|".join(names.FOREIGN_WORDS)}) \ ? [は是为為는은] \ ?
-            (?: [「『“"'] ([\ !\#-&(-~]{{6,200}}+) [」』”"']
-              | `? ([A-Za-z]{{5,40}}+ \d{{2}} [!\#-&*+@-Z\da-z]{{0,40}}+) )""",
+        rf"""(?:{"|".join(names.FOREIGN_WORDS)}) \ ? [{names.PARTICLES}] \ ?
+            [「『“"'] ([\ !\#-&(-~]{{6,200}}+) [」』”"']""",
         ("パスワードは「§」です", "数据库密码是“§”", '비밀번호는 "§" 입니다'),
         ("パスワードは sha256 でハッシュ化", "密码是 `hashPassword` 生成的", "パスワードは「必須」です"),
         gate="??",
