@@ -238,6 +238,12 @@ def test_what_a_sentence_calls_the_password(form, password):
     assert redact(form.replace("§", password)) == form.replace("§", MASK)
 
 
+@pytest.mark.parametrize("password", ["lantern2031", "Secret12Key"])
+@pytest.mark.parametrize("form", ["密码是§(测试)", "パスワードは §<br>", "密码是§[1]", "密码是§。"])
+def test_a_word_and_a_number_that_looks_like_code_in_such_a_sentence(form, password):
+    assert redact(form.replace("§", password)) == form.replace("§", MASK)
+
+
 @pytest.mark.parametrize("word", ["argon2id", "AES-256-GCM", "hashPassword", "8"])
 @pytest.mark.parametrize("form", PASSWORD_SENTENCES)
 def test_a_technical_word_in_a_sentence_about_the_password_is_kept(form, word):

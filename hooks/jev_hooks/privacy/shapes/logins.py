@@ -69,10 +69,12 @@ SHAPES = (
         gate=" ",
     ),
     Shape(
-        "a quoted password in a Japanese, Chinese or Korean sentence",
+        "a password in a Japanese, Chinese or Korean sentence",
         ("??",),  # The text is searched with "?" for all but ASCII.
         rf"""(?:{"|".join(names.FOREIGN_WORDS)}) \ ? [{names.PARTICLES}] \ ?
-            [「『“"'] ([\ !\#-&(-~]{{6,200}}+) [」』”"']""",
+            (?: [「『“"'] ([\ !\#-&(-~]{{6,200}}+) [」』”"']
+              # A word and a number, also where what follows makes it look like code to `assignments`.
+              | `? ([A-Za-z]{{5,40}}+ \d{{2}} [!\#-&*+@-Z\da-z]{{0,40}}+) )""",
         ("パスワードは「§」です", "数据库密码是“§”", '비밀번호는 "§" 입니다'),
         ("パスワードは sha256 でハッシュ化", "密码是 `hashPassword` 生成的", "パスワードは「必須」です"),
         gate="??",
