@@ -31,7 +31,7 @@ _VALUE_FLAGS = frozenset("-C -x -F -pl --filter --workspace --prefix --cwd --dir
 _AFTER_TESTS = frozenset({"build", "package", "verify", "install", "check"})
 _NO_TESTS = frozenset({"-DskipTests", "-DskipTests=true", "-Dmaven.test.skip", "-Dmaven.test.skip=true"})
 _LAUNCHERS = (("npx", "-y"), ("npx",), ("bunx",), ("uvx",), ("uv", "run"), ("poetry", "run"), ("bundle", "exec"))
-_FOLDER_FLAGS = ("-C", "--prefix", "--cwd", "--dir", "--directory")
+FOLDER_FLAGS = ("-C", "--prefix", "--cwd", "--dir", "--directory")
 _HOOK_RUNNERS = ("pre-commit", "prek", "lefthook", "lint-staged", "pre-push")
 _FIXING_FLAGS = frozenset({"--fix", "--write", "--apply"})
 _API_WRITES = frozenset("POST PUT PATCH -XPOST -XPUT -XPATCH -f -F -d --data --field --raw-field --input".split())
@@ -73,7 +73,7 @@ class Action(NamedTuple):
         if not takes_folder:
             return ""
         words = [part for word in words for part in re.split(r"(?<=^-C)(?=.)|=", word, maxsplit=1)]
-        return next((word for flag, word in pairwise(words) if flag in _FOLDER_FLAGS), "")
+        return next((word for flag, word in pairwise(words) if flag in FOLDER_FLAGS), "")
 
     @property
     def new_worktree(self) -> str:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from itertools import pairwise
 
+from jev_hooks.claims.programs.identify import FOLDER_FLAGS
 from jev_hooks.text.shell import program_name
 
 #: Words before a program that only start it, and their flags that take a value.
@@ -35,7 +36,7 @@ _INCIDENTAL_FOR = {
     "mvn": ("-B",),
 }
 #: The flags among those, and those that name a folder, whose value may be the next word.
-_WITH_VALUE = frozenset("--tb --reporter --durations -C --directory --prefix --cwd --dir".split())
+_WITH_VALUE = frozenset({"--tb", "--reporter", "--durations", *FOLDER_FLAGS})
 #: For a program, the letters whose value may be joined to them, as in `-j4`.
 _JOINED_VALUE = {"make": "Cfj", "pytest": "kmnprW"}
 _MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
